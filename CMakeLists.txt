@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.21)
+project(rastrum VERSION 0.1.0 LANGUAGES C)
+
+option(RASTRUM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RASTRUM_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_BUILD_RPATH "$ORIGIN/lib")
+
+# Fused multiply-adds would make results depend on the host.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-psabi)
+if(RASTRUM_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(RASTRUM_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(PkgConfig REQUIRED)
+enable_testing()
+add_subdirectory(pipeline)
+add_subdirectory(sim)
+add_subdirectory(tests)

@@ -1,0 +1,19 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+
+function(add_pipeline_library target folder)
+  add_library(${target} SHARED ${sources})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME rastrum_pipeline
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition ${ARGN})
+  target_link_options(${target} PRIVATE -Wl,-Bsymbolic-functions)
+  target_link_libraries(${target} PRIVATE m)
+endfunction()
+
+add_pipeline_library(pipeline lib)
+
+# The same source again for AVX2. The dynamic loader picks it where the host can run it.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_pipeline_library(pipeline_avx2 lib/glibc-hwcaps/x86-64-v3 -march=x86-64-v3)
+  add_dependencies(pipeline pipeline_avx2)
+endif()

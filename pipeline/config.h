@@ -1,0 +1,20 @@
+/* Every parameter of the GPU, grouped by the kind of unit that owns it. */
+#pragma once
+
+#include "pipeline/kernel/table.h"
+
+enum { MAX_PARAM_GROUPS = 24, MAX_GROUP_PARAMS = 16 };
+
+/* values[g][p] is the parameter config_group(g)->params[p]. */
+typedef struct {
+    uint32_t values[MAX_PARAM_GROUPS][MAX_GROUP_PARAMS];
+} gpu_config;
+
+/* The groups, in pipeline order. The first, `gpu`, belongs to no unit and has no counters. */
+size_t config_group_count(void);
+const unit_type *config_group(size_t group);
+
+gpu_config config_default(void);
+
+/* The value that "group.name" names, or NULL. `info` may be NULL. */
+uint32_t *config_find(gpu_config *config, const char *key, const param_info **info);

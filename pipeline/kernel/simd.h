@@ -1,0 +1,142 @@
+/* Vector types, and the few operations that the compiler's vector extensions cannot spell.
+ * Every branch of an operation gives the same bits. */
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Vectors may point into any array of their elements. */
+#define VECTOR(element, count) \
+    __attribute__((vector_size(sizeof(element) * (count)), aligned(sizeof(element)), may_alias))
+typedef float f32x4 VECTOR(float, 4);
+typedef float f32x8 VECTOR(float, 8);
+typedef double f64x4 VECTOR(double, 4);
+typedef int32_t i32x4 VECTOR(int32_t, 4);
+typedef int32_t i32x8 VECTOR(int32_t, 8);
+typedef uint32_t u32x4 VECTOR(uint32_t, 4);
+typedef uint32_t u32x8 VECTOR(uint32_t, 8);
+typedef uint16_t u16x16 VECTOR(uint16_t, 16);
+typedef uint8_t u8x16 VECTOR(uint8_t, 16);
+
+#define LOW_HALF(v) __builtin_shufflevector(v, v, 0, 1, 2, 3)
+#define HIGH_HALF(v) __builtin_shufflevector(v, v, 4, 5, 6, 7)
+#define JOIN_HALVES(low, high) __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7)
+
+ALWAYS_INLINE f32x8 f32x8_splat(float x)
+{
+    return (f32x8){x, x, x, x, x, x, x, x};
+}
+
+ALWAYS_INLINE i32x8 i32x8_splat(int32_t x)
+{
+    return (i32x8){x, x, x, x, x, x, x, x};
+}
+
+/* In every select, each lane of `mask` is all ones or all zeros. */
+ALWAYS_INLINE i32x4 i32x4_select(i32x4 mask, i32x4 yes, i32x4 no)
+{
+    return (mask & yes) | (~mask & no);
+}
+
+ALWAYS_INLINE f32x4 f32x4_select(i32x4 mask, f32x4 yes, f32x4 no)
+{
+    return (f32x4)i32x4_select(mask, (i32x4)yes, (i32x4)no);
+}
+
+ALWAYS_INLINE i32x8 i32x8_select(i32x8 mask, i32x8 yes, i32x8 no)
+{
+    return (mask & yes) | (~mask & no);
+}
+
+ALWAYS_INLINE f32x8 f32x8_select(i32x8 mask, f32x8 yes, f32x8 no)
+{
+    return (f32x8)i32x8_select(mask, (i32x8)yes, (i32x8)no);
+}
+
+/* min and max give `b` where either operand is NaN. */
+ALWAYS_INLINE f32x8 f32x8_min(f32x8 a, f32x8 b)
+{
+#ifdef __AVX2__
+    return _mm256_min_ps(a, b);
+#else
+    return f32x8_select(a < b, a, b);
+#endif
+}
+
+ALWAYS_INLINE f32x8 f32x8_max(f32x8 a, f32x8 b)
+{
+#ifdef __AVX2__
+    return _mm256_max_ps(a, b);
+#else
+    return f32x8_select(a > b, a, b);
+#endif
+}
+
+/* Clamps to 0..1; NaN gives 0. */
+ALWAYS_INLINE f32x8 f32x8_saturate(f32x8 x)
+{
+    return f32x8_min(f32x8_max(x, f32x8_splat(0)), f32x8_splat(1));
+}
+
+/* The nearest integers, ties to even. Every lane must fit. */
+ALWAYS_INLINE i32x4 f32x4_round(f32x4 x)
+{
+#ifdef __SSE2__
+    return (i32x4)_mm_cvtps_epi32(x);
+#else
+    i32x4 rounded;
+    for (int i = 0; i < 4; i++)
+        rounded[i] = (int32_t)__builtin_rintf(x[i]);
+    return rounded;
+#endif
+}
+
+ALWAYS_INLINE i32x8 f32x8_round(f32x8 x)
+{
+#ifdef __AVX2__
+    return (i32x8)_mm256_cvtps_epi32(x);
+#else
+    return JOIN_HALVES(f32x4_round(LOW_HALF(x)), f32x4_round(HIGH_HALF(x)));
+#endif
+}
+
+/* Bit i is the sign of lane i. */
+ALWAYS_INLINE uint32_t i32x4_signs(i32x4 x)
+{
+#ifdef __SSE2__
+    return (uint32_t)_mm_movemask_ps((__m128)x);
+#else
+    return (x[0] < 0) | (x[1] < 0) << 1 | (x[2] < 0) << 2 | (x[3] < 0) << 3;
+#endif
+}
+
+ALWAYS_INLINE uint32_t i32x8_signs(i32x8 x)
+{
+#ifdef __AVX2__
+    return (uint32_t)_mm256_movemask_ps((__m256)x);
+#else
+    return i32x4_signs(LOW_HALF(x)) | i32x4_signs(HIGH_HALF(x)) << 4;
+#endif
+}
+
+/* Lane i is all ones where bit i is set. */
+ALWAYS_INLINE i32x4 i32x4_from_bits(uint32_t bits)
+{
+    const i32x4 lanes = {1, 2, 4, 8};
+    return (lanes & (int32_t)bits) == lanes;
+}
+
+ALWAYS_INLINE i32x8 i32x8_from_bits(uint32_t bits)
+{
+    const i32x8 lanes = {1, 2, 4, 8, 16, 32, 64, 128};
+    return (lanes & (int32_t)bits) == lanes;
+}

@@ -1,0 +1,44 @@
+/* How images lie in memory: rows of 8x8 tiles, each in Morton order.
+ *
+ * So a quad is 16 consecutive bytes, a 4x4 block 64 and a tile 256. */
+#pragma once
+
+#include "pipeline/command/command.h"
+
+enum {
+    TILE_SIZE = 8,
+    TILE_PIXELS = TILE_SIZE * TILE_SIZE,
+    TILE_QUADS = TILE_PIXELS / 4,
+    TILE_BYTES = TILE_PIXELS * 4,
+};
+
+typedef struct {
+    uint32_t width, height;
+    uint32_t tiles_across, tiles_down;
+    uint32_t first_pixel; /* a multiple of TILE_PIXELS */
+} image_level;
+
+typedef struct {
+    image_format format;
+    uint32_t level_count;
+    image_level levels[MAX_IMAGE_LEVELS];
+    uint32_t pixel_count; /* of all levels, padding included */
+    uint32_t *pixels;
+    uint64_t address; /* of pixels[0] in the GPU's memory; a multiple of TILE_BYTES */
+} tiled_image;
+
+/* A pixel's index in its level is the sum of these two. They work on vectors too. */
+#define IMAGE_X_OFFSET(x) (((x)&1) | ((x)&2) << 1 | ((x)&4) << 2 | ((x) >> 3) << 6)
+#define IMAGE_Y_OFFSET(y, tiles_across) \
+    (((y)&1) << 1 | ((y)&2) << 2 | ((y)&4) << 3 | (((y) >> 3) * (tiles_across)) << 6)
+
+/* The place of quad 0..15 in its tile, in pixels. */
+#define QUAD_X(quad) (((quad)&1) << 1 | ((quad)&4))
+#define QUAD_Y(quad) (((quad)&2) | ((quad)&8) >> 1)
+
+/* Everything but `pixels` and `address`. */
+tiled_image image_layout(image_format format, uint32_t width, uint32_t height, uint32_t levels);
+
+/* Copy one level from and to packed rows, which need no alignment. */
+void image_write(tiled_image *image, uint32_t level, const void *rows);
+void image_read(const tiled_image *image, uint32_t level, void *rows);

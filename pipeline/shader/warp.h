@@ -1,0 +1,85 @@
+/* A warp, and the execution of its instructions without a clock.
+ *
+ * A lane's results never depend on the warp's width, on lanes outside its own quad, or on what the
+ * registers held before the launch. */
+#pragma once
+
+#include <stddef.h>
+
+#include "pipeline/shader/program.h"
+
+enum { MAX_WARP_LANES = 64, MAX_WARP_QUADS = MAX_WARP_LANES / 4 };
+
+typedef uint64_t lane_mask;
+
+/* Quad q fills lanes 4q to 4q + 3: top left, top right, bottom left, bottom right. */
+typedef struct {
+    const float *varyings; /* of its primitive: vertex i's varying k is at i * varying_stride + k */
+    uint16_t x, y;         /* its top left pixel */
+    bool back_facing;
+} warp_quad;
+
+/* What all warps of one stage of a draw share. */
+typedef struct {
+    const shader_program *program;
+    const float *constants;    /* program->constant_count vec4s */
+    uint32_t varying_stride;   /* floats */
+    uint32_t provoking_vertex; /* 0 or 2 */
+    uint32_t target_height;    /* for a lower-left coordinate origin */
+} shader_binding;
+
+typedef struct {
+    /* Set before warp_start. */
+    const shader_binding *binding;
+    uint32_t width;      /* 8, 16, 32 or 64 lanes */
+    uint32_t lane_count; /* lanes in use, from lane 0; whole quads in a fragment warp */
+    float *registers;    /* program->register_count rows of `width` words; row 0 holds zeros */
+    /* Fragment warps. Entries past lane_count are stale, and must not be followed. */
+    warp_quad quads[MAX_WARP_QUADS];
+    float weight1[MAX_WARP_LANES], weight2[MAX_WARP_LANES]; /* perspective-correct, of vertex 1, 2 */
+    uint32_t depth[MAX_WARP_LANES];                         /* 24 bits */
+
+    /* Kept by warp_start and warp_run. */
+    uint32_t pc;         /* the next instruction */
+    lane_mask active;    /* lanes on the present path */
+    lane_mask discarded; /* these go on as helpers, but leave every loop */
+} warp;
+
+static inline float *warp_register(const warp *w, register_id id)
+{
+    return w->registers + (size_t)id * w->width;
+}
+
+typedef enum {
+    STOP_BRANCH,  /* control flow */
+    STOP_TEXTURE, /* a request for the texture unit; the warp may run on */
+    STOP_WAIT,    /* all of the warp's texture requests must be answered before it runs on */
+    STOP_END,     /* no texture request is open */
+} stop_reason;
+
+/* Instructions first to last, both included, have been executed; `last` is the one that stopped. */
+typedef struct {
+    uint32_t first, last;
+    stop_reason reason;
+} warp_segment;
+
+typedef enum { LOD_IMPLICIT, LOD_BIASED, LOD_EXPLICIT } lod_mode;
+
+/* The operands keep their values, and the results stay untouched, until the next STOP_WAIT. No
+ * result shares a register with an operand. Vertex shaders always give an explicit level. */
+typedef struct {
+    uint32_t sampler;
+    lod_mode lod_mode;
+    register_id u, v, lod;
+    register_id results[4]; /* SINK_REGISTER where unused */
+} texture_operands;
+
+/* Call once the inputs are in their registers. */
+void warp_start(warp *w);
+
+/* Executes up to and including the next instruction that gives a stop_reason. */
+warp_segment warp_run(warp *w);
+
+/* Of the instruction at `pc`, which gave STOP_TEXTURE. Only lanes that were active then are to be
+ * written. */
+const texture_operands *program_texture_operands(const shader_program *program, uint32_t pc);

@@ -1,0 +1,28 @@
+/* A scene: something to draw, which turns into commands one frame at a time. */
+#pragma once
+
+#include "pipeline/command/command.h"
+#include "sim/util/error.h"
+
+typedef struct scene scene;
+
+/* In overrides, 0 keeps the scene's own value. */
+typedef struct {
+    uint32_t width, height, frames;
+} scene_extent;
+
+/* Reads a scene file or a model; with a NULL path, builds the built-in scene. Every fault in the
+ * input is found here, so a loaded scene's commands are valid. */
+scene *scene_load(const char *path, scene_extent overrides, GError **error);
+void scene_free(scene *s);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(scene, scene_free)
+
+scene_extent scene_get_extent(const scene *s);
+
+/* Takes one command. Returning false stops the frame. */
+typedef bool (*command_sink)(void *context, const command *c);
+
+/* Sends a frame's commands, ending with COMMAND_END_FRAME, after the resources that this scene has
+ * not sent yet. Counts the draws left out by frustum culling. Returns false if the sink did. */
+bool scene_play_frame(scene *s, uint32_t frame, command_sink sink, void *context,
+                      uint32_t *culled_draws);

@@ -1,0 +1,52 @@
+#include "sim/util/error.h"
+
+#include <string.h>
+
+enum { LONGEST_COMPARED_WORD = 64 };
+
+bool input_error(GError **error, const char *file, size_t line, const char *format, ...)
+{
+    g_autoptr(GString) text = g_string_new(file);
+    if (file && line)
+        g_string_append_printf(text, ":%zu", line);
+    if (file)
+        g_string_append(text, ": ");
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(text, format, arguments);
+    va_end(arguments);
+    g_set_error_literal(error, INPUT_ERROR, 0, text->str);
+    return false;
+}
+
+/* Levenshtein distance, blind to case. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    const size_t length = strnlen(b, LONGEST_COMPARED_WORD);
+    size_t row[LONGEST_COMPARED_WORD + 1];
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (size_t i = 0; a[i] && i < LONGEST_COMPARED_WORD; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            const size_t replace = diagonal + (g_ascii_tolower(a[i]) != g_ascii_tolower(b[j - 1]));
+            const size_t insert_or_delete = MIN(row[j], row[j - 1]) + 1;
+            diagonal = row[j];
+            row[j] = MIN(replace, insert_or_delete);
+        }
+    }
+    return row[length];
+}
+
+bool unknown_word_error(GError **error, const char *file, size_t line, const char *what,
+                        const char *word, const char *const *valid)
+{
+    const char *nearest = valid[0];
+    for (; *valid; valid++)
+        if (edit_distance(word, *valid) < edit_distance(word, nearest))
+            nearest = *valid;
+    if (!nearest)
+        return input_error(error, file, line, "unknown %s '%s'", what, word);
+    return input_error(error, file, line, "unknown %s '%s'; did you mean '%s'?", what, word,
+                       nearest);
+}

@@ -1,0 +1,22 @@
+pkg_check_modules(CRITERION IMPORTED_TARGET criterion)
+if(NOT CRITERION_FOUND)
+  message(STATUS "Criterion not found: the tests are left out")
+  return()
+endif()
+
+# One program for each folder, built by the `tests` target.
+add_custom_target(tests)
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+foreach(folder kernel shader pixel gpu model scene cli)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  if(sources)
+    add_executable(test_${folder} EXCLUDE_FROM_ALL ${sources} ${support})
+    target_link_libraries(test_${folder} PRIVATE sim PkgConfig::CRITERION)
+    target_compile_definitions(test_${folder} PRIVATE
+      SOURCE_DIR="${PROJECT_SOURCE_DIR}" RASTRUM_PROGRAM="$<TARGET_FILE:rastrum>")
+    add_dependencies(tests test_${folder})
+    add_test(NAME ${folder} COMMAND test_${folder})
+    set_tests_properties(${folder} PROPERTIES TIMEOUT 600)
+  endif()
+endforeach()
+add_dependencies(tests rastrum)
