@@ -83,7 +83,8 @@ const char *const *model_animation_names(const model *m);
 /* The pose `seconds` into an animation, which loops. A negative `animation` gives the rest pose. */
 model_pose model_pose_at(model *m, int animation, double seconds);
 
-/* Sets `bounds` from the position stream. */
+/* Sets `bounds` from the vertices that are drawn, each divided by its w; to zeros if none is
+ * finite. */
 void mesh_measure(mesh *m);
 
 /* Gives a triangle mesh that has no normals smooth, area-weighted ones. */

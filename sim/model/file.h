@@ -1,0 +1,14 @@
+/* Reading the files that make up a model. */
+#pragma once
+
+#include "sim/util/error.h"
+
+/* The whole of a regular file that is not empty. */
+GBytes *file_read(const char *path, GError **error);
+
+/* The file's text after any UTF-8 byte order mark. It does not end in a NUL. */
+const char *file_text(GBytes *file, size_t *length);
+
+/* The path of a file that `referrer` names. Backslashes part folders too. A name that leads
+ * nowhere, such as a path on the author's machine, is looked for in the referrer's own folder. */
+char *file_named_by(const char *referrer, const char *name, GError **error);

@@ -1,0 +1,133 @@
+#include "sim/model/mesh.h"
+
+#include <cglm/cglm.h>
+
+vertex_stream stream_of_floats(float *values, size_t count, uint8_t components)
+{
+    const uint32_t stride = components * (uint32_t)sizeof(float);
+    return (vertex_stream){.buffer = g_bytes_new_take(values, count * stride),
+                           .stride = stride,
+                           .format = {COMPONENT_F32, components, false}};
+}
+
+static float read_integer(const uint8_t *element, vertex_format format, size_t component)
+{
+    const component_type type = format.type;
+    const bool is_signed = type == COMPONENT_I8 || type == COMPONENT_I16 || type == COMPONENT_I32;
+    const int64_t range = INT64_C(1) << 8 * component_bytes(type);
+    const int64_t greatest = (is_signed ? range / 2 : range) - 1;
+    const int64_t bits = packed_index(element, component_bytes(type), component);
+    const float value = (float)(bits > greatest ? bits - range : bits);
+    return format.normalized ? glm_max(value / (float)greatest, -1) : value;
+}
+
+void stream_read(const vertex_stream *stream, uint32_t i, vec4 out)
+{
+    const uint8_t *data = g_bytes_get_data(stream->buffer, NULL);
+    const uint8_t *element = data + stream->offset + (size_t)i * stream->stride;
+    glm_vec4_copy(GLM_VEC4_BLACK, out);
+    for (size_t c = 0; c < stream->format.components; c++) {
+        if (stream->format.type == COMPONENT_F32)
+            memcpy(&out[c], element + c * sizeof(float), sizeof(float));
+        else
+            out[c] = read_integer(element, stream->format, c);
+    }
+}
+
+vertex_order mesh_order(const mesh *m)
+{
+    if (!m->indices)
+        return (vertex_order){.count = m->vertex_count};
+    const uint8_t *data = g_bytes_get_data(m->indices, NULL);
+    return (vertex_order){data ? data + m->index_offset : NULL, m->index_bytes, m->index_count};
+}
+
+bool mesh_position(const mesh *m, uint32_t vertex, vec3 out)
+{
+    vec4 position;
+    stream_read(&m->streams[ATTRIBUTE_POSITION], vertex, position);
+    glm_vec3_divs(position, position[3], out);
+    return isfinite(out[0]) && isfinite(out[1]) && isfinite(out[2]);
+}
+
+void box_include(vec3 box[2], vec3 point)
+{
+    glm_vec3_minv(box[0], point, box[0]);
+    glm_vec3_maxv(box[1], point, box[1]);
+}
+
+/* Only drawn vertices count, since many meshes may share one large stream. */
+void mesh_measure(mesh *m)
+{
+    const vertex_order order = mesh_order(m);
+    g_autofree bool *seen = g_new0(bool, m->vertex_count);
+    glm_aabb_invalidate(m->bounds);
+    for (uint32_t i = 0; i < order.count; i++) {
+        const uint32_t vertex = vertex_at(order, i);
+        vec3 position;
+        if (!seen[vertex] && mesh_position(m, vertex, position))
+            box_include(m->bounds, position);
+        seen[vertex] = true;
+    }
+    if (m->bounds[0][0] > m->bounds[1][0])
+        memset(m->bounds, 0, sizeof m->bounds);
+}
+
+/* Adds the triangle's normal, twice its area long, to each of its vertices' sums. */
+static void add_face_normal(const mesh *m, const uint32_t vertices[3], vec3 *sums)
+{
+    vec3 corners[3];
+    for (int i = 0; i < 3; i++)
+        if (!mesh_position(m, vertices[i], corners[i]))
+            return;
+    vec3 normal;
+    glm_vec3_sub(corners[1], corners[0], corners[1]);
+    glm_vec3_sub(corners[2], corners[0], corners[2]);
+    glm_vec3_cross(corners[1], corners[2], normal);
+    for (int i = 0; i < 3; i++)
+        glm_vec3_add(sums[vertices[i]], normal, sums[vertices[i]]);
+}
+
+/* In doubles, because the square of an area soon leaves the range of floats. */
+static void normalize_or_face_z(vec3 v)
+{
+    const double length = sqrt((double)v[0] * v[0] + (double)v[1] * v[1] + (double)v[2] * v[2]);
+    for (int i = 0; i < 3; i++)
+        v[i] = isnormal(length) ? (float)(v[i] / length) : GLM_ZUP[i];
+}
+
+void mesh_add_normals(mesh *m)
+{
+    if (m->streams[ATTRIBUTE_NORMAL].buffer || m->topology < TOPOLOGY_TRIANGLES)
+        return;
+    const vertex_order order = mesh_order(m);
+    vec3 *normals = g_new0(vec3, m->vertex_count);
+    for (uint32_t i = 0; i + 2 < order.count; i += m->topology == TOPOLOGY_TRIANGLES ? 3 : 1) {
+        const uint32_t flipped = m->topology == TOPOLOGY_TRIANGLE_STRIP && i % 2;
+        const uint32_t vertices[3] = {
+            vertex_at(order, m->topology == TOPOLOGY_TRIANGLE_FAN ? 0 : i),
+            vertex_at(order, i + 1 + flipped), vertex_at(order, i + 2 - flipped)};
+        add_face_normal(m, vertices, normals);
+    }
+    for (uint32_t i = 0; i < m->vertex_count; i++)
+        normalize_or_face_z(normals[i]);
+    m->streams[ATTRIBUTE_NORMAL] = stream_of_floats((float *)normals, m->vertex_count, 3);
+}
+
+void mesh_clear(mesh *m)
+{
+    g_clear_pointer(&m->name, g_free);
+    g_clear_pointer(&m->indices, g_bytes_unref);
+    for (int i = 0; i < ATTRIBUTE_COUNT; i++)
+        g_clear_pointer(&m->streams[i].buffer, g_bytes_unref);
+}
+
+material material_default(void)
+{
+    return (material){
+        .color = {1, 1, 1, 1},
+        .sampler = {WRAP_REPEAT, WRAP_REPEAT, FILTER_LINEAR, FILTER_LINEAR, MIP_LINEAR},
+        .uv_transform = {{1, 0, 0}, {0, 1, 0}},
+        .alpha_cutoff = 0.5f,
+    };
+}
