@@ -62,23 +62,56 @@ ALWAYS_INLINE f32x8 f32x8_select(i32x8 mask, f32x8 yes, f32x8 no)
     return (f32x8)i32x8_select(mask, (i32x8)yes, (i32x8)no);
 }
 
+/* The body of an operation: one AVX2 instruction, or else a loop over `lane`. Compilers vectorize
+ * such a loop, whereas GCC takes apart a comparison of vectors wider than the host's. */
+#ifdef __AVX2__
+#define RETURN_LANES(type, avx2, each_lane) return (type)(avx2)
+#else
+#define RETURN_LANES(type, avx2, each_lane)                                  \
+    type result;                                                             \
+    for (unsigned lane = 0; lane < sizeof result / sizeof result[0]; lane++) \
+        result[lane] = (each_lane);                                          \
+    return result
+#endif
+
 /* min and max give `b` where either operand is NaN. */
 ALWAYS_INLINE f32x8 f32x8_min(f32x8 a, f32x8 b)
 {
-#ifdef __AVX2__
-    return _mm256_min_ps(a, b);
-#else
-    return f32x8_select(a < b, a, b);
-#endif
+    RETURN_LANES(f32x8, _mm256_min_ps(a, b), a[lane] < b[lane] ? a[lane] : b[lane]);
 }
 
 ALWAYS_INLINE f32x8 f32x8_max(f32x8 a, f32x8 b)
 {
-#ifdef __AVX2__
-    return _mm256_max_ps(a, b);
-#else
-    return f32x8_select(a > b, a, b);
-#endif
+    RETURN_LANES(f32x8, _mm256_max_ps(a, b), a[lane] > b[lane] ? a[lane] : b[lane]);
+}
+
+ALWAYS_INLINE i32x8 i32x8_min(i32x8 a, i32x8 b)
+{
+    RETURN_LANES(i32x8, _mm256_min_epi32((__m256i)a, (__m256i)b),
+                 a[lane] < b[lane] ? a[lane] : b[lane]);
+}
+
+ALWAYS_INLINE i32x8 i32x8_max(i32x8 a, i32x8 b)
+{
+    RETURN_LANES(i32x8, _mm256_max_epi32((__m256i)a, (__m256i)b),
+                 a[lane] > b[lane] ? a[lane] : b[lane]);
+}
+
+ALWAYS_INLINE i32x8 i32x8_equal(i32x8 a, i32x8 b)
+{
+    RETURN_LANES(i32x8, a == b, -(a[lane] == b[lane]));
+}
+
+ALWAYS_INLINE i32x8 i32x8_greater(i32x8 a, i32x8 b)
+{
+    RETURN_LANES(i32x8, a > b, -(a[lane] > b[lane]));
+}
+
+/* Each lane takes the lane of `table` that the low three bits of its `index` name. */
+ALWAYS_INLINE i32x8 i32x8_permute(i32x8 table, i32x8 index)
+{
+    RETURN_LANES(i32x8, _mm256_permutevar8x32_epi32((__m256i)table, (__m256i)index),
+                 table[index[lane] & 7]);
 }
 
 /* Clamps to 0..1; NaN gives 0. */
@@ -138,5 +171,5 @@ ALWAYS_INLINE i32x4 i32x4_from_bits(uint32_t bits)
 ALWAYS_INLINE i32x8 i32x8_from_bits(uint32_t bits)
 {
     const i32x8 lanes = {1, 2, 4, 8, 16, 32, 64, 128};
-    return (lanes & (int32_t)bits) == lanes;
+    return i32x8_equal(lanes & (int32_t)bits, lanes);
 }

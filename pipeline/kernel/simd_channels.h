@@ -4,16 +4,7 @@
 
 #include "pipeline/kernel/simd.h"
 
-/* One AVX2 instruction; elsewhere a loop over `lane`, which compilers vectorize as they can. */
-#ifdef __AVX2__
-#define RETURN_U16X16(avx2, each_lane) return (u16x16)(avx2)
-#else
-#define RETURN_U16X16(avx2, each_lane)        \
-    u16x16 result;                            \
-    for (int lane = 0; lane < 16; lane++)     \
-        result[lane] = (uint16_t)(each_lane); \
-    return result
-#endif
+typedef uint64_t u64x4 VECTOR(uint64_t, 4);
 
 ALWAYS_INLINE u8x16 u8x16_add_saturated(u8x16 a, u8x16 b)
 {
@@ -26,7 +17,7 @@ ALWAYS_INLINE u8x16 u8x16_add_saturated(u8x16 a, u8x16 b)
 
 ALWAYS_INLINE u16x16 u16x16_widen(u8x16 x)
 {
-    RETURN_U16X16(_mm256_cvtepu8_epi16((__m128i)x), x[lane]);
+    RETURN_LANES(u16x16, _mm256_cvtepu8_epi16((__m128i)x), x[lane]);
 }
 
 /* Every lane must fit. */
@@ -41,11 +32,13 @@ ALWAYS_INLINE u8x16 u16x16_narrow(u16x16 x)
 
 ALWAYS_INLINE u16x16 u16x16_min(u16x16 a, u16x16 b)
 {
-    RETURN_U16X16(_mm256_min_epu16((__m256i)a, (__m256i)b), a[lane] < b[lane] ? a[lane] : b[lane]);
+    RETURN_LANES(u16x16, _mm256_min_epu16((__m256i)a, (__m256i)b),
+                 a[lane] < b[lane] ? a[lane] : b[lane]);
 }
 
 /* The high 16 bits of each product. */
 ALWAYS_INLINE u16x16 u16x16_multiply_high(u16x16 a, u16x16 b)
 {
-    RETURN_U16X16(_mm256_mulhi_epu16((__m256i)a, (__m256i)b), (uint32_t)a[lane] * b[lane] >> 16);
+    RETURN_LANES(u16x16, _mm256_mulhi_epu16((__m256i)a, (__m256i)b),
+                 (uint32_t)a[lane] * b[lane] >> 16);
 }

@@ -57,8 +57,8 @@ typedef struct {
 
 ALWAYS_INLINE u16x16 alpha_of(u16x16 quad)
 {
-    return __builtin_shufflevector(quad, quad, 3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15,
-                                   15);
+    const u64x4 alpha = (u64x4)quad >> 48, twice = alpha | alpha << 16;
+    return (u16x16)(twice | twice << 32);
 }
 
 ALWAYS_INLINE u16x16 factor_value(blend_factor factor, const blend_inputs *in)
