@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# What the scripts share: the Debian 12 packages that each job needs, and the build.
+
+root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+build_dir=${RASTRUM_BUILD_DIR:-$root/build}
+
+# Debian's Python packages are installed for Debian's interpreter, which may not be first on PATH.
+export PYTHON=/usr/bin/python3
+export PYTHONPATH=$root/scripts
+
+declare -A packages=(
+    [build]="gcc libc6-dev make cmake pkgconf libglib2.0-dev libjansson-dev libyaml-dev
+             libassimp-dev libpng-dev libstb-dev libcglm-dev"
+    [mesa]="python3 python3-numpy python3-pil python3-yaml libegl1 libegl-mesa0 libgles2
+            libgl1-mesa-dri"
+    [test]="libcriterion-dev"
+    [bench]="time"
+    [lint]="git clang-format clang-tidy shellcheck flake8 mypy python3-typeshed"
+)
+
+is_installed() {
+    [[ $(dpkg-query --show --showformat='${db:Status-Status} ' "$1" 2>/dev/null) =~ (^| )installed ]]
+}
+
+# install_packages GROUP...: touches the system only when something is missing.
+install_packages() {
+    local group package missing=() as_root=()
+    if ! command -v apt-get >/dev/null; then
+        echo "No apt-get here: assuming the packages listed in $root/scripts/common.sh." >&2
+        return
+    fi
+    for group in "$@"; do
+        for package in ${packages[$group]}; do
+            is_installed "$package" || missing+=("$package")
+        done
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        as_root=(sudo)
+        if ! command -v sudo >/dev/null; then
+            echo "That needs sudo. Or run as root: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+    fi
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# configure [CMAKE_OPTION...]
+configure() {
+    cmake -S "$root" -B "$build_dir" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF \
+        -DCMAKE_TARGET_MESSAGES=OFF --no-warn-unused-cli "$@" >/dev/null
+}
+
+# build TARGET [CMAKE_OPTION...]
+build() {
+    echo "Building in $build_dir" >&2
+    configure "${@:2}"
+    cmake --build "$build_dir" --parallel "$(nproc)" --target "$1" >&2
+}

@@ -1,0 +1,1 @@
+"""Mesa's software drivers as Rastrum's peers: llvmpipe for pictures, softpipe for speed."""
