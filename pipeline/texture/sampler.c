@@ -1,0 +1,82 @@
+/* Filtering works on packed texels in 8.8 fixed point, with 8-bit weights. It keeps the fraction to
+ * the end, so a result is not rounded to 8 bits. */
+#include "pipeline/texture/sampler.h"
+
+#include "pipeline/kernel/simd_channels.h"
+#include "pipeline/texture/footprint.h"
+#include "pipeline/texture/taps.h"
+
+/* Each 32-bit lane holds two 8.8 channels of its sample. */
+typedef struct {
+    u16x16 red_blue, green_alpha;
+} group_colors;
+
+/* Plain loads: AVX2's gather made the whole sampler 14% slower on Zen 4. */
+ALWAYS_INLINE group_colors fetch(const uint32_t *pixels, const i32x8 *indices)
+{
+    const uint32_t *at = (const uint32_t *)indices;
+    const u16x16 texels =
+        (u16x16)(u32x8){pixels[at[0]], pixels[at[1]], pixels[at[2]], pixels[at[3]],
+                        pixels[at[4]], pixels[at[5]], pixels[at[6]], pixels[at[7]]};
+    return (group_colors){texels << 8, texels & 0xFF00};
+}
+
+/* Exact where `a` equals `b`, and never outside them. */
+ALWAYS_INLINE u16x16 mix_channels(u16x16 a, u16x16 b, u16x16 weight)
+{
+    return a - u16x16_multiply_high(a, weight) + u16x16_multiply_high(b, weight);
+}
+
+ALWAYS_INLINE group_colors mix(group_colors a, group_colors b, i32x8 b_weight)
+{
+    const u16x16 weight = (u16x16)(b_weight | b_weight << 16) << (16 - WEIGHT_BITS);
+    return (group_colors){mix_channels(a.red_blue, b.red_blue, weight),
+                          mix_channels(a.green_alpha, b.green_alpha, weight)};
+}
+
+ALWAYS_INLINE group_colors filter_level(const uint32_t *pixels, const level_taps *taps,
+                                        bool bilinear)
+{
+    const group_colors first = fetch(pixels, &taps->texels[0]);
+    if (!bilinear)
+        return first;
+    const group_colors top = mix(first, fetch(pixels, &taps->texels[1]), taps->right);
+    const group_colors bottom =
+        mix(fetch(pixels, &taps->texels[2]), fetch(pixels, &taps->texels[3]), taps->right);
+    return mix(top, bottom, taps->down);
+}
+
+ALWAYS_INLINE void store_channel(float *results, u32x8 channel, uint32_t lanes)
+{
+    f32x8 value = __builtin_convertvector((i32x8)channel, f32x8) * (1.0f / 0xFF00);
+    if (lanes != 0xFF)
+        value = f32x8_select(i32x8_from_bits(lanes), value, *(f32x8 *)results);
+    *(f32x8 *)results = value;
+}
+
+static void filter_warp(const uint32_t *pixels, const warp_taps *taps, float *const results[4])
+{
+    for (uint32_t i = 0; i < taps->group_count; i++) {
+        const group_taps *group = &taps->groups[i];
+        const uint32_t lanes = group->fine.lanes, first = i * GROUP_LANES;
+        if (!lanes)
+            continue;
+        group_colors colors = filter_level(pixels, &group->fine, taps->bilinear);
+        if (group->coarse.lanes)
+            colors = mix(colors, filter_level(pixels, &group->coarse, taps->bilinear),
+                         group->coarse_weight);
+        store_channel(results[0] + first, (u32x8)colors.red_blue & 0xFFFF, lanes);
+        store_channel(results[1] + first, (u32x8)colors.green_alpha & 0xFFFF, lanes);
+        store_channel(results[2] + first, (u32x8)colors.red_blue >> 16, lanes);
+        store_channel(results[3] + first, (u32x8)colors.green_alpha >> 16, lanes);
+    }
+}
+
+void sampler_sample(const texture_view *view, const sample_request *request,
+                    sample_footprint *footprint)
+{
+    warp_taps taps;
+    taps_locate(view, request, &taps);
+    filter_warp(view->image->pixels, &taps, request->results);
+    footprint_measure(view->image, &taps, footprint);
+}

@@ -1,0 +1,33 @@
+/* The sampler's addressing: which texels each lane reads, and with what weights. */
+#pragma once
+
+#include "pipeline/kernel/simd.h"
+#include "pipeline/texture/sampler.h"
+
+enum {
+    GROUP_LANES = 8, /* two quads, worked on as one vector */
+    MAX_WARP_GROUPS = MAX_WARP_LANES / GROUP_LANES,
+    WEIGHT_BITS = 8,
+    WEIGHT_ONE = 1 << WEIGHT_BITS,
+};
+
+/* What one group reads from one level, which may differ between its lanes. Even the lanes that read
+ * nothing name texels of the image. */
+typedef struct {
+    _Alignas(32) i32x8 texels[4]; /* indices in pixels[]: top left, top right, bottom left, ... */
+    i32x8 right, down;            /* the weights of the right and the lower taps */
+    uint32_t lanes;               /* a bit for each lane that reads; if 0, all else is unset */
+} level_taps;
+
+typedef struct {
+    level_taps fine, coarse; /* `coarse` is the next smaller level, for lanes that blend two */
+    i32x8 coarse_weight;
+} group_taps;
+
+typedef struct {
+    uint32_t group_count;
+    bool bilinear; /* if false, a level has texels[0] alone */
+    group_taps groups[MAX_WARP_GROUPS];
+} warp_taps;
+
+void taps_locate(const texture_view *view, const sample_request *request, warp_taps *taps);
