@@ -1,4 +1,90 @@
-int main(void)
+#include <signal.h>
+
+#include "sim/cli/commands.h"
+#include "sim/cli/simulation.h"
+#include "sim/cli/terminal.h"
+#include "sim/report/text.h"
+
+enum { EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
+
+static const cli_command *const commands[] = {&run_command, &config_command};
+enum { COMMAND_COUNT = G_N_ELEMENTS(commands) };
+
+static void print_help(FILE *out)
 {
-    return 0;
+    fputs("Usage: rastrum COMMAND [OPTION...]\n"
+          "A cycle-level simulator of a GPU's graphics pipeline.\n\n"
+          "Commands:\n",
+          out);
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nOptions:\n"
+          "  -h, --help      Print this help; after a command, print its options\n"
+          "  -V, --version   Print the version\n\n"
+          "Examples:\n"
+          "  rastrum run                           the built-in scene, into out/\n"
+          "  rastrum run helmet.gltf               a model of your own\n"
+          "  rastrum run --set shader.cores=8      on a wider GPU\n"
+          "  rastrum config > gpu.yaml             every parameter, to edit for -c\n\n"
+          "Exit status: 0 done; 2 bad usage, input or output; 3 the simulation could not finish.\n",
+          out);
+}
+
+static bool unknown_command(const char *word, GError **error)
+{
+    if (word[0] == '-')
+        return unknown_word_error(error, NULL, 0, "option before the command", word,
+                                  (const char *const[]){"--help", "--version", NULL});
+    if (g_file_test(word, G_FILE_TEST_IS_REGULAR))
+        return input_error(error, NULL, 0, "unknown command '%s'; did you mean 'run %s'?", word,
+                           word);
+    const char *names[COMMAND_COUNT + 1] = {NULL};
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        names[i] = commands[i]->name;
+    return unknown_word_error(error, NULL, 0, "command", word, names);
+}
+
+static bool perform(const cli_command *c, int argc, char **argv, GError **error)
+{
+    options given;
+    if (!parse_options(c, argc, argv, &given, error))
+        return false;
+    if (!given.help)
+        return c->run(&given, error);
+    print_command_help(c);
+    return true;
+}
+
+/* argv[0] is the first word after the program's name. */
+static bool dispatch(int argc, char **argv, GError **error)
+{
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        if (g_str_equal(argv[0], commands[i]->name))
+            return perform(commands[i], argc, argv, error);
+    if (g_strv_contains((const char *const[]){"-h", "--help", "help", NULL}, argv[0]))
+        print_help(stdout);
+    else if (g_strv_contains((const char *const[]){"-V", "--version", NULL}, argv[0]))
+        puts("rastrum " RASTRUM_VERSION);
+    else
+        return unknown_command(argv[0], error);
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    signal(SIGXFSZ, SIG_IGN); /* a file past `ulimit -f` then fails as on a full disk */
+
+    /* The first flush finds a closed stdout before another file can take its number. */
+    g_autoptr(GError) error = NULL;
+    if (flush_stdout(&error) && dispatch(argc - 1, argv + 1, &error) && flush_stdout(&error))
+        return 0;
+
+    const bool has_lines = g_error_matches(error, SIMULATION_ERROR, GPU_DEADLOCK);
+    g_autofree char *message = printable_text(error->message, has_lines);
+    fprintf(stderr, "rastrum: %s\n", message);
+    return error->domain == SIMULATION_ERROR ? EXIT_UNFINISHED : EXIT_BAD_INPUT;
 }

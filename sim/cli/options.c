@@ -1,0 +1,142 @@
+/* argp parses and lays out the help. The errors are ours: its own suggest nothing, and echo
+ * control characters. */
+#include "sim/cli/options.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "sim/cli/settings.h"
+
+typedef struct {
+    const cli_command *command;
+    options *given;
+    GPtrArray *settings;
+    int next; /* the first argument not understood yet */
+    GError **error;
+} parser;
+
+static bool parse_count(const char *option, const char *text, uint64_t max, uint64_t *count,
+                        GError **error)
+{
+    return g_ascii_string_to_unsigned(text, 10, 1, max, count, NULL) ||
+           input_error(error, option, 0,
+                       "expected a whole number from 1 to %" PRIu64 ", found '%s'", max, text);
+}
+
+static bool parse_frames(const char *text, scene_extent *extent, GError **error)
+{
+    uint64_t frames;
+    if (!parse_count("--frames", text, UINT32_MAX, &frames, error))
+        return false;
+    extent->frames = frames;
+    return true;
+}
+
+static bool parse_size(const char *text, scene_extent *extent, GError **error)
+{
+    g_auto(GStrv) sides = g_strsplit_set(text, "xX", 2);
+    uint64_t width, height;
+    if (g_strv_length(sides) != 2 || !parse_count(NULL, sides[0], MAX_IMAGE_SIZE, &width, NULL) ||
+        !parse_count(NULL, sides[1], MAX_IMAGE_SIZE, &height, NULL))
+        return input_error(error, "--size", 0,
+                           "expected WIDTHxHEIGHT, each from 1 to %d, as in 640x480; found '%s'",
+                           MAX_IMAGE_SIZE, text);
+    extent->width = width;
+    extent->height = height;
+    return true;
+}
+
+static bool take_input(parser *p, const char *input)
+{
+    if (!p->command->operand || p->given->input)
+        return input_error(p->error, NULL, 0, "unexpected argument '%s'; see 'rastrum %s --help'",
+                           input, p->command->name);
+    p->given->input = input;
+    return true;
+}
+
+static bool take_option(parser *p, int key, char *value)
+{
+    options *given = p->given;
+    switch (key) {
+    case OPTION_CONFIG:
+        return apply_config_file(&given->config, value, p->error);
+    case OPTION_SET:
+        g_ptr_array_add(p->settings, value);
+        return true;
+    case OPTION_OUTPUT:
+        given->output_folder = value;
+        return *value || input_error(p->error, "-o", 0, "the folder's name is empty");
+    case OPTION_SIZE:
+        return parse_size(value, &given->extent, p->error);
+    case OPTION_FRAMES:
+        return parse_frames(value, &given->extent, p->error);
+    case OPTION_MAX_CYCLES:
+        return parse_count("--max-cycles", value, INT64_MAX, &given->max_cycles, p->error);
+    case OPTION_NO_IMAGES:
+        given->no_images = true;
+        return true;
+    case OPTION_MARKDOWN:
+        given->markdown = true;
+        return true;
+    case OPTION_HELP:
+        given->help = true;
+        return true;
+    default:
+        return take_input(p, value);
+    }
+}
+
+static error_t parse_key(int key, char *value, struct argp_state *state)
+{
+    parser *p = state->input;
+    if (key >= ARGP_KEY_END) /* argp's notices */
+        return ARGP_ERR_UNKNOWN;
+    p->next = state->next;
+    return take_option(p, key, value) ? 0 : EINVAL;
+}
+
+/* Says why argp refused an argument. */
+static bool option_error(const cli_command *c, const char *argument, GError **error)
+{
+    g_autofree char *word = g_strndup(argument, strcspn(argument, "="));
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (const struct argp_option *option = c->options; option->name; option++) {
+        g_autofree char *name = g_strconcat("--", option->name, NULL);
+        if (g_str_equal(word, name) || (strlen(word) == 2 && word[1] == option->key))
+            return option->arg ? input_error(error, word, 0, "needs a value: %s", option->arg)
+                               : input_error(error, word, 0, "takes no value");
+        g_strv_builder_add(builder, name);
+    }
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    return unknown_word_error(error, NULL, 0, "option", word, (const char *const *)names);
+}
+
+static struct argp command_argp(const cli_command *c)
+{
+    return (struct argp){
+        .options = c->options, .parser = parse_key, .args_doc = c->operand, .doc = c->description};
+}
+
+bool parse_options(const cli_command *c, int argc, char **argv, options *given, GError **error)
+{
+    *given =
+        (options){.output_folder = "out", .config = config_default(), .max_cycles = UINT64_MAX};
+    g_autoptr(GPtrArray) settings = g_ptr_array_new();
+    parser p = {.command = c, .given = given, .settings = settings, .next = 1, .error = error};
+    const struct argp argp = command_argp(c);
+    if (argp_parse(&argp, argc, argv, ARGP_SILENT | ARGP_IN_ORDER, NULL, &p) != 0)
+        return !*error && option_error(c, argv[MIN(p.next, argc - 1)], error);
+    for (guint i = 0; i < settings->len; i++)
+        if (!apply_setting(&given->config, settings->pdata[i], error))
+            return false;
+    return true;
+}
+
+void print_command_help(const cli_command *c)
+{
+    const struct argp argp = command_argp(c);
+    g_autofree char *name = g_strconcat("rastrum ", c->name, NULL);
+    argp_help(&argp, stdout, ARGP_HELP_SHORT_USAGE | ARGP_HELP_LONG | ARGP_HELP_DOC, name);
+}

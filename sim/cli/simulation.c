@@ -1,0 +1,93 @@
+#include "sim/cli/simulation.h"
+
+#include "sim/cli/terminal.h"
+#include "sim/report/frame_files.h"
+#include "sim/report/stats_file.h"
+
+typedef struct {
+    gpu *gpu;
+    output *output;
+    stats_file *stats;
+    run_record *record;
+    progress_line progress;
+    frame_picture picture; /* without pixels if no images are wanted */
+    uint32_t frame;
+    work_statistics frame_work;
+    gpu_status status;
+} simulation;
+
+static void draw_done(void *context, const char *label, const work_statistics *draw)
+{
+    simulation *sim = context;
+    sim->record->draws++;
+    stats_file_add_draw(sim->stats, label, draw);
+}
+
+static void frame_done(void *context, const work_statistics *frame)
+{
+    simulation *sim = context;
+    sim->frame_work = *frame;
+}
+
+static void show_progress(void *context, uint64_t cycle)
+{
+    simulation *sim = context;
+    progress_update(&sim->progress, sim->frame, sim->record->extent.frames, cycle);
+}
+
+static bool submit(void *context, const command *c)
+{
+    simulation *sim = context;
+    sim->status = gpu_submit(sim->gpu, c);
+    if (sim->status == GPU_OK && c->kind == COMMAND_END_FRAME && sim->picture.pixels) {
+        const command read = {.kind = COMMAND_READ_IMAGE,
+                              .read_image = {.id = c->end_frame, .pixels = sim->picture.pixels}};
+        sim->status = gpu_submit(sim->gpu, &read);
+    }
+    return sim->status == GPU_OK;
+}
+
+static bool gpu_failure(const simulation *sim, GError **error)
+{
+    input_error(error, sim->record->input, 0, "frame %u: %s", sim->frame, gpu_error(sim->gpu));
+    if (sim->status != GPU_BAD_COMMAND) {
+        (*error)->domain = SIMULATION_ERROR;
+        (*error)->code = sim->status;
+    }
+    return false;
+}
+
+static bool play_frame(simulation *sim, scene *s, GError **error)
+{
+    uint32_t culled_draws = 0;
+    if (!scene_play_frame(s, sim->frame, submit, sim, &culled_draws))
+        return gpu_failure(sim, error);
+    sim->record->culled_draws += culled_draws;
+    show_progress(sim, gpu_totals(sim->gpu).cycles);
+    return stats_file_add_frame(sim->stats, &sim->frame_work, culled_draws, error) &&
+           (!sim->picture.pixels || add_frame_file(sim->output, sim->frame, sim->picture, error));
+}
+
+bool simulate(const options *given, scene *s, gpu *g, output *o, run_record *record, GError **error)
+{
+    const scene_extent extent = scene_get_extent(s);
+    *record =
+        (run_record){.input = given->input, .extent = extent, .config = &given->config, .gpu = g};
+    g_autoptr(stats_file) stats = stats_file_new(o, error);
+    if (!stats)
+        return false;
+    g_autofree uint8_t *pixels =
+        given->no_images ? NULL : g_malloc((size_t)extent.width * extent.height * 4);
+    simulation sim = {.gpu = g,
+                      .output = o,
+                      .stats = stats,
+                      .record = record,
+                      .progress = progress_start(),
+                      .picture = {extent.width, extent.height, pixels}};
+    gpu_set_listener(g, &(gpu_listener){&sim, draw_done, frame_done, show_progress});
+    gpu_set_cycle_limit(g, given->max_cycles);
+    while (sim.frame < extent.frames && play_frame(&sim, s, error))
+        sim.frame++;
+    progress_erase(&sim.progress);
+    return sim.frame == extent.frames && stats_file_finish(stats, record, error);
+}

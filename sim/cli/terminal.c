@@ -1,0 +1,40 @@
+#include "sim/cli/terminal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { FIRST_PROGRESS_US = 500000, NEXT_PROGRESS_US = 200000 };
+
+#define ERASE_LINE "\r\033[K"
+
+bool flush_stdout(GError **error)
+{
+    return (fcntl(STDOUT_FILENO, F_GETFD) >= 0 && fflush(stdout) == 0 && !ferror(stdout)) ||
+           input_error(error, "standard output", 0, "cannot write: %s", g_strerror(errno));
+}
+
+progress_line progress_start(void)
+{
+    return (progress_line){.enabled = isatty(STDERR_FILENO),
+                           .due = g_get_monotonic_time() + FIRST_PROGRESS_US};
+}
+
+void progress_update(progress_line *line, uint32_t frame, uint32_t frames, uint64_t cycle)
+{
+    const int64_t now = g_get_monotonic_time();
+    if (!line->enabled || now < line->due)
+        return;
+    line->shown = true;
+    line->due = now + NEXT_PROGRESS_US;
+    fprintf(stderr, ERASE_LINE "Frame %u of %u, %.1f million cycles", frame + 1, frames,
+            cycle / 1e6);
+}
+
+void progress_erase(progress_line *line)
+{
+    if (line->shown)
+        fputs(ERASE_LINE, stderr);
+    line->shown = false;
+}

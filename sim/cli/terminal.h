@@ -1,0 +1,19 @@
+/* The standard streams. */
+#pragma once
+
+#include <stdint.h>
+
+#include "sim/util/error.h"
+
+/* Fails if stdout is closed, or did not take all that was printed to it. */
+bool flush_stdout(GError **error);
+
+/* One line on stderr that rewrites itself. Only a terminal gets it, and only in a long run. */
+typedef struct {
+    bool enabled, shown;
+    int64_t due; /* in microseconds */
+} progress_line;
+
+progress_line progress_start(void);
+void progress_update(progress_line *line, uint32_t frame, uint32_t frames, uint64_t cycle);
+void progress_erase(progress_line *line);

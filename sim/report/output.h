@@ -1,0 +1,30 @@
+/* The output folder, changed all at once or not at all.
+ *
+ * Files are written to a hidden folder inside it, and moved up on success. Without a commit, or on
+ * a fatal signal, that folder goes, and so do the folders made to hold it. */
+#pragma once
+
+#include <stdio.h>
+
+#include "sim/util/error.h"
+
+typedef struct output output;
+
+/* Only one can be open at a time, since the signal handlers must know it. */
+output *output_open(const char *folder, GError **error);
+void output_free(output *o);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(output, output_free)
+
+/* Returns false, with errno set, if it could not write. */
+typedef bool (*file_writer)(FILE *file, void *context);
+
+bool output_add(output *o, const char *name, file_writer writer, void *context, GError **error);
+
+/* A nameless file on the same disk, to write and read back. The caller closes it. */
+FILE *output_scratch_file(output *o, GError **error);
+
+/* Sets "PATH: cannot write: CAUSE" from errno. `name` may be NULL. Returns false. */
+bool output_error(const output *o, const char *name, GError **error);
+
+/* Moves the added files in, and removes the other regular files that `is_stale` picks. */
+bool output_commit(output *o, bool (*is_stale)(const char *path), GError **error);

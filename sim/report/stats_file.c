@@ -1,0 +1,170 @@
+#include "sim/report/stats_file.h"
+
+#include "sim/report/json_writer.h"
+
+/* Rises when a key goes or changes its meaning. */
+enum { FORMAT_VERSION = 1 };
+
+/* Each unit, group of parameters, frame and draw takes one line. */
+enum { LINE_DEPTH = 2 };
+
+struct stats_file {
+    output *output;
+    json_writer frames, draws;
+    uint32_t frame, draws_in_frame;
+    const run_record *run;
+};
+
+static bool open_list(json_writer *list, output *o, GError **error)
+{
+    *list = (json_writer){output_scratch_file(o, error), LINE_DEPTH, LINE_DEPTH, false};
+    return list->file != NULL;
+}
+
+stats_file *stats_file_new(output *o, GError **error)
+{
+    g_autoptr(stats_file) stats = g_new0(stats_file, 1);
+    stats->output = o;
+    if (!open_list(&stats->frames, o, error) || !open_list(&stats->draws, o, error))
+        return NULL;
+    return g_steal_pointer(&stats);
+}
+
+void stats_file_free(stats_file *stats)
+{
+    if (!stats)
+        return;
+    g_clear_pointer(&stats->frames.file, fclose);
+    g_clear_pointer(&stats->draws.file, fclose);
+    g_free(stats);
+}
+
+static void put_traffic(json_writer *w, memory_traffic traffic)
+{
+    json_put_number(w, "dram_read_bytes", traffic.read_bytes);
+    json_put_number(w, "dram_write_bytes", traffic.write_bytes);
+}
+
+static void put_work(json_writer *w, const work_statistics *work)
+{
+    json_put_number(w, "cycles", work->cycles);
+    json_put_text(w, "bottleneck", work->bottleneck);
+
+    json_open(w, "pipeline", '{');
+#define PUT_COUNTER(name, meaning) json_put_number(w, #name, work->pipeline.name);
+    PIPELINE_COUNTERS(PUT_COUNTER)
+    json_close(w, '}');
+
+    json_open(w, "memory", '{');
+    put_traffic(w, total_traffic(work));
+    json_open(w, "clients", '{');
+    for (int client = 0; client < CLIENT_COUNT; client++) {
+        json_open(w, client_name(client), '{');
+        put_traffic(w, work->memory[client]);
+        json_close(w, '}');
+    }
+    json_close(w, '}');
+    json_close(w, '}');
+}
+
+void stats_file_add_draw(stats_file *stats, const char *label, const work_statistics *draw)
+{
+    json_writer *w = &stats->draws;
+    json_open(w, NULL, '{');
+    json_put_number(w, "frame", stats->frame);
+    json_put_number(w, "index", stats->draws_in_frame++);
+    json_put_text(w, "name", label);
+    put_work(w, draw);
+    json_close(w, '}');
+}
+
+bool stats_file_add_frame(stats_file *stats, const work_statistics *frame, uint32_t culled_draws,
+                          GError **error)
+{
+    json_writer *w = &stats->frames;
+    json_open(w, NULL, '{');
+    json_put_number(w, "frame", stats->frame++);
+    json_put_number(w, "culled_draws", culled_draws);
+    put_work(w, frame);
+    json_close(w, '}');
+    stats->draws_in_frame = 0;
+    return (!ferror(w->file) && !ferror(stats->draws.file)) ||
+           output_error(stats->output, STATS_FILE_NAME, error);
+}
+
+static void put_units(json_writer *w, const gpu *g)
+{
+    json_open(w, "units", '{');
+    for (size_t i = 0; i < gpu_unit_count(g); i++) {
+        const unit_statistics unit = gpu_unit(g, i);
+        json_open(w, unit.name, '{');
+        json_put_number(w, "busy", unit.activity.busy);
+        json_put_number(w, "stalled", unit.activity.stalled);
+        json_put_number(w, "starved", unit.activity.starved);
+        for (size_t c = 0; c < unit.type->counter_count; c++)
+            json_put_number(w, unit.type->counters[c].name, unit.counters[c]);
+        json_close(w, '}');
+    }
+    json_close(w, '}');
+}
+
+static void put_param(json_writer *w, const param_info *param, uint32_t value)
+{
+    if (param->kind == PARAM_CHOICE)
+        json_put_text(w, param->name, param->choices[value]);
+    else if (param->kind == PARAM_BOOLEAN)
+        json_put_boolean(w, param->name, value);
+    else
+        json_put_number(w, param->name, value);
+}
+
+static void put_config(json_writer *w, const gpu_config *config)
+{
+    json_open(w, "config", '{');
+    for (size_t g = 0; g < config_group_count(); g++) {
+        const unit_type *group = config_group(g);
+        if (!group->param_count)
+            continue;
+        json_open(w, group->name, '{');
+        for (size_t p = 0; p < group->param_count; p++)
+            put_param(w, &group->params[p], config->values[g][p]);
+        json_close(w, '}');
+    }
+    json_close(w, '}');
+}
+
+static bool put_list(json_writer *w, const char *key, const json_writer *list)
+{
+    json_open(w, key, '[');
+    const bool copied = json_append(w, list);
+    json_close(w, ']');
+    return copied;
+}
+
+static bool write_stats(FILE *file, void *context)
+{
+    const stats_file *stats = context;
+    const run_record *run = stats->run;
+    const work_statistics totals = gpu_totals(run->gpu);
+    json_writer w = {.file = file, .line_depth = LINE_DEPTH};
+    json_open(&w, NULL, '{');
+    json_put_number(&w, "format_version", FORMAT_VERSION);
+    json_put_text(&w, "rastrum_version", RASTRUM_VERSION);
+    json_put_text(&w, "input", run->input);
+    json_put_number(&w, "width", run->extent.width);
+    json_put_number(&w, "height", run->extent.height);
+    json_put_number(&w, "culled_draws", run->culled_draws);
+    put_work(&w, &totals);
+    put_units(&w, run->gpu);
+    put_config(&w, run->config);
+    if (!put_list(&w, "frames", &stats->frames) || !put_list(&w, "draws", &stats->draws))
+        return false;
+    json_close(&w, '}');
+    return fputc('\n', file) != EOF;
+}
+
+bool stats_file_finish(stats_file *stats, const run_record *run, GError **error)
+{
+    stats->run = run;
+    return output_add(stats->output, STATS_FILE_NAME, write_stats, stats, error);
+}

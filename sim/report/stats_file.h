@@ -1,0 +1,21 @@
+/* stats.json. Frames and draws wait on disk, so memory does not grow with a run's length. */
+#pragma once
+
+#include "sim/report/output.h"
+#include "sim/report/run_record.h"
+
+#define STATS_FILE_NAME "stats.json"
+
+typedef struct stats_file stats_file;
+
+stats_file *stats_file_new(output *o, GError **error);
+void stats_file_free(stats_file *stats);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(stats_file, stats_file_free)
+
+/* A frame's draws come first, then the frame. */
+void stats_file_add_draw(stats_file *stats, const char *label, const work_statistics *draw);
+bool stats_file_add_frame(stats_file *stats, const work_statistics *frame, uint32_t culled_draws,
+                          GError **error);
+
+/* Adds the file to the output. */
+bool stats_file_finish(stats_file *stats, const run_record *run, GError **error);

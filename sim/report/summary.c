@@ -1,0 +1,166 @@
+#include "sim/report/summary.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "sim/report/frame_files.h"
+#include "sim/report/parameters.h"
+#include "sim/report/stats_file.h"
+#include "sim/report/text.h"
+
+enum { BAR_WIDTH = 30 };
+
+typedef struct {
+    char text[32];
+} short_text;
+
+/* 1,234,567, whatever the locale. */
+static short_text grouped(uint64_t number)
+{
+    char digits[24];
+    const int length = snprintf(digits, sizeof digits, "%" PRIu64, number);
+    short_text result = {""};
+    for (int from = 0, to = 0; from < length; from++) {
+        if (from && (length - from) % 3 == 0)
+            result.text[to++] = ',';
+        result.text[to++] = digits[from];
+    }
+    return result;
+}
+
+static short_text byte_size(double bytes)
+{
+    static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};
+    size_t unit = 0;
+    for (; bytes >= 1000 && unit + 1 < G_N_ELEMENTS(units); unit++)
+        bytes /= 1000;
+    short_text result;
+    snprintf(result.text, sizeof result.text, "%.*f %s", unit > 0, bytes, units[unit]);
+    return result;
+}
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static uint32_t parameter(const run_record *run, const char *key)
+{
+    gpu_config config = *run->config;
+    return *config_find(&config, key, NULL);
+}
+
+static void print_heading(FILE *out, const run_record *run)
+{
+    g_autofree char *input = printable_text(run->input ? run->input : "Built-in scene", false);
+    fprintf(out, "%s: %s frame%s of %u x %u, %s draw%s", input, grouped(run->extent.frames).text,
+            plural(run->extent.frames), run->extent.width, run->extent.height,
+            grouped(run->draws).text, plural(run->draws));
+    if (run->culled_draws)
+        fprintf(out, " (and %s culled, out of view)", grouped(run->culled_draws).text);
+    fputc('\n', out);
+}
+
+static void print_unit(FILE *out, const unit_statistics *unit, uint64_t cycles)
+{
+    const double busy = (double)unit->activity.busy / cycles;
+    const double stalled = (double)unit->activity.stalled / cycles;
+    char bar[BAR_WIDTH + 1] = "";
+    memset(bar, '.', BAR_WIDTH);
+    memset(bar, '-', lround(BAR_WIDTH * (busy + stalled)));
+    memset(bar, '#', lround(BAR_WIDTH * busy));
+    fprintf(out, "  %-19s %6.1f%% %7.1f%% %7.1f%%  %s\n", unit->name, 100 * busy, 100 * stalled,
+            100.0 * unit->activity.starved / cycles, bar);
+}
+
+static void print_units(FILE *out, const gpu *g, uint64_t cycles)
+{
+    fprintf(out, "\n  %-19s %7s %8s %8s  # busy  - stalled  . starved\n", "unit", "busy", "stalled",
+            "starved");
+    for (size_t i = 0; i < gpu_unit_count(g); i++) {
+        const unit_statistics unit = gpu_unit(g, i);
+        print_unit(out, &unit, cycles);
+    }
+}
+
+static void print_counts(FILE *out, const pipeline_counters *count)
+{
+    fprintf(out, "\nGeometry    %s primitive%s, %s %s shaded\n", grouped(count->ia_primitives).text,
+            plural(count->ia_primitives), grouped(count->vs_invocations).text,
+            count->vs_invocations == 1 ? "vertex" : "vertices");
+    fprintf(out, "Fragments   %s covered, %s passed, %s shader lanes launched\n",
+            grouped(count->fragments).text, grouped(count->samples_passed).text,
+            grouped(count->fs_invocations).text);
+}
+
+static void print_memory(FILE *out, const work_statistics *totals, double seconds)
+{
+    const memory_traffic total = total_traffic(totals);
+    fprintf(out, "Memory      %s read, %s written, %s/s\n           ",
+            byte_size(total.read_bytes).text, byte_size(total.write_bytes).text,
+            byte_size((total.read_bytes + total.write_bytes) / seconds).text);
+    for (int client = 0; client < CLIENT_COUNT; client++) {
+        const memory_traffic traffic = totals->memory[client];
+        fprintf(out, " %s %s%c", client_name(client),
+                byte_size(traffic.read_bytes + traffic.write_bytes).text,
+                client + 1 < CLIENT_COUNT ? ',' : '\n');
+    }
+}
+
+static void print_time(FILE *out, const run_record *run, uint64_t cycles, uint32_t clock_mhz)
+{
+    fprintf(out, "Time        %s cycles", grouped(cycles).text);
+    if (run->extent.frames > 1)
+        fprintf(out, " (%s a frame)", grouped(cycles / run->extent.frames).text);
+    const double rate = 1e6 * clock_mhz * run->extent.frames / cycles;
+    fprintf(out, ", %.*f frames a second at %u MHz\n", rate < 10 ? 3 : 1, rate, clock_mhz);
+}
+
+static void print_settings(FILE *out, const run_record *run, const unit_type *type)
+{
+    for (size_t p = 0; p < type->param_count; p++) {
+        const param_info *param = &type->params[p];
+        g_autofree char *key = g_strconcat(type->name, ".", param->name, NULL);
+        g_autofree char *value = param_value_text(param, parameter(run, key));
+        g_autofree char *setting = g_strconcat(key, "=", value, NULL);
+        fprintf(out, "  %-33s %s\n", setting, param->meaning);
+    }
+}
+
+static void print_bottleneck(FILE *out, const run_record *run, const work_statistics *totals)
+{
+    for (size_t i = 0; i < gpu_unit_count(run->gpu); i++) {
+        const unit_statistics unit = gpu_unit(run->gpu, i);
+        if (!g_str_equal(unit.name, totals->bottleneck))
+            continue;
+        fprintf(out, "Bottleneck  %s, busy %.1f%% of the time. Its parameters, for --set:\n",
+                unit.name, 100.0 * unit.activity.busy / totals->cycles);
+        print_settings(out, run, unit.type);
+    }
+}
+
+static void print_files(FILE *out, const char *folder, uint32_t images)
+{
+    g_autofree char *path = g_build_filename(folder, "/", NULL);
+    g_autofree char *prefix = printable_text(path, false);
+    fputs("\nResults     ", out);
+    if (images)
+        fprintf(out, "%s" FRAME_FILE_FORMAT "%s", prefix, 0, images > 1 ? " to " : ", ");
+    if (images > 1)
+        fprintf(out, FRAME_FILE_FORMAT ", ", images - 1);
+    fprintf(out, "%s" STATS_FILE_NAME "\n", prefix);
+}
+
+void print_summary(FILE *out, const run_record *run, const char *folder, bool with_images)
+{
+    const work_statistics totals = gpu_totals(run->gpu);
+    const uint32_t clock_mhz = parameter(run, "gpu.clock_mhz");
+    print_heading(out, run);
+    print_units(out, run->gpu, totals.cycles);
+    print_counts(out, &totals.pipeline);
+    print_memory(out, &totals, totals.cycles / (1e6 * clock_mhz));
+    print_time(out, run, totals.cycles, clock_mhz);
+    print_bottleneck(out, run, &totals);
+    print_files(out, folder, with_images ? run->extent.frames : 0);
+}
