@@ -50,7 +50,6 @@ static void die_tidily(int signal_number)
 {
     if (open_output)
         remove_litter(open_output);
-    signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
 
@@ -59,9 +58,13 @@ static void catch_fatal_signals(void)
     /* GLib raises SIGTRAP when memory runs out. */
     static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
                                 SIGPIPE, SIGXCPU, SIGABRT, SIGTRAP};
-    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
-        if (signal(fatal[i], die_tidily) == SIG_IGN) /* as under nohup */
-            signal(fatal[i], SIG_IGN);
+    const struct sigaction tidy = {.sa_handler = die_tidily, .sa_flags = SA_RESETHAND};
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
+        struct sigaction before;
+        sigaction(fatal[i], NULL, &before);
+        if (before.sa_handler != SIG_IGN) /* as under nohup */
+            sigaction(fatal[i], &tidy, NULL);
+    }
 }
 
 /* Returns the mask to restore. */

@@ -1,0 +1,116 @@
+/* `rastrum config`, -c and --set. */
+#include "pipeline/config.h"
+#include "tests/cli/harness.h"
+
+CLI_SUITE(config);
+
+#define SETTINGS "--set shader.cores=3 --set vertex_fetch.reuse=lru --set early_z.enabled=false"
+
+static void expect_settings_from(const char *file_text)
+{
+    write_file("gpu.yaml", file_text);
+    cr_expect_str_eq(succeed("rastrum config -c gpu.yaml"), succeed("rastrum config " SETTINGS),
+                     "%s", file_text);
+}
+
+static void expect_refusal(const char *file_text, const char *place, const char *cause)
+{
+    write_file("gpu.yaml", file_text);
+    expect_failure(2, "rastrum run small.yaml -c gpu.yaml", place, cause);
+}
+
+Test(config, prints_meaning_range_and_default)
+{
+    const char *text = succeed("rastrum config " SETTINGS);
+    expect_text(text, "(1 to 64; default 4)\n  cores: 3\n");
+    expect_text(text, "(fifo, lru or batch; default fifo)\n  reuse: lru\n");
+    expect_text(text, "(true or false; default true)\n  enabled: false\n");
+}
+
+Test(config, every_parameter_survives_the_round_trip_at_both_ends_of_its_range)
+{
+    for (int at_max = 0; at_max < 2; at_max++) {
+        g_autoptr(GString) command = g_string_new("rastrum config >gpu.yaml");
+        g_autoptr(GString) lines = g_string_new(NULL);
+        for (size_t g = 0; g < config_group_count(); g++)
+            for (size_t p = 0; p < config_group(g)->param_count; p++) {
+                const param_info *param = &config_group(g)->params[p];
+                const uint32_t end = at_max ? param->max : param->min;
+                g_autofree char *digits = g_strdup_printf("%u", end);
+                const char *word = end ? "true" : "false";
+                const char *value = param->kind == PARAM_CHOICE    ? param->choices[end]
+                                    : param->kind == PARAM_BOOLEAN ? word
+                                                                   : digits;
+                g_string_append_printf(command, " --set %s.%s=%s", config_group(g)->name,
+                                       param->name, value);
+                g_string_append_printf(lines, "  %s: %s\n", param->name, value);
+            }
+        succeed(command->str);
+        cr_expect_str_eq(succeed("rastrum config -c gpu.yaml | grep '^  [a-z]'"), lines->str);
+    }
+}
+
+Test(config, files_as_people_write_them)
+{
+    expect_settings_from("shader:\n  cores: 3\nvertex_fetch: {reuse: lru}\n"
+                         "early_z:\n    enabled: no # for now\nrop:\n  # count: 4\n");
+    expect_settings_from("\xEF\xBB\xBF"
+                         "shader.cores: 3\r\nvertex_fetch.reuse: 'lru'\r\nearly_z.enabled: False");
+    write_file("empty.yaml", "# nothing yet\n");
+    cr_expect_str_eq(succeed("rastrum config -c empty.yaml"), succeed("rastrum config"));
+}
+
+Test(config, later_files_win_and_set_wins_over_all)
+{
+    write_file("a.yaml", "shader.cores: 5\nrop.count: 4\ngpu.clock_mhz: 123\n");
+    write_file("b.yaml", "shader.cores: 6\nrop.count: 8\n");
+    cr_expect_str_eq(
+        succeed("rastrum config --set shader.cores=7 -c a.yaml -c b.yaml"),
+        succeed("rastrum config --set shader.cores=7 --set rop.count=8 --set gpu.clock_mhz=123"));
+}
+
+Test(config, the_config_in_the_statistics_repeats_the_run)
+{
+    succeed("rastrum run small.yaml -o first " SETTINGS);
+    const json_t *config = member(read_json("first/stats.json"), "config");
+    cr_expect_eq(number(config, "shader.cores"), 3);
+    cr_expect_str_eq(json_string_value(member(config, "vertex_fetch.reuse")), "lru");
+    cr_expect(json_is_false(member(config, "early_z.enabled")));
+    cr_assert_eq(json_dump_file(config, "gpu.json", 0), 0);
+    succeed("rastrum run small.yaml -o second -c gpu.json && diff -r first second");
+}
+
+Test(config, bad_files_give_file_line_and_cause)
+{
+    expect_refusal("shader:\n\n  coers: 2\n", "gpu.yaml:3:", "did you mean 'shader.cores'");
+    expect_refusal("shadr:\n  cores: 2\n", "gpu.yaml:2:", "did you mean 'shader.cores'");
+    expect_refusal("shader:\ncores: 2\n", "gpu.yaml:2:", "did you mean 'shader.cores'");
+    expect_refusal("shader:\n  cores: 65\n", "gpu.yaml:2: shader.cores", "1 to 64");
+    expect_refusal("shader:\n  cores:\n", "gpu.yaml:2: shader.cores", "found nothing");
+    expect_refusal("texture.cache_kb: 16KB\n", "gpu.yaml:1:", "'16KB'");
+    expect_refusal("early_z.enabled: flase\n", "gpu.yaml:1:", "true or false");
+    expect_refusal("shader.cores: 2\nshader: {cores: 3}\n", "gpu.yaml:2:", "twice");
+    expect_refusal("shader: 4\n", "gpu.yaml:1: shader", "name: value");
+    expect_refusal("shader.cores=4\n", "gpu.yaml:1:", "name: value");
+    expect_refusal("shader: {cores: 2,\n", "gpu.yaml:2:", "invalid YAML");
+    expect_failure(2, "rastrum config -c absent.yaml", "absent.yaml", "No such file");
+}
+
+Test(config, bad_settings_give_the_cause)
+{
+    expect_failure(2, "rastrum run --set divider.latncy=9", "did you mean 'divider.latency'");
+    expect_failure(2, "rastrum run --set vertex_fetch.reuse=lur", "did you mean 'lru'");
+    expect_failure(2, "rastrum run --set rop.count=3", "rop.count", "power of two from 1 to 16");
+    expect_failure(2, "rastrum run --set shader.cores=0", "shader.cores", "1 to 64");
+    expect_failure(2, "rastrum run --set shader.cores=4294967300", "1 to 64");
+    expect_failure(2, "rastrum run --set shader.cores=1.5", "'1.5'");
+    expect_failure(2, "rastrum run --set shader.cores", "KEY=VALUE");
+}
+
+Test(config, the_reference_page_is_up_to_date)
+{
+    const outcome result =
+        shell("rastrum config --markdown | diff \"$SOURCE_DIR/docs/parameters.md\" -");
+    cr_expect_eq(result.status, 0, "%s%sRun: build/rastrum config --markdown > docs/parameters.md",
+                 result.out, result.err);
+}
