@@ -142,6 +142,21 @@ ALWAYS_INLINE i32x8 f32x8_round(f32x8 x)
 #endif
 }
 
+ALWAYS_INLINE f32x8 f32x8_floor(f32x8 x)
+{
+#ifdef __AVX2__
+    return _mm256_floor_ps(x);
+#else
+    const i32x8 sign = (i32x8)x & INT32_MIN;
+    const i32x8 has_fraction = i32x8_greater((i32x8)f32x8_splat(0x1p23f), (i32x8)x ^ sign);
+    const f32x8 small = (f32x8)((i32x8)x & has_fraction);
+    i32x8 whole = __builtin_convertvector(small, i32x8);
+    whole += (i32x8)(small + 0.0f - __builtin_convertvector(whole, f32x8)) >> 31;
+    return f32x8_select(has_fraction, (f32x8)((i32x8) __builtin_convertvector(whole, f32x8) | sign),
+                        x);
+#endif
+}
+
 /* Bit i is the sign of lane i. */
 ALWAYS_INLINE uint32_t i32x4_signs(i32x4 x)
 {

@@ -1,14 +1,10 @@
-/* Most taps share their line with a neighbour. Vector comparisons drop those, and a small hash set
- * drops the repeats among the few that are left. */
+/* Most taps share their line with a neighbour. A first pass drops those, and a second compares the
+ * few that are left with each other. Both work on whole vectors. */
 #include "pipeline/texture/footprint.h"
 
 #include "pipeline/kernel/simd_channels.h"
 
-enum {
-    LINE_TEXEL_BITS = 4,
-    NO_LINE = -1,
-    SLOTS_PER_CANDIDATE = 2, /* at least; keeps the hash set sparse */
-};
+enum { LINE_TEXEL_BITS = 4, NO_LINE = -1 };
 _Static_assert(sizeof(uint32_t) << LINE_TEXEL_BITS == TEXTURE_LINE_BYTES, "a line is 4x4 texels");
 
 /* Byte i of PACKED_LANES[bits] is the number of the i-th set bit. */
@@ -60,28 +56,23 @@ ALWAYS_INLINE int32_t *append_level(int32_t *end, const level_taps *taps, bool b
     return append_tap(end, bottom_right, one_column | one_row, taps->lanes);
 }
 
-/* Lists each candidate once, in order. Returns how many there are. */
-static uint32_t list_distinct(const int32_t *candidates, uint32_t count, uint32_t first_line,
-                              uint32_t *lines)
+/* Lists each candidate once, in order. A vector of NO_LINE lies on either side of them.
+ *
+ * Comparing all pairs beats a hash set here: 32 lanes leave about 20 candidates for each level. */
+static void list_distinct(const int32_t *first, const int32_t *end, uint32_t image_line,
+                          sample_footprint *footprint)
 {
-    _Alignas(32) int32_t slots[MAX_SAMPLE_LINES * SLOTS_PER_CANDIDATE];
-    uint32_t slot_bits = 7;
-    while (1u << slot_bits < count * SLOTS_PER_CANDIDATE)
-        slot_bits++;
-    memset(slots, NO_LINE, sizeof slots[0] << slot_bits);
-
-    uint32_t listed = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const int32_t line = candidates[i];
-        uint32_t slot = (uint32_t)line * 0x9E3779B1u >> (32 - slot_bits);
-        /* One rare branch: the slot is neither empty (negative) nor this line's. */
-        while (UNLIKELY((slots[slot] ^ line) > 0))
-            slot = (slot + 1) & ((1u << slot_bits) - 1);
-        lines[listed] = first_line + (uint32_t)line;
-        listed += slots[slot] == NO_LINE;
-        slots[slot] = line;
+    int32_t *const lines = (int32_t *)footprint->lines, *listed = lines;
+    for (const int32_t *block = first; block < end; block += GROUP_LANES) {
+        const i32x8 own = *(const i32x8 *)block;
+        i32x8 repeated = i32x8_equal(own, i32x8_splat(NO_LINE));
+        for (const int32_t *earlier = first - GROUP_LANES; earlier < block; earlier += GROUP_LANES)
+#pragma GCC unroll 8
+            for (int shift = 0; shift < GROUP_LANES; shift++)
+                repeated |= i32x8_equal(own, *(const i32x8 *)&earlier[shift]);
+        listed = append_lanes(listed, (i32x8)((u32x8)own + image_line), i32x8_signs(~repeated));
     }
-    return listed;
+    footprint->line_count = (uint32_t)(listed - lines);
 }
 
 ALWAYS_INLINE uint32_t quads_among(uint32_t lanes)
@@ -91,15 +82,15 @@ ALWAYS_INLINE uint32_t quads_among(uint32_t lanes)
 
 void footprint_measure(const tiled_image *image, const warp_taps *taps, sample_footprint *footprint)
 {
-    int32_t candidates[MAX_SAMPLE_LINES], *end = candidates;
+    _Alignas(32) int32_t candidates[GROUP_LANES + MAX_SAMPLE_LINES + GROUP_LANES];
+    int32_t *const first = candidates + GROUP_LANES, *end = first;
     uint32_t passes = 0;
     for (uint32_t i = 0; i < taps->group_count; i++) {
-        const group_taps *group = &taps->groups[i];
-        end = append_level(end, &group->fine, taps->bilinear);
-        end = append_level(end, &group->coarse, taps->bilinear);
-        passes += quads_among(group->fine.lanes) + quads_among(group->coarse.lanes);
+        end = append_level(end, &taps->fine[i], taps->bilinear);
+        end = append_level(end, &taps->coarse[i], taps->bilinear);
+        passes += quads_among(taps->fine[i].lanes) + quads_among(taps->coarse[i].lanes);
     }
     footprint->filter_passes = passes;
-    footprint->line_count = list_distinct(candidates, (uint32_t)(end - candidates),
-                                          image->address / TEXTURE_LINE_BYTES, footprint->lines);
+    *(i32x8 *)candidates = *(i32x8 *)end = i32x8_splat(NO_LINE);
+    list_distinct(first, end, image->address / TEXTURE_LINE_BYTES, footprint);
 }

@@ -49,7 +49,7 @@ ALWAYS_INLINE group_colors filter_level(const uint32_t *pixels, const level_taps
 ALWAYS_INLINE void store_channel(float *results, u32x8 channel, uint32_t lanes)
 {
     f32x8 value = __builtin_convertvector((i32x8)channel, f32x8) * (1.0f / 0xFF00);
-    if (lanes != 0xFF)
+    if (lanes != ALL_GROUP_LANES)
         value = f32x8_select(i32x8_from_bits(lanes), value, *(f32x8 *)results);
     *(f32x8 *)results = value;
 }
@@ -57,14 +57,13 @@ ALWAYS_INLINE void store_channel(float *results, u32x8 channel, uint32_t lanes)
 static void filter_warp(const uint32_t *pixels, const warp_taps *taps, float *const results[4])
 {
     for (uint32_t i = 0; i < taps->group_count; i++) {
-        const group_taps *group = &taps->groups[i];
-        const uint32_t lanes = group->fine.lanes, first = i * GROUP_LANES;
+        const uint32_t lanes = taps->fine[i].lanes, first = i * GROUP_LANES;
         if (!lanes)
             continue;
-        group_colors colors = filter_level(pixels, &group->fine, taps->bilinear);
-        if (group->coarse.lanes)
-            colors = mix(colors, filter_level(pixels, &group->coarse, taps->bilinear),
-                         group->coarse_weight);
+        group_colors colors = filter_level(pixels, &taps->fine[i], taps->bilinear);
+        if (taps->coarse[i].lanes)
+            colors = mix(colors, filter_level(pixels, &taps->coarse[i], taps->bilinear),
+                         taps->coarse_weight[i]);
         store_channel(results[0] + first, (u32x8)colors.red_blue & 0xFFFF, lanes);
         store_channel(results[1] + first, (u32x8)colors.green_alpha & 0xFFFF, lanes);
         store_channel(results[2] + first, (u32x8)colors.red_blue >> 16, lanes);

@@ -28,8 +28,8 @@ typedef struct {
 typedef struct {
     uint32_t filter_passes; /* one for each quad with an active lane; two if it blends two levels */
     uint32_t line_count;
-    /* Every line that active lanes read, as address / TEXTURE_LINE_BYTES. Neighbouring lanes that
-     * share a line list it once. */
+    /* Every line that active lanes read, as address / TEXTURE_LINE_BYTES. Each is listed once, in
+     * an order that depends on the request alone. A bilinear tap counts even with a weight of 0. */
     uint32_t lines[MAX_SAMPLE_LINES];
 } sample_footprint;
 

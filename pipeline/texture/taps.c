@@ -41,34 +41,61 @@ ALWAYS_INLINE i32x8 level_of_detail(const image_level *base, const sample_reques
     return lod;
 }
 
-/* From -0.5 to 0.5. Floats beyond the limit have no fraction. */
-ALWAYS_INLINE f32x8 offset_from_integer(f32x8 x)
+/* NaN and infinity give 0. */
+ALWAYS_INLINE f32x8 fraction(f32x8 x)
 {
-    x = clamp_magnitude(x, 1 << 23);
-    return x - __builtin_convertvector(f32x8_round(x), f32x8);
+    return f32x8_max(x - f32x8_floor(x), f32x8_splat(0));
 }
 
 /* Brings a coordinate into 0..1, once for both levels. */
 ALWAYS_INLINE f32x8 wrap_coordinate(wrap_mode wrap, f32x8 x)
 {
-    if (wrap == WRAP_REPEAT) {
-        const f32x8 offset = offset_from_integer(x);
-        return offset + (f32x8)((i32x8)offset >> 31 & (i32x8)f32x8_splat(1));
-    }
-    if (wrap == WRAP_MIRRORED_REPEAT)
-        return (f32x8)((i32x8)offset_from_integer(x * 0.5f) & INT32_MAX) * 2.0f;
-    return f32x8_saturate(x);
+    if (wrap == WRAP_REPEAT)
+        return fraction(x);
+    if (wrap == WRAP_CLAMP_TO_EDGE)
+        return f32x8_saturate(x);
+    const f32x8 there_and_back = fraction(x * 0.5f) * 2.0f;
+    return f32x8_min(there_and_back, 2.0f - there_and_back);
 }
 
-/* Where a group samples, whatever the level. */
+/* Where a group samples. */
 typedef struct {
-    f32x8 u, v;    /* wrapped */
-    i32x8 nearest; /* all ones in the lanes that take one texel */
+    _Alignas(32) f32x8 u, v; /* wrapped */
+    i32x8 level;             /* its fraction is the weight of the next smaller level */
+    i32x8 minified;          /* a mask */
 } sample_points;
+
+ALWAYS_INLINE i32x8 choose_level(const texture_view *view, i32x8 lod)
+{
+    const int32_t last = view->sampler.mip == MIP_NONE ? 0 : view->image->level_count - 1;
+    if (view->sampler.mip == MIP_NEAREST)
+        lod = (lod + HALF) & ~FRACTION_MASK;
+    return i32x8_min(i32x8_max(lod, i32x8_splat(0)), i32x8_splat(last << WEIGHT_BITS));
+}
+
+ALWAYS_INLINE void place_points(const texture_view *view, const sample_request *request,
+                                uint32_t group, sample_points *points)
+{
+    const sampler_state *sampler = &view->sampler;
+    points->u = wrap_coordinate(sampler->wrap_u, ((const f32x8 *)request->u)[group]);
+    points->v = wrap_coordinate(sampler->wrap_v, ((const f32x8 *)request->v)[group]);
+    if (sampler->mip == MIP_NONE && sampler->minify == sampler->magnify) {
+        points->level = points->minified = i32x8_splat(0);
+        return;
+    }
+    const i32x8 lod = level_of_detail(&view->image->levels[0], request, group);
+    points->level = choose_level(view, lod);
+    points->minified = i32x8_greater(lod, i32x8_splat(0));
+}
+
+ALWAYS_INLINE bool all_equal(i32x8 a, i32x8 b)
+{
+    return i32x8_signs(i32x8_equal(a, b)) == ALL_GROUP_LANES;
+}
 
 /* The image_level of each lane. */
 typedef struct {
-    i32x8 width, height, tiles_across, first_pixel;
+    i32x8 level, width, height, tiles_across, first_pixel;
 } level_shapes;
 
 ALWAYS_INLINE level_shapes shapes_of(const tiled_image *image, i32x8 level)
@@ -77,10 +104,10 @@ ALWAYS_INLINE level_shapes shapes_of(const tiled_image *image, i32x8 level)
     const i32x8 width = i32x8_max(i32x8_splat(base->width) >> level, i32x8_splat(1));
     const i32x8 height = i32x8_max(i32x8_splat(base->height) >> level, i32x8_splat(1));
     i32x8 first_pixel = i32x8_splat(image->levels[level[0]].first_pixel);
-    if (i32x8_signs(i32x8_equal(level, i32x8_splat(level[0]))) != 0xFF)
+    if (!all_equal(level, i32x8_splat(level[0])))
         for (int lane = 1; lane < GROUP_LANES; lane++)
             first_pixel[lane] = image->levels[level[lane]].first_pixel;
-    return (level_shapes){width, height, (width + TILE_SIZE - 1) >> 3, first_pixel};
+    return (level_shapes){level, width, height, (width + TILE_SIZE - 1) >> 3, first_pixel};
 }
 
 ALWAYS_INLINE i32x8 nearest_texel(f32x8 coordinate, i32x8 size)
@@ -94,7 +121,7 @@ typedef struct {
 } texel_pair;
 
 /* The texels on both sides of a coordinate. At the edge, a mirror shows the edge itself. */
-ALWAYS_INLINE texel_pair nearest_pair(wrap_mode wrap, f32x8 coordinate, i32x8 size)
+ALWAYS_INLINE texel_pair surrounding_pair(wrap_mode wrap, f32x8 coordinate, i32x8 size)
 {
     const f32x8 steps = __builtin_convertvector(size << WEIGHT_BITS, f32x8);
     const i32x8 position = f32x8_round(coordinate * steps) - HALF;
@@ -104,6 +131,7 @@ ALWAYS_INLINE texel_pair nearest_pair(wrap_mode wrap, f32x8 coordinate, i32x8 si
     return (texel_pair){i32x8_max(low, i32x8_splat(0)), i32x8_min(high, size - 1), weight};
 }
 
+/* Makes bilinear filtering give the nearest texel in some lanes. */
 ALWAYS_INLINE void collapse_pair(texel_pair *pair, i32x8 lanes, i32x8 texel)
 {
     pair->low = i32x8_select(lanes, texel, pair->low);
@@ -124,23 +152,29 @@ ALWAYS_INLINE i32x8 row_offset(i32x8 y, const level_shapes *shapes)
            (y >> 3) * (shapes->tiles_across * TILE_PIXELS);
 }
 
-ALWAYS_INLINE void locate_level(const texture_view *view, const sample_points *points, i32x8 level,
-                                bool bilinear, level_taps *taps)
+ALWAYS_INLINE bool is_bilinear(const sampler_state *sampler)
 {
-    const level_shapes shapes = shapes_of(view->image, level);
-    if (!bilinear) {
-        taps->texels[0] = column_offset(nearest_texel(points->u, shapes.width)) +
-                          row_offset(nearest_texel(points->v, shapes.height), &shapes);
+    return sampler->minify == FILTER_LINEAR || sampler->magnify == FILTER_LINEAR;
+}
+
+ALWAYS_INLINE void locate_group(const sampler_state *sampler, const sample_points *points,
+                                const level_shapes *shapes, level_taps *taps)
+{
+    if (!is_bilinear(sampler)) {
+        taps->texels[0] = column_offset(nearest_texel(points->u, shapes->width)) +
+                          row_offset(nearest_texel(points->v, shapes->height), shapes);
         return;
     }
-    texel_pair x = nearest_pair(view->sampler.wrap_u, points->u, shapes.width);
-    texel_pair y = nearest_pair(view->sampler.wrap_v, points->v, shapes.height);
-    if (UNLIKELY(view->sampler.minify != view->sampler.magnify)) {
-        collapse_pair(&x, points->nearest, nearest_texel(points->u, shapes.width));
-        collapse_pair(&y, points->nearest, nearest_texel(points->v, shapes.height));
+    texel_pair x = surrounding_pair(sampler->wrap_u, points->u, shapes->width);
+    texel_pair y = surrounding_pair(sampler->wrap_v, points->v, shapes->height);
+    if (UNLIKELY(sampler->minify != sampler->magnify)) {
+        const i32x8 nearest =
+            sampler->minify == FILTER_NEAREST ? points->minified : ~points->minified;
+        collapse_pair(&x, nearest, nearest_texel(points->u, shapes->width));
+        collapse_pair(&y, nearest, nearest_texel(points->v, shapes->height));
     }
     const i32x8 left = column_offset(x.low), right = column_offset(x.high);
-    const i32x8 top = row_offset(y.low, &shapes), bottom = row_offset(y.high, &shapes);
+    const i32x8 top = row_offset(y.low, shapes), bottom = row_offset(y.high, shapes);
     taps->texels[0] = top + left;
     taps->texels[1] = top + right;
     taps->texels[2] = bottom + left;
@@ -149,47 +183,37 @@ ALWAYS_INLINE void locate_level(const texture_view *view, const sample_points *p
     taps->down = y.high_weight;
 }
 
-/* The finer level, with the weight of the next as its fraction. */
-ALWAYS_INLINE i32x8 choose_level(const texture_view *view, i32x8 lod)
+/* `rounding` is added to the levels before they lose their fraction. */
+ALWAYS_INLINE void locate_groups(const texture_view *view, const sample_points *points,
+                                 uint32_t count, int32_t rounding, level_taps *restrict taps)
 {
-    const int32_t last = view->sampler.mip == MIP_NONE ? 0 : view->image->level_count - 1;
-    if (view->sampler.mip == MIP_NEAREST)
-        lod = (lod + HALF) & ~FRACTION_MASK;
-    return i32x8_min(i32x8_max(lod, i32x8_splat(0)), i32x8_splat(last << WEIGHT_BITS));
-}
-
-ALWAYS_INLINE void locate_group(const texture_view *view, const sample_request *request,
-                                uint32_t group, bool bilinear, group_taps *taps)
-{
-    const sampler_state *sampler = &view->sampler;
-    const bool needs_lod = sampler->mip != MIP_NONE || sampler->minify != sampler->magnify;
-    const i32x8 lod = needs_lod ? level_of_detail(view->image->levels, request, group) : (i32x8){0};
-    const i32x8 minified = i32x8_greater(lod, i32x8_splat(0));
-    const sample_points points = {
-        .u = wrap_coordinate(sampler->wrap_u, ((const f32x8 *)request->u)[group]),
-        .v = wrap_coordinate(sampler->wrap_v, ((const f32x8 *)request->v)[group]),
-        .nearest = sampler->minify == FILTER_NEAREST ? minified : ~minified,
-    };
-    const i32x8 level = choose_level(view, lod);
-    locate_level(view, &points, level >> WEIGHT_BITS, bilinear, &taps->fine);
-
-    taps->coarse_weight = level & FRACTION_MASK;
-    taps->coarse.lanes = taps->fine.lanes & i32x8_signs(-taps->coarse_weight);
-    if (taps->coarse.lanes)
-        locate_level(view, &points, (level + FRACTION_MASK) >> WEIGHT_BITS, bilinear,
-                     &taps->coarse);
+    level_shapes shapes = {.level = i32x8_splat(-1)};
+    for (uint32_t i = 0; i < count; i++) {
+        if (!taps[i].lanes)
+            continue;
+        const i32x8 level = (points[i].level + rounding) >> WEIGHT_BITS;
+        if (!all_equal(level, shapes.level))
+            shapes = shapes_of(view->image, level);
+        locate_group(&view->sampler, &points[i], &shapes, &taps[i]);
+    }
 }
 
 void taps_locate(const texture_view *view, const sample_request *request, warp_taps *restrict taps)
 {
-    taps->group_count = request->width / GROUP_LANES;
-    taps->bilinear =
-        view->sampler.minify == FILTER_LINEAR || view->sampler.magnify == FILTER_LINEAR;
-    for (uint32_t group = 0; group < taps->group_count; group++) {
-        group_taps *own = &taps->groups[group];
-        own->fine.lanes = (uint8_t)(request->active >> group * GROUP_LANES);
-        own->coarse.lanes = 0;
-        if (own->fine.lanes)
-            locate_group(view, request, group, taps->bilinear, own);
+    const uint32_t count = request->width / GROUP_LANES;
+    taps->group_count = count;
+    taps->bilinear = is_bilinear(&view->sampler);
+
+    sample_points points[MAX_WARP_GROUPS];
+    uint32_t any_coarse = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        place_points(view, request, i, &points[i]);
+        taps->coarse_weight[i] = points[i].level & FRACTION_MASK;
+        taps->fine[i].lanes = request->active >> i * GROUP_LANES & ALL_GROUP_LANES;
+        taps->coarse[i].lanes = taps->fine[i].lanes & i32x8_signs(-taps->coarse_weight[i]);
+        any_coarse |= taps->coarse[i].lanes;
     }
+    locate_groups(view, points, count, 0, taps->fine);
+    if (any_coarse)
+        locate_groups(view, points, count, FRACTION_MASK, taps->coarse);
 }

@@ -6,6 +6,7 @@
 
 enum {
     GROUP_LANES = 8, /* two quads, worked on as one vector */
+    ALL_GROUP_LANES = (1 << GROUP_LANES) - 1,
     MAX_WARP_GROUPS = MAX_WARP_LANES / GROUP_LANES,
     WEIGHT_BITS = 8,
     WEIGHT_ONE = 1 << WEIGHT_BITS,
@@ -20,14 +21,11 @@ typedef struct {
 } level_taps;
 
 typedef struct {
-    level_taps fine, coarse; /* `coarse` is the next smaller level, for lanes that blend two */
-    i32x8 coarse_weight;
-} group_taps;
-
-typedef struct {
     uint32_t group_count;
     bool bilinear; /* if false, a level has texels[0] alone */
-    group_taps groups[MAX_WARP_GROUPS];
+    level_taps fine[MAX_WARP_GROUPS];
+    level_taps coarse[MAX_WARP_GROUPS]; /* the next smaller level, for lanes that blend two */
+    i32x8 coarse_weight[MAX_WARP_GROUPS];
 } warp_taps;
 
 void taps_locate(const texture_view *view, const sample_request *request, warp_taps *taps);

@@ -204,6 +204,20 @@ Test(sampler, the_largest_size_keeps_its_precision)
     }
 }
 
+Test(sampler, repeating_starts_again_at_each_whole_number)
+{
+    make_image(5, 1, 1);
+    trial t = {.view = {&image, {.wrap_u = WRAP_REPEAT}},
+               .width = 8,
+               .active = 0xFF,
+               .u = {0, -0.0f, 1, -1, 0x1p22f, -FLT_MAX, -FLT_MIN, 1 - FLT_EPSILON / 2}};
+    run(&t);
+    for (int lane = 0; lane < 8; lane++) {
+        const uint32_t texel = image.pixels[lane < 6 ? 0 : IMAGE_X_OFFSET(4)];
+        cr_expect_float_eq(t.results[0][lane], channel_of(texel, 0), 1e-6, "lane %d", lane);
+    }
+}
+
 static float hostile_float(void)
 {
     static const float special[] = {
