@@ -33,7 +33,8 @@ GBytes *file_read(const char *path, GError **error)
 
 const char *file_text(GBytes *file, size_t *length)
 {
-    const char *text = g_bytes_get_data(file, length);
+    const char *text = g_bytes_get_size(file) ? g_bytes_get_data(file, NULL) : "";
+    *length = g_bytes_get_size(file);
     const size_t mark = *length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     *length -= mark;
     return text + mark;
@@ -60,4 +61,18 @@ char *file_named_by(const char *referrer, const char *name, GError **error)
     const bool moved =
         !g_file_test(named, G_FILE_TEST_EXISTS) && g_file_test(beside, G_FILE_TEST_EXISTS);
     return g_strdup(moved ? beside : named);
+}
+
+bool file_check_text(const char *path, const char *text, size_t length, GError **error)
+{
+    if (!memchr(text, 0, length))
+        return true;
+    return input_error(error, path, 0,
+                       "the file is binary or UTF-16, where UTF-8 text is expected");
+}
+
+char *file_extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return g_ascii_strdown(dot && !strchr(dot, '/') ? dot + 1 : "", -1);
 }

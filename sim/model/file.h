@@ -12,3 +12,9 @@ const char *file_text(GBytes *file, size_t *length);
 /* The path of a file that `referrer` names. Backslashes part folders too. A name that leads
  * nowhere, such as a path on the author's machine, is looked for in the referrer's own folder. */
 char *file_named_by(const char *referrer, const char *name, GError **error);
+
+/* Refuses text with NULs in it, which is how UTF-16 and binary files show. */
+bool file_check_text(const char *path, const char *text, size_t length, GError **error);
+
+/* In lower case and without its dot; empty if there is none. */
+char *file_extension(const char *path);

@@ -2,6 +2,8 @@
 
 #include <cglm/cglm.h>
 
+#include "pipeline/geometry/vertex_format.h"
+
 vertex_stream stream_of_floats(float *values, size_t count, uint8_t components)
 {
     const uint32_t stride = components * (uint32_t)sizeof(float);
@@ -10,28 +12,11 @@ vertex_stream stream_of_floats(float *values, size_t count, uint8_t components)
                            .format = {COMPONENT_F32, components, false}};
 }
 
-static float read_integer(const uint8_t *element, vertex_format format, size_t component)
-{
-    const component_type type = format.type;
-    const bool is_signed = type == COMPONENT_I8 || type == COMPONENT_I16 || type == COMPONENT_I32;
-    const int64_t range = INT64_C(1) << 8 * component_bytes(type);
-    const int64_t greatest = (is_signed ? range / 2 : range) - 1;
-    const int64_t bits = packed_index(element, component_bytes(type), component);
-    const float value = (float)(bits > greatest ? bits - range : bits);
-    return format.normalized ? glm_max(value / (float)greatest, -1) : value;
-}
-
 void stream_read(const vertex_stream *stream, uint32_t i, vec4 out)
 {
     const uint8_t *data = g_bytes_get_data(stream->buffer, NULL);
-    const uint8_t *element = data + stream->offset + (size_t)i * stream->stride;
-    glm_vec4_copy(GLM_VEC4_BLACK, out);
-    for (size_t c = 0; c < stream->format.components; c++) {
-        if (stream->format.type == COMPONENT_F32)
-            memcpy(&out[c], element + c * sizeof(float), sizeof(float));
-        else
-            out[c] = read_integer(element, stream->format, c);
-    }
+    float *const components[4] = {&out[0], &out[1], &out[2], &out[3]};
+    vertex_decode(stream->format, data + stream->offset, stream->stride, &i, 1, components);
 }
 
 vertex_order mesh_order(const mesh *m)

@@ -76,12 +76,13 @@ typedef struct model model;
 /* Reads glTF and GLB itself, and other formats through assimp. */
 model *model_load(const char *path, GError **error);
 void model_free(model *m);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(model, model_free)
 
 /* Names of the animations, ending in NULL. One without a name is called by its number. */
 const char *const *model_animation_names(const model *m);
 
-/* The pose `seconds` into an animation, which loops. A negative `animation` gives the rest pose. */
-model_pose model_pose_at(model *m, int animation, double seconds);
+/* The pose `seconds` into an animation, which loops. A negative index gives the rest pose. */
+model_pose model_pose_at(model *m, int animation_index, double seconds);
 
 /* Sets `bounds` from the vertices that are drawn, each divided by its w; to zeros if none is
  * finite. */

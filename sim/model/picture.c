@@ -20,6 +20,14 @@ picture *picture_new(uint32_t width, uint32_t height)
     return picture_of(width, height, g_malloc0_n((size_t)width * height, 4));
 }
 
+bool picture_check_size(uint32_t width, uint32_t height, const char *name, GError **error)
+{
+    if (width && height && width <= MAX_IMAGE_SIZE && height <= MAX_IMAGE_SIZE)
+        return true;
+    return input_error(error, name, 0, "the image is %u x %u; each side must be 1 to %d", width,
+                       height, MAX_IMAGE_SIZE);
+}
+
 void picture_free(picture *p)
 {
     if (p)
@@ -69,14 +77,11 @@ static bool check_header(const watched_file *f, const char *name, GError **error
 {
     int width = 0;
     int height = 0;
-    if (!stbi_info_from_memory(f->data, (int)f->size, &width, &height, NULL) || !width || !height)
+    if (!stbi_info_from_memory(f->data, (int)f->size, &width, &height, NULL))
         return input_error(error, name, 0,
                            "not a PNG, JPEG, BMP, TGA, GIF, PSD or PNM image, or a damaged one");
     /* A BMP stored from the top has a negative height. */
-    if (llabs(width) > MAX_IMAGE_SIZE || llabs(height) > MAX_IMAGE_SIZE)
-        return input_error(error, name, 0, "the image is %lld x %lld; the limit is %d each way",
-                           llabs(width), llabs(height), MAX_IMAGE_SIZE);
-    return true;
+    return picture_check_size((uint32_t)llabs(width), (uint32_t)llabs(height), name, error);
 }
 
 picture *picture_decode(GBytes *file, const char *name, GError **error)

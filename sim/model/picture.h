@@ -17,6 +17,9 @@ picture *picture_load(const char *path, GError **error);
 /* `name` is for error messages. */
 picture *picture_decode(GBytes *file, const char *name, GError **error);
 
+/* Refuses a size that the GPU cannot hold. */
+bool picture_check_size(uint32_t width, uint32_t height, const char *name, GError **error);
+
 /* The next mipmap level: max(1, size / 2) each way, filtered as OpenGL drivers do. */
 picture *picture_halve(const picture *p);
 

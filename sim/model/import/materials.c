@@ -1,0 +1,137 @@
+/* Base colours and textures, from assimp's materials. */
+#include <assimp/material.h>
+
+#include "sim/model/file.h"
+#include "sim/model/import/importer.h"
+#include "sim/model/mesh.h"
+
+material import_default_material(void)
+{
+    material m = material_default();
+    m.uv_transform[1][1] = -1;
+    m.uv_transform[1][2] = 1;
+    return m;
+}
+
+mesh_label *import_add_label(const importer *im, GArray *labels, char *name)
+{
+    const mesh_label label = {name ? name : g_path_get_basename(im->path),
+                              import_default_material()};
+    g_array_append_val(labels, label);
+    return &g_array_index(labels, mesh_label, labels->len - 1);
+}
+
+/* Gives the picture to the model, or else reports `cause`. */
+static const picture *keep_texture(importer *im, const char *key, picture *p, const char *referrer,
+                                   size_t line, const GError *cause)
+{
+    if (!p) {
+        input_error(im->error, referrer, line, "texture: %s", cause->message);
+        return NULL;
+    }
+    g_ptr_array_add(im->model->pictures, p);
+    g_hash_table_insert(im->textures, g_strdup(key), p);
+    return p;
+}
+
+const picture *import_texture(importer *im, const char *referrer, size_t line, const char *name)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *path = file_named_by(referrer, name, &cause);
+    const picture *known = path ? g_hash_table_lookup(im->textures, path) : NULL;
+    if (known)
+        return known;
+    picture *p = path ? picture_load(path, &cause) : NULL;
+    return keep_texture(im, path, p, referrer, line, cause);
+}
+
+/* With a height of 0, it is an image file that many bytes wide. */
+static picture *decode_embedded(const struct aiTexture *from, const char *name, GError **error)
+{
+    if (from->mHeight == 0) {
+        g_autoptr(GBytes) file = g_bytes_new_static(from->pcData, from->mWidth);
+        return picture_decode(file, name, error);
+    }
+    if (!picture_check_size(from->mWidth, from->mHeight, name, error))
+        return NULL;
+    picture *p = picture_new(from->mWidth, from->mHeight);
+    for (size_t i = 0; i < (size_t)p->width * p->height; i++) {
+        const struct aiTexel texel = from->pcData[i];
+        memcpy(p->pixels + 4 * i, (uint8_t[]){texel.r, texel.g, texel.b, texel.a}, 4);
+    }
+    return p;
+}
+
+static const char *last_part(const char *path)
+{
+    const char *part = path + strlen(path);
+    while (part > path && part[-1] != '/' && part[-1] != '\\')
+        part--;
+    return part;
+}
+
+/* An embedded texture goes by "*" and its number, or by the name that its file once had. */
+static const picture *find_texture(importer *im, const struct aiScene *source, const char *name)
+{
+    for (unsigned i = 0; i < source->mNumTextures; i++) {
+        const struct aiTexture *embedded = source->mTextures[i];
+        g_autofree char *key = g_strdup_printf("*%u", i);
+        if (!g_str_equal(name, key) &&
+            !g_str_equal(last_part(name), last_part(embedded->mFilename.data)))
+            continue;
+        const picture *known = g_hash_table_lookup(im->textures, key);
+        g_autoptr(GError) cause = NULL;
+        picture *p = known ? NULL : decode_embedded(embedded, name, &cause);
+        return known ? known : keep_texture(im, key, p, im->path, 0, cause);
+    }
+    return import_texture(im, im->path, 0, name);
+}
+
+static wrap_mode wrap_of(enum aiTextureMapMode mode)
+{
+    if (mode == aiTextureMapMode_Mirror)
+        return WRAP_MIRRORED_REPEAT;
+    return mode == aiTextureMapMode_Wrap ? WRAP_REPEAT : WRAP_CLAMP_TO_EDGE;
+}
+
+/* Where a file has no material, assimp makes up a grey one. */
+static bool is_made_up(const struct aiMaterial *from)
+{
+    struct aiString name = {0};
+    aiGetMaterialString(from, AI_MATKEY_NAME, &name);
+    return g_str_equal(name.data, AI_DEFAULT_MATERIAL_NAME) || g_str_equal(name.data, "%%%DEFAULT");
+}
+
+bool import_material(importer *im, const struct aiScene *source, const struct aiMaterial *from,
+                     material *out, unsigned *uv_set)
+{
+    *out = import_default_material();
+    int two_sided = 0;
+    aiGetMaterialIntegerArray(from, AI_MATKEY_TWOSIDED, &two_sided, NULL);
+    out->double_sided = two_sided;
+
+    /* Writers disagree on which end is opaque, and none means a mesh to be invisible. */
+    float opacity = 1;
+    aiGetMaterialFloatArray(from, AI_MATKEY_OPACITY, &opacity, NULL);
+    if (opacity > 0 && opacity < 1) {
+        out->color[3] = opacity;
+        out->alpha_mode = ALPHA_BLEND;
+    }
+
+    /* In these formats a texture takes the colour's place. */
+    struct aiString name = {0};
+    enum aiTextureMapMode wraps[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
+    aiGetMaterialTexture(from, aiTextureType_DIFFUSE, 0, &name, NULL, uv_set, NULL, NULL, wraps,
+                         NULL);
+    if (name.length) {
+        out->sampler.wrap_u = wrap_of(wraps[0]);
+        out->sampler.wrap_v = wrap_of(wraps[1]);
+        out->texture = find_texture(im, source, name.data);
+        return out->texture != NULL;
+    }
+    struct aiColor4D diffuse;
+    if (!is_made_up(from) &&
+        aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &diffuse) == aiReturn_SUCCESS)
+        memcpy(out->color, &diffuse, sizeof(float[3]));
+    return true;
+}

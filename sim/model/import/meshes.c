@@ -1,0 +1,180 @@
+/* Turns assimp's meshes into ours: a stream of floats for each attribute, and indices. */
+#include <math.h>
+
+#include "sim/model/import/importer.h"
+#include "sim/model/mesh.h"
+
+enum { IMPORTED_ATTRIBUTES = ATTRIBUTE_NORMAL + 1 };
+
+/* One of assimp's arrays, of which the first `components` of each `stride` floats count. */
+typedef struct {
+    const float *values; /* may be NULL */
+    size_t stride, components;
+} column;
+
+typedef struct {
+    column columns[IMPORTED_ATTRIBUTES];
+    uint32_t count;
+} vertex_table;
+
+static const float *cell(const column *c, uint32_t vertex)
+{
+    return c->values + vertex * c->stride;
+}
+
+static bool normals_are_usable(const struct aiMesh *from)
+{
+    for (unsigned i = 0; from->mNormals && i < from->mNumVertices; i++) {
+        const struct aiVector3D n = from->mNormals[i];
+        if (!isnormal(n.x * n.x + n.y * n.y + n.z * n.z))
+            return false;
+    }
+    return true;
+}
+
+static vertex_table table_of(const struct aiMesh *from, const mesh_recipe *recipe)
+{
+    const unsigned uv_set = recipe->uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? recipe->uv_set : 0;
+    const bool normals = !recipe->ignore_normals && normals_are_usable(from);
+    return (vertex_table){
+        {[ATTRIBUTE_POSITION] = {(const float *)from->mVertices, 3, 3},
+         [ATTRIBUTE_COLOR] = {(const float *)from->mColors[0], 4, 4},
+         [ATTRIBUTE_UV] = {(const float *)from->mTextureCoords[uv_set], 3, 2},
+         [ATTRIBUTE_NORMAL] = {normals ? (const float *)from->mNormals : NULL, 3, 3}},
+        from->mNumVertices};
+}
+
+static uint64_t hash_vertex(const vertex_table *table, uint32_t vertex)
+{
+    uint64_t hash = 0;
+    for (const column *c = table->columns; c < table->columns + IMPORTED_ATTRIBUTES; c++) {
+        for (size_t i = 0; c->values && i < c->components; i++) {
+            hash =
+                (hash ^ packed_index((const uint8_t *)cell(c, vertex), 4, i)) * 0x9E3779B97F4A7C15;
+            hash ^= hash >> 32;
+        }
+    }
+    return hash;
+}
+
+static bool same_vertex(const vertex_table *table, uint32_t a, uint32_t b)
+{
+    for (const column *c = table->columns; c < table->columns + IMPORTED_ATTRIBUTES; c++)
+        if (c->values && memcmp(cell(c, a), cell(c, b), c->components * sizeof(float)) != 0)
+            return false;
+    return true;
+}
+
+/* Renumbers the indices in order of first use, joining vertices that are equal bit for bit. Sets
+ * `kept` to the old number of each new vertex, and returns how many there are. assimp's own join
+ * takes longer than its parser, and twice the memory. */
+static uint32_t join_vertices(const vertex_table *table, GArray *indices, uint32_t *kept)
+{
+    const size_t slot_mask = ((size_t)1 << g_bit_storage(table->count + table->count / 2)) - 1;
+    g_autofree uint32_t *slots = g_new0(uint32_t, slot_mask + 1); /* a new number plus 1 */
+    uint32_t count = 0;
+    for (guint i = 0; i < indices->len; i++) {
+        uint32_t *index = &g_array_index(indices, uint32_t, i);
+        size_t slot = hash_vertex(table, *index) & slot_mask;
+        while (slots[slot] && !same_vertex(table, kept[slots[slot] - 1], *index))
+            slot = (slot + 1) & slot_mask;
+        if (!slots[slot]) {
+            kept[count++] = *index;
+            slots[slot] = count;
+        }
+        *index = slots[slot] - 1;
+    }
+    return count;
+}
+
+/* Scanners write colours from 0 to 255 where the format means 0 to 1. */
+static void rescale_byte_colors(float *colors, size_t count)
+{
+    bool bytes = false;
+    for (size_t i = 0; i < 4 * count; i++)
+        bytes |= colors[i] > 2;
+    for (size_t i = 0; bytes && i < 4 * count; i++)
+        if (i % 4 < 3 || colors[i] > 1)
+            colors[i] /= 255;
+}
+
+static void set_streams(mesh *m, const vertex_table *table, const uint32_t *kept)
+{
+    for (int attribute = 0; attribute < IMPORTED_ATTRIBUTES; attribute++) {
+        const column *c = &table->columns[attribute];
+        if (!c->values)
+            continue;
+        float *values = g_new(float, m->vertex_count * c->components);
+        for (uint32_t i = 0; i < m->vertex_count; i++)
+            memcpy(values + i * c->components, cell(c, kept ? kept[i] : i),
+                   c->components * sizeof(float));
+        if (attribute == ATTRIBUTE_COLOR)
+            rescale_byte_colors(values, m->vertex_count);
+        m->streams[attribute] = stream_of_floats(values, m->vertex_count, (uint8_t)c->components);
+    }
+}
+
+/* As an engine would: no indices where they only count up, and 16 bits where those suffice. */
+static void set_indices(mesh *m, const GArray *indices)
+{
+    const uint32_t *wide = (const uint32_t *)indices->data;
+    bool in_order = indices->len == m->vertex_count || indices->len == 0;
+    for (guint i = 0; in_order && i < indices->len; i++)
+        in_order = wide[i] == i;
+    if (in_order)
+        return;
+    m->index_count = indices->len;
+    m->index_bytes = m->vertex_count <= UINT16_MAX ? 2 : 4;
+    const size_t size = (size_t)m->index_count * m->index_bytes;
+    void *data = m->index_bytes == 4 ? g_memdup2(wide, size) : g_malloc(size);
+    for (guint i = 0; m->index_bytes == 2 && i < indices->len; i++)
+        ((uint16_t *)data)[i] = (uint16_t)wide[i];
+    m->indices = g_bytes_new_take(data, size);
+}
+
+static void add_mesh(model *to, const vertex_table *table, const mesh_recipe *recipe, topology kind,
+                     GArray *indices)
+{
+    mesh m = {.name = g_utf8_make_valid(recipe->label.name, -1),
+              .topology = kind,
+              .vertex_count = table->count,
+              .material = recipe->label.material};
+    const bool join = recipe->join_vertices && indices->len;
+    g_autofree uint32_t *kept = join ? g_new(uint32_t, table->count) : NULL;
+    if (join)
+        m.vertex_count = join_vertices(table, indices, kept);
+    set_streams(&m, table, kept);
+    set_indices(&m, indices);
+    model_add_mesh(to, &m);
+}
+
+static bool collect_indices(const struct aiMesh *from, unsigned corners, GArray *indices)
+{
+    for (unsigned i = 0; i < from->mNumFaces; i++)
+        if (from->mFaces[i].mNumIndices == corners)
+            g_array_append_vals(indices, from->mFaces[i].mIndices, corners);
+    for (guint i = 0; i < indices->len; i++)
+        if (g_array_index(indices, uint32_t, i) >= from->mNumVertices)
+            return false;
+    return true;
+}
+
+bool import_mesh(importer *im, const struct aiMesh *from, const mesh_recipe *recipe)
+{
+    static const topology by_corners[] = {
+        [1] = TOPOLOGY_POINTS, [2] = TOPOLOGY_LINES, [3] = TOPOLOGY_TRIANGLES};
+    if (!from->mVertices || from->mNumVertices == 0)
+        return true;
+    const vertex_table table = table_of(from, recipe);
+    for (unsigned corners = 3; corners > 0; corners--) {
+        g_autoptr(GArray) indices = g_array_new(false, false, sizeof(uint32_t));
+        if (!collect_indices(from, corners, indices))
+            return input_error(im->error, im->path, 0,
+                               "mesh '%s' has an index past its %u vertices", recipe->label.name,
+                               from->mNumVertices);
+        const bool is_point_cloud = corners == 1 && from->mNumFaces == 0;
+        if (indices->len || is_point_cloud)
+            add_mesh(im->model, &table, recipe, by_corners[corners], indices);
+    }
+    return true;
+}

@@ -1,0 +1,107 @@
+/* Checks that an STL file is whole, and rewrites a text one as a single solid in lower case. */
+#include <string.h>
+
+#include "sim/model/import/importer.h"
+#include "sim/model/import/text.h"
+#include "sim/model/mesh.h"
+
+enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50 };
+
+/* Words run on across lines. */
+static bool next_word(text_reader *t, span *word)
+{
+    if (span_is_empty(t->line) && !text_next_line(t))
+        return TEXT_FAIL(t, "the file is cut short: it ends before 'endsolid'");
+    *word = text_word(t);
+    return true;
+}
+
+static bool expect(text_reader *t, const char *keyword)
+{
+    span word = {0};
+    if (!next_word(t, &word))
+        return false;
+    return span_is(word, keyword) ||
+           TEXT_FAIL(t, "expected '%s', but found '%.*s'", keyword, SPAN_SHOWN(word));
+}
+
+static bool copy_vertex(text_reader *t, GString *out)
+{
+    if (!expect(t, "vertex"))
+        return false;
+    g_string_append(out, "vertex");
+    span word = {0};
+    for (int i = 0; i < 3; i++)
+        if (!next_word(t, &word) || !text_copy_number(t, word, out))
+            return false;
+    g_string_append_c(out, '\n');
+    return true;
+}
+
+static bool copy_facet(text_reader *t, GString *out)
+{
+    span normal = {0};
+    if (!expect(t, "normal") || !next_word(t, &normal) || !next_word(t, &normal) ||
+        !next_word(t, &normal) || !expect(t, "outer") || !expect(t, "loop"))
+        return false;
+    g_string_append(out, "facet normal 0 0 0\n");
+    for (int i = 0; i < 3; i++)
+        if (!copy_vertex(t, out))
+            return false;
+    return expect(t, "endloop") && expect(t, "endfacet");
+}
+
+static bool copy_solid(text_reader *t, GString *out)
+{
+    static const char *const keywords[] = {"facet", "endsolid", NULL};
+    if (!expect(t, "solid"))
+        return false;
+    t->line.start = t->line.end; /* its name */
+    span word = {0};
+    while (next_word(t, &word) && text_keyword(t, word, "keyword", keywords) >= 0) {
+        if (span_is(word, "endsolid"))
+            return true;
+        if (!copy_facet(t, out))
+            return false;
+    }
+    return false;
+}
+
+static bool rewrite_text(importer *im, text_reader *t, plain_file *out)
+{
+    g_string_assign(out->contents, "solid\n");
+    const size_t empty_length = out->contents->len;
+    while (text_next_line(t))
+        if (!copy_solid(t, out->contents))
+            return false;
+    if (out->contents->len > empty_length)
+        import_add_label(im, out->labels, NULL);
+    g_string_append(out->contents, "endsolid\n");
+    return true;
+}
+
+bool rewrite_stl(importer *im, GBytes *file, plain_file *out)
+{
+    /* Many writers leave the normals as zeros; the winding says the same, and always does. */
+    out->ignore_normals = true;
+    size_t size = 0;
+    const uint8_t *data = g_bytes_get_data(file, &size);
+    const size_t facets = size >= HEADER_BYTES ? packed_index(data + TITLE_BYTES, 4, 0) : 0;
+    const size_t needed = HEADER_BYTES + facets * FACET_BYTES;
+
+    /* A binary file may begin with "solid" too, but then its count holds a NUL. */
+    text_reader t = text_open(im->path, file, im->error);
+    if (size != needed && !memchr(data, 0, MIN(size, HEADER_BYTES)))
+        return rewrite_text(im, &t, out);
+    if (size >= 2 && (memcmp(data, "\xFF\xFE", 2) == 0 || memcmp(data, "\xFE\xFF", 2) == 0) &&
+        size != needed)
+        return text_check(&t);
+    if (size < needed || size >= needed + FACET_BYTES)
+        return input_error(im->error, im->path, 0,
+                           "the file is %s: %zu triangles take %zu bytes, but it has %zu",
+                           size < needed ? "cut short" : "too long", facets, needed, size);
+    g_string_append_len(out->contents, (const char *)data, (gssize)needed);
+    if (facets)
+        import_add_label(im, out->labels, NULL);
+    return true;
+}
