@@ -150,7 +150,7 @@ static bool import_unchecked(importer *im)
 /* assimp would guess at the contents, and so read an OBJ or a glTF without our checks. */
 static bool check_extension(const importer *im, const char *extension)
 {
-    struct aiString list;
+    struct aiString list = {0}; /* assimp appends to it */
     aiGetExtensionList(&list);
     g_auto(GStrv) known = g_strsplit(list.data + strlen("*."), ";*.", -1);
     if (!*extension)
