@@ -18,3 +18,6 @@ gpu_config config_default(void);
 
 /* The value that "group.name" names, or NULL. `info` may be NULL. */
 uint32_t *config_find(gpu_config *config, const char *key, const param_info **info);
+
+/* The values of one group. */
+const uint32_t *config_values(const gpu_config *config, const unit_type *group);

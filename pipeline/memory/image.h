@@ -32,9 +32,10 @@ typedef struct {
 #define IMAGE_Y_OFFSET(y, tiles_across) \
     (((y)&1) << 1 | ((y)&2) << 2 | ((y)&4) << 3 | (((y) >> 3) * (tiles_across)) << 6)
 
-/* The place of quad 0..15 in its tile, in pixels. */
+/* The place of quad 0..15 in its tile, in pixels, and the quad that holds a pixel. */
 #define QUAD_X(quad) (((quad)&1) << 1 | ((quad)&4))
 #define QUAD_Y(quad) (((quad)&2) | ((quad)&8) >> 1)
+#define QUAD_AT(x, y) (((x)&2) >> 1 | ((y)&2) | ((x)&4) | ((y)&4) << 1)
 
 /* Everything but `pixels` and `address`. */
 tiled_image image_layout(image_format format, uint32_t width, uint32_t height, uint32_t levels);

@@ -1,0 +1,24 @@
+/* How the units spent their cycles, and which one limited them. */
+#pragma once
+
+#include "pipeline/kernel/clock.h"
+#include "pipeline/statistics.h"
+
+/* That of the unit's busiest stage, from cycle 0. */
+activity unit_activity(const gpu_clock *clock, uint32_t unit);
+
+/* The start of a stretch of cycles. Zeroed, it is cycle 0. */
+typedef struct {
+    cycle start;
+    uint64_t busy[MAX_STAGES], waiting[MAX_STAGES];
+} activity_mark;
+
+/* Sets `cycles` and `bottleneck` for the stretch from `mark` to now, and moves the mark to now.
+ *
+ * A unit's load is the busy cycles of its busiest stage. Memory's load is also at least the longest
+ * that any stage waited for it with a full queue. The bottleneck is the first unit in pipeline
+ * order whose load is within 2% of the highest: those after it only keep its pace. */
+void activity_close(const gpu_clock *clock, activity_mark *mark, work_statistics *statistics);
+
+/* Adds counters and traffic. */
+void statistics_add(work_statistics *sum, const work_statistics *part);

@@ -1,0 +1,56 @@
+/* command_processor: turns clears, draws and ends of frames into work, and retires that work.
+ *
+ * Input       one command at a time from the host; an end marker from each ROP
+ * Output      a token for each piece of work; a notice to early_z of each retirement
+ * Timing      a command waits for a free slot and for work that it conflicts with. It then takes
+ *             command_cycles, and a draw ceil(constants / constants_per_cycle) more.
+ *
+ * A draw that samples an image rendered since the last flush causes a flush, and waits for it.
+ */
+#pragma once
+
+#include "pipeline/command/work.h"
+#include "pipeline/flow.h"
+
+#define COMMAND_PROCESSOR_PARAMS(X)                                                       \
+    X(command_cycles, INTEGER(8, 1, 65536), "cycles to issue a draw, a clear or a flush") \
+    X(constants_per_cycle, INTEGER(4, 1, 4096), "vec4 constants loaded in a cycle")       \
+    X(draws_in_flight, INTEGER(16, 1, MAX_WORK_SLOTS), "slots of state for overlapping draws")
+
+#define COMMAND_PROCESSOR_COUNTERS(X) \
+    X(draws, "draws issued")          \
+    X(clears, "clears issued")        \
+    X(flushes, "flushes of the depth and colour caches, for frames and render to texture")
+
+DECLARE_UNIT_TYPE(command_processor, COMMAND_PROCESSOR_PARAMS, COMMAND_PROCESSOR_COUNTERS);
+
+/* The host reads these between cycles. The clock pauses whenever `pending` or `retired` changes. */
+typedef struct {
+    stage stage;
+    const command *pending;
+    uint64_t issued, retired; /* sequence numbers */
+    uint64_t last_flush, last_retired_flush;
+    uint64_t epoch;   /* the host raises it after a write */
+    cycle decoded_at; /* NEVER unless the pending command is being decoded */
+    gpu_clock *clock;
+    work_item *work;
+    resource_table *resources;
+    bool early_z_enabled;
+    uint32_t rop_count;
+    fifo *finished[MAX_ROPS];
+    fifo out, retirements;
+    command_processor_params param;
+    command_processor_counters count;
+} command_processor;
+
+/* Also makes the board's slots of work. */
+command_processor *command_processor_create(board *b, resource_table *resources);
+void command_processor_connect_rop(command_processor *unit, fifo *finished);
+
+/* A valid clear, draw or end of frame. It must last until `pending` is NULL again. */
+void command_processor_offer(command_processor *unit, const command *c);
+
+static inline work_item *command_processor_work(const command_processor *unit, uint64_t sequence)
+{
+    return &unit->work[sequence % unit->param.draws_in_flight];
+}

@@ -1,0 +1,81 @@
+#include "pipeline/command/resource.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "pipeline/kernel/allocate.h"
+
+static resource *add(resource_table *table, resource_id id, resource_kind kind)
+{
+    if (id >= table->id_limit) {
+        resource **larger = allocate(2 * (size_t)id, sizeof(resource *));
+        for (uint32_t i = 0; i < table->id_limit; i++)
+            larger[i] = table->by_id[i];
+        free(table->by_id);
+        table->by_id = larger;
+        table->id_limit = 2 * id;
+    }
+    resource *r = table->by_id[id] = allocate(1, sizeof *r);
+    r->kind = kind;
+    return r;
+}
+
+static resource *add_memory(resource_table *table, resource_id id, resource_kind kind,
+                            uint64_t bytes)
+{
+    const uint64_t padded = (bytes / TILE_BYTES + 1) * TILE_BYTES;
+    uint8_t *data = NULL;
+    if (table->live_bytes + bytes > MAX_RESOURCE_BYTES || !(data = aligned_alloc(64, padded)))
+        return NULL;
+    /* Only cache tags see addresses, so an old one can come round again. */
+    if (table->next_address + padded > SPILL_ADDRESS)
+        table->next_address = 0;
+    resource *r = add(table, id, kind);
+    r->data = memset(data, 0, padded);
+    r->bytes = bytes;
+    r->address = table->next_address;
+    table->next_address += padded;
+    table->live_bytes += bytes;
+    return r;
+}
+
+resource *resource_add_buffer(resource_table *table, resource_id id, uint64_t bytes)
+{
+    return add_memory(table, id, RESOURCE_BUFFER, bytes);
+}
+
+resource *resource_add_image(resource_table *table, const create_image_command *create)
+{
+    tiled_image image = image_layout(create->format, create->width, create->height, create->levels);
+    resource *r = add_memory(table, create->id, RESOURCE_IMAGE, 4ULL * image.pixel_count);
+    if (r) {
+        image.pixels = (uint32_t *)r->data;
+        image.address = r->address;
+        r->image = image;
+    }
+    return r;
+}
+
+void resource_add_shader(resource_table *table, resource_id id, shader_program *program)
+{
+    add(table, id, RESOURCE_SHADER)->program = program;
+}
+
+void resource_remove(resource_table *table, resource_id id)
+{
+    resource *r = table->by_id[id];
+    table->by_id[id] = NULL;
+    table->live_bytes -= r->bytes;
+    if (r->program)
+        program_free(r->program);
+    free(r->data);
+    free(r);
+}
+
+void resource_table_clear(resource_table *table)
+{
+    for (resource_id id = 0; id < table->id_limit; id++)
+        if (table->by_id[id])
+            resource_remove(table, id);
+    free(table->by_id);
+}

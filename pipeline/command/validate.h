@@ -1,0 +1,7 @@
+/* The one place where commands are checked. The units trust what has passed. */
+#pragma once
+
+#include "pipeline/command/resource.h"
+
+/* Returns why a command cannot be run, or NULL if it can. */
+const char *command_fault(const command *c, const resource_table *resources);

@@ -1,0 +1,190 @@
+#include "pipeline/command/work.h"
+
+#include <stdlib.h>
+
+#include "pipeline/kernel/allocate.h"
+#include "pipeline/rop/depth_stencil.h"
+
+static const register_id unwritten[4] = {ZERO_REGISTER, ZERO_REGISTER, ZERO_REGISTER,
+                                         ZERO_REGISTER};
+
+static void *reserve(slot_storage *storage, size_t bytes)
+{
+    if (!storage->data || bytes > storage->capacity) {
+        free(storage->data);
+        *storage = (slot_storage){allocate(1, bytes), bytes};
+    }
+    return storage->data;
+}
+
+void work_free_storage(work_item *work)
+{
+    free(work->label_storage.data);
+    free(work->constant_storage[SHADER_VERTEX].data);
+    free(work->constant_storage[SHADER_FRAGMENT].data);
+}
+
+static resource *use(const work_item *work, resource_table *resources, resource_id id)
+{
+    resource *r = resource_find(resources, id);
+    r->last_used = work->sequence;
+    return r;
+}
+
+static tiled_image *use_target(const work_item *work, resource_table *resources, resource_id id)
+{
+    if (!id)
+        return NULL;
+    resource *r = use(work, resources, id);
+    r->last_rendered = work->sequence;
+    return &r->image;
+}
+
+static shader_binding bind_shader(work_item *work, const shader_program *program,
+                                  constant_block constants)
+{
+    const size_t needed = program->constant_count * sizeof(float[4]);
+    const size_t given = constants.count * sizeof(float[4]);
+    float *values = memset(reserve(&work->constant_storage[program->stage], needed), 0, needed);
+    if (given)
+        memcpy(values, constants.values, given < needed ? given : needed);
+    return (shader_binding){.program = program, .constants = values};
+}
+
+static void bind_indices(work_item *work, const draw_command *draw, resource_table *resources)
+{
+    work->indices = (index_stream){.first = draw->first, .count = draw->count};
+    if (draw->index_buffer) {
+        const resource *buffer = use(work, resources, draw->index_buffer);
+        work->indices.data = buffer->data + draw->index_offset;
+        work->indices.address = buffer->address + draw->index_offset;
+        work->indices.bytes = draw->index_bytes;
+    }
+}
+
+static void bind_attributes(work_item *work, const draw_state *state, resource_table *resources)
+{
+    static const float zero = 0;
+    work->attribute_count = 0;
+    for (uint32_t i = 0; i < MAX_VERTEX_ELEMENTS; i++) {
+        if (!program_reads_input(work->vertex.program, i))
+            continue;
+        const vertex_element *element = &state->elements[i];
+        attribute_stream *stream = &work->attributes[work->attribute_count++];
+        *stream = (attribute_stream){.data = (const uint8_t *)&zero,
+                                     .format = {COMPONENT_F32, 1, false},
+                                     .registers = work->vertex.program->inputs[i]};
+        if (element->buffer) {
+            const resource *buffer = use(work, resources, element->buffer);
+            stream->data = buffer->data + element->offset;
+            stream->address = buffer->address + element->offset;
+            stream->stride = element->stride;
+            stream->bytes = element->format.components * component_bytes(element->format.type);
+            stream->format = element->format;
+        }
+    }
+}
+
+static void bind_textures(work_item *work, const draw_state *state, resource_table *resources)
+{
+    uint32_t used = work->vertex.program->samplers_used | work->fragment.program->samplers_used;
+    for (; used; used &= used - 1) {
+        const int i = __builtin_ctz(used);
+        const resource *texture = use(work, resources, state->textures[i].image);
+        work->textures[i] = (texture_view){&texture->image, state->textures[i].sampler};
+    }
+}
+
+static const register_id *output_registers(const shader_program *program, semantic wanted)
+{
+    const shader_output *output = program_output(program, wanted);
+    return output ? output->registers : unwritten;
+}
+
+static void link_shaders(work_item *work)
+{
+    const shader_program *vertex = work->vertex.program;
+    const shader_program *fragment = work->fragment.program;
+    vertex_layout *layout = &work->layout;
+    *layout = (vertex_layout){.varying_groups = (fragment->varying_count + 3) / 4};
+    memcpy(layout->registers, output_registers(vertex, (semantic){SEMANTIC_POSITION, 0}),
+           sizeof unwritten);
+    for (uint32_t i = 0; i < fragment->varying_count; i++) {
+        const shader_varying *varying = &fragment->varyings[i];
+        layout->registers[4 + i] = output_registers(vertex, varying->semantic)[varying->component];
+    }
+    layout->groups = 1 + layout->varying_groups;
+    const shader_output *point_size = program_output(vertex, (semantic){SEMANTIC_PSIZE, 0});
+    if (point_size)
+        layout->registers[(size_t)4 * layout->groups++] = point_size->registers[0];
+
+    const shader_output *depth = program_output(fragment, (semantic){SEMANTIC_POSITION, 0});
+    work->depth_output = depth ? &depth->registers[2] : NULL;
+    work->color_output = output_registers(fragment, (semantic){SEMANTIC_COLOR, 0});
+    work->fragment.varying_stride = 4 * layout->varying_groups;
+    work->fragment.provoking_vertex = work->provoking_first ? 0 : 2;
+}
+
+/* Testing before the shader is safe unless the shader sets depth, or may discard a fragment whose
+ * test has already changed the buffer. */
+static depth_stage choose_depth_stage(const work_item *work, bool early_z_enabled)
+{
+    if (!work->depth || !(work->depth_stencil.depth_test || work->depth_stencil.stencil_test))
+        return DEPTH_UNUSED;
+    const bool unsafe =
+        work->depth_output || (work->fragment.program->discards && work->writes_depth_stencil);
+    return early_z_enabled && !unsafe ? DEPTH_EARLY : DEPTH_LATE;
+}
+
+void work_prepare_draw(work_item *work, const draw_command *draw, resource_table *resources,
+                       bool early_z_enabled)
+{
+    const draw_state *state = draw->state;
+    const char *label = draw->label ? draw->label : "";
+    const size_t label_bytes = strlen(label) + 1;
+    work->kind = WORK_DRAW;
+    work->label = memcpy(reserve(&work->label_storage, label_bytes), label, label_bytes);
+    work->color = use_target(work, resources, state->framebuffer.color);
+    work->depth = use_target(work, resources, state->framebuffer.depth);
+    work->topology = draw->topology;
+    work->provoking_first = state->rasterizer.provoking_first;
+    work->point_size = state->rasterizer.point_size;
+    work->vertex = bind_shader(work, use(work, resources, state->vertex_shader)->program,
+                               draw->vertex_constants);
+    work->fragment = bind_shader(work, use(work, resources, state->fragment_shader)->program,
+                                 draw->fragment_constants);
+    bind_indices(work, draw, resources);
+    bind_attributes(work, state, resources);
+    bind_textures(work, state, resources);
+    link_shaders(work);
+
+    const image_level *target = (work->color ? work->color : work->depth)->levels;
+    work->raster = raster_state_derive(state, target->width, target->height);
+    work->fragment.target_height = target->height;
+    work->blend = blender_prepare(&state->blend);
+    work->depth_stencil = state->depth_stencil;
+    work->writes_depth_stencil = depth_stencil_writes(&state->depth_stencil);
+    work->depth_stage = choose_depth_stage(work, early_z_enabled);
+}
+
+static uint32_t pack_one_color(const float color[4])
+{
+    const float rows[4][8] = {{color[0]}, {color[1]}, {color[2]}, {color[3]}};
+    uint32_t packed[8];
+    color_pack(packed, (const float *const[]){rows[0], rows[1], rows[2], rows[3]}, 8);
+    return packed[0];
+}
+
+void work_prepare_clear(work_item *work, const clear_command *clear, resource_table *resources)
+{
+    const uint32_t mask = (clear->planes & CLEAR_DEPTH ? (uint32_t)DEPTH_MAX : 0) |
+                          (clear->planes & CLEAR_STENCIL ? ~(uint32_t)DEPTH_MAX : 0);
+    const framebuffer_state *targets = &clear->framebuffer;
+    work->kind = WORK_CLEAR;
+    work->color = use_target(work, resources, clear->planes & CLEAR_COLOR ? targets->color : 0);
+    work->depth = use_target(work, resources, mask ? targets->depth : 0);
+    work->clear_color = pack_one_color(clear->color);
+    work->clear_depth_stencil = (uint32_t)depth_to_unorm24(f32x8_splat(clear->depth))[0] |
+                                (uint32_t)clear->stencil << DEPTH_BITS;
+    work->clear_depth_stencil_mask = mask;
+}

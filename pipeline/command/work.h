@@ -1,0 +1,110 @@
+/* Work in flight: a draw, a clear or a flush, in the form that the units read.
+ *
+ * Each token names the slot that holds its work, so consecutive draws overlap in the pipeline. */
+#pragma once
+
+#include "pipeline/command/resource.h"
+#include "pipeline/raster/state.h"
+#include "pipeline/rop/blend.h"
+#include "pipeline/statistics.h"
+#include "pipeline/texture/sampler.h"
+
+enum { MAX_WORK_SLOTS = 64 };
+
+/* A flush writes the depth and colour caches back. A clear begins with one. */
+typedef enum { WORK_DRAW, WORK_CLEAR, WORK_FLUSH } work_kind;
+
+typedef enum { DEPTH_UNUSED, DEPTH_EARLY, DEPTH_LATE } depth_stage;
+
+typedef struct {
+    const uint8_t *data; /* NULL: indices count up from `first` */
+    uint64_t address;
+    uint32_t bytes; /* of one index */
+    uint32_t first, count;
+} index_stream;
+
+typedef struct {
+    const uint8_t *data;
+    uint64_t address;
+    uint32_t stride, bytes;
+    vertex_format format;
+    const register_id *registers; /* four, in the vertex shader */
+} attribute_stream;
+
+/* The vertex shader's registers that primitive assembly copies, in groups of four: the position,
+ * the fragment shader's varyings, and the point size if there is one. */
+typedef struct {
+    register_id registers[MAX_VARYINGS + 8];
+    uint32_t varying_groups, groups;
+} vertex_layout;
+
+/* Grows, and is kept for the slot's next work. */
+typedef struct {
+    void *data;
+    size_t capacity;
+} slot_storage;
+
+typedef struct work_item {
+    raster_state raster;
+    work_statistics statistics;
+    work_kind kind;
+    uint64_t sequence; /* from 1 */
+    uint64_t epoch;    /* rises when something that read-only caches may hold has changed */
+    tiled_image *color, *depth; /* either may be NULL */
+
+    /* Draws */
+    depth_stage depth_stage;
+    bool writes_depth_stencil;
+    depth_stencil_state depth_stencil;
+    blender blend;
+    shader_binding vertex, fragment;
+    const register_id *color_output; /* four, in the fragment shader */
+    const register_id *depth_output; /* one, or NULL */
+    const char *label;
+    topology topology;
+    bool provoking_first;
+    float point_size;
+    index_stream indices;
+    uint32_t attribute_count;
+    attribute_stream attributes[MAX_VERTEX_ELEMENTS];
+    vertex_layout layout;
+    texture_view textures[MAX_TEXTURES];
+
+    /* Clears */
+    uint32_t clear_color, clear_depth_stencil, clear_depth_stencil_mask;
+
+    slot_storage label_storage, constant_storage[2];
+} work_item;
+
+/* Each fills in a slot from a valid command, and marks the resources as used by `work->sequence`.
+ */
+void work_prepare_draw(work_item *work, const draw_command *draw, resource_table *resources,
+                       bool early_z_enabled);
+void work_prepare_clear(work_item *work, const clear_command *clear, resource_table *resources);
+
+void work_free_storage(work_item *work);
+
+static inline uint32_t topology_vertices(topology t)
+{
+    return t == TOPOLOGY_POINTS ? 1 : 2 + (t >= TOPOLOGY_TRIANGLES);
+}
+
+/* How many new vertices each primitive after the first takes. */
+static inline uint32_t topology_step(topology t)
+{
+    return t == TOPOLOGY_LINES || t == TOPOLOGY_TRIANGLES ? topology_vertices(t) : 1;
+}
+
+static inline bool program_reads_input(const shader_program *program, uint32_t input)
+{
+    const register_id *r = program->inputs[input];
+    return r[0] != SINK_REGISTER || r[1] != SINK_REGISTER || r[2] != SINK_REGISTER ||
+           r[3] != SINK_REGISTER;
+}
+
+static inline uint32_t index_at(const uint8_t *data, uint32_t bytes, uint32_t position)
+{
+    if (bytes == 4)
+        return ((const uint32_t *)data)[position];
+    return bytes == 2 ? ((const uint16_t *)data)[position] : data[position];
+}

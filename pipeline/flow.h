@@ -1,0 +1,127 @@
+/* A flow: the common kind of stage, with one link in and one out, and markers that pass through.
+ *
+ * A flow that takes each input in one step is a pipeline. One that keeps its input at the head of
+ * the link for several steps is an iterator. */
+#pragma once
+
+#include "pipeline/board.h"
+
+typedef enum {
+    TOKEN_DATA,
+    MARKER_BEGIN,   /* a draw starts: its slot of state is loaded */
+    MARKER_RELEASE, /* the primitives before it fill one block of the attribute buffer */
+    MARKER_END,     /* ends a draw; a clear or a flush is this marker alone */
+} token_kind;
+
+/* The first field of every token that a flow takes or gives. A marker's other fields are zero. */
+#define TOKEN_TAG_FIELDS(F, A)                                                        \
+    F(uint8_t, kind, 2)                                                               \
+    F(uint8_t, dead, 1)         /* dropped: the next stage takes it and gives none */ \
+    F(uint8_t, slot, 6)         /* of the draw */                                     \
+    F(uint8_t, vertices, 2)     /* of the primitive as assembled */                   \
+    F(uint8_t, edges, 3)        /* bit i: from vertex i on runs a polygon's edge */   \
+    F(uint8_t, back_facing, 1)  /* from setup on */                                   \
+    F(uint32_t, primitive, 32)  /* its number in the draw */                          \
+    F(uint32_t, attributes, 22) /* handle into the attribute buffer */
+DEFINE_TOKEN(token_tag, TOKEN_TAG_FIELDS)
+
+typedef struct {
+    stage stage;
+    fifo *in;
+    cycle free_at; /* a step may push it back, for work that takes longer */
+    uint32_t interval;
+    fifo out;
+} flow;
+
+typedef struct {
+    uint32_t latency, interval, fifo_depth;
+} flow_timing;
+
+#define TIMING_OF(param) ((flow_timing){(param).latency, (param).interval, (param).fifo_depth})
+
+/* An iterator whose output is only a register. */
+#define ITERATOR_TIMING(depth) ((flow_timing){1, 1, depth})
+
+/* Returns the output link, which is named after the stage. */
+static inline fifo *flow_init(flow *f, board *b, const char *name, step_function step, void *unit,
+                              fifo *in, const token_format *output, flow_timing timing)
+{
+    clock_add_stage(b->clock, &f->stage, name, step, unit);
+    f->in = fifo_connect(in, &f->stage);
+    f->interval = timing.interval;
+    clock_add_link(b->clock, &f->out, &f->stage, name, output, timing.latency, timing.fifo_depth);
+    return &f->out;
+}
+
+/* Pushes a token with the given tag, and returns it for the rest to be filled in. */
+ALWAYS_INLINE void *push_tagged(fifo *out, const token_tag *tag, cycle now)
+{
+    token_tag *token = fifo_push(out, now);
+    *token = *tag;
+    return token;
+}
+
+static inline void *push_marker(fifo *out, token_kind kind, uint8_t slot, cycle now)
+{
+    token_tag *marker = memset(fifo_push(out, now), 0, out->token_size);
+    marker->kind = kind;
+    marker->slot = slot;
+    return marker;
+}
+
+/* Whether the flow can work in this cycle. If not, `idle` says why. */
+ALWAYS_INLINE bool flow_can_work(flow *f, cycle now, stage_state *idle)
+{
+    if (UNLIKELY(now < f->free_at))
+        *idle = stage_busy_until(&f->stage, now, f->free_at);
+    else if (!fifo_has_token(f->in, now))
+        *idle = STAGE_STARVED;
+    else if (!fifo_has_room(&f->out, now))
+        *idle = STAGE_STALLED;
+    else
+        return true;
+    return false;
+}
+
+/* Ends a cycle of work. */
+ALWAYS_INLINE stage_state flow_worked(flow *f, bool input_used, cycle now)
+{
+    if (input_used)
+        fifo_pop(f->in, now);
+    if (UNLIKELY(f->free_at > now + 1))
+        return stage_busy_until(&f->stage, now, f->free_at);
+    return stage_busy_between(f->in, &f->out, now);
+}
+
+/* Works on a live data token, pushes at most one result, and says if the input is used up. */
+typedef bool (*flow_function)(void *unit, const void *input, cycle now);
+
+/* One cycle of a flow that can work. */
+ALWAYS_INLINE stage_state flow_work(flow *f, void *unit, cycle now, flow_function work)
+{
+    const token_tag *tag = fifo_head(f->in);
+    bool input_used = true;
+    f->free_at = now + f->interval;
+    if (UNLIKELY(tag->kind != TOKEN_DATA))
+        push_marker(&f->out, tag->kind, tag->slot, now);
+    else if (!tag->dead)
+        input_used = work(unit, tag, now);
+    return flow_worked(f, input_used, now);
+}
+
+ALWAYS_INLINE stage_state flow_step(flow *f, void *unit, cycle now, flow_function work)
+{
+    stage_state idle;
+    return flow_can_work(f, now, &idle) ? flow_work(f, unit, now, work) : idle;
+}
+
+/* Defines NAME_step for the flow NAME in a unit of `type`, from the flow_function NAME. */
+#define DEFINE_FLOW_STEP(type, name)                              \
+    static stage_state name##_step(void *self, cycle now)         \
+    {                                                             \
+        return flow_step(&((type *)self)->name, self, now, name); \
+    }
+
+/* Sets up the flow NAME of `unit`, stepped by NAME_step, to give tokens of the type `output`. */
+#define ADD_FLOW(b, name, in, output, timing) \
+    flow_init(&unit->name, b, #name, name##_step, unit, in, output##_format(), timing)

@@ -1,0 +1,109 @@
+#include "pipeline/geometry/attribute_loader.h"
+
+#include "pipeline/geometry/vertex_format.h"
+#include "pipeline/memory/cache.h"
+
+#define PENDING_WARP_FIELDS(F, A) \
+    TICKETED_TOKEN_FIELDS(F, A)   \
+    F(uint16_t, job, 14)
+DEFINE_TOKEN(pending_warp, PENDING_WARP_FIELDS)
+
+typedef struct {
+    flow read_attributes, load_attributes;
+    cache cache;
+    work_item *work;
+    warp_job *jobs;
+    uint32_t attributes_per_cycle;
+    bool started; /* on the warp at the head of the input */
+    line_list list;
+    uint32_t lines[MAX_VERTEX_ELEMENTS * MAX_WARP_LANES * 2 + 1];
+} attribute_loader;
+
+/* Neighbouring lanes that share a line look it up once. */
+static uint32_t list_lines(const attribute_stream *stream, const warp_job *job, uint32_t *lines)
+{
+    uint32_t count = 0;
+    uint32_t previous = UINT32_MAX;
+    for (uint32_t lane = 0; lane < job->warp.lane_count; lane++) {
+        const uint64_t address = stream->address + (uint64_t)job->vertices[lane] * stream->stride;
+        const uint32_t first = (uint32_t)(address / VERTEX_LINE_BYTES);
+        const uint32_t last = (uint32_t)((address + stream->bytes - 1) / VERTEX_LINE_BYTES);
+        lines[count] = first;
+        count += first != previous;
+        lines[count] = last;
+        count += last != first;
+        previous = last;
+    }
+    return count;
+}
+
+static stage_state read_attributes_step(void *self, cycle now)
+{
+    attribute_loader *unit = self;
+    flow *f = &unit->read_attributes;
+    stage_state idle;
+    if (!cache_user_can_work(&unit->cache, f, now, &idle))
+        return idle;
+    const warp_job *job = job_at_head(unit->jobs, f->in);
+    work_item *work = &unit->work[job->slot];
+    if (!unit->started) {
+        cache_enter_epoch(&unit->cache, work->epoch);
+        unit->list = (line_list){.lines = unit->lines};
+        for (uint32_t i = 0; i < work->attribute_count; i++)
+            if (work->attributes[i].bytes)
+                unit->list.count +=
+                    list_lines(&work->attributes[i], job, unit->lines + unit->list.count);
+    }
+    unit->started = !cache_lookup_list(&unit->cache, &unit->list, &work->statistics, now);
+    if (unit->started)
+        return STAGE_BUSY;
+    *(pending_warp *)fifo_push(&f->out, now) =
+        (pending_warp){{.slot = job->slot}, unit->list.ticket, job->index};
+    return flow_worked(f, true, now);
+}
+
+static void load(const attribute_stream *stream, const warp_job *job)
+{
+    float *rows[4];
+    for (int i = 0; i < 4; i++)
+        rows[i] = warp_register(&job->warp, stream->registers[i]);
+    vertex_decode(stream->format, stream->data, stream->stride, job->vertices, job->warp.lane_count,
+                  rows);
+}
+
+static stage_state load_attributes_step(void *self, cycle now)
+{
+    attribute_loader *unit = self;
+    flow *f = &unit->load_attributes;
+    stage_state idle;
+    if (!cache_gate_is_open(&unit->cache, f, now, &idle))
+        return idle;
+    warp_job *job = &unit->jobs[((const pending_warp *)fifo_head(f->in))->job];
+    const work_item *work = &unit->work[job->slot];
+    warp_job_bind(job, &work->vertex);
+    for (uint32_t i = 0; i < work->attribute_count; i++)
+        load(&work->attributes[i], job);
+    const uint32_t attributes = job->warp.lane_count * work->attribute_count;
+    const uint32_t cycles = attributes ? divide_up(attributes, unit->attributes_per_cycle) : 1;
+    push_warp(&f->out, job, now, cycles - 1);
+    f->free_at = now + cycles;
+    return flow_worked(f, true, now);
+}
+
+fifo *attribute_loader_create(board *b, fifo *in, vertex_fetch_counters *count)
+{
+    const vertex_fetch_params param = BOARD_PARAMS(b, vertex_fetch);
+    attribute_loader *unit = clock_allocate(b->clock, 1, sizeof *unit);
+    unit->work = b->work;
+    unit->jobs = b->jobs;
+    unit->attributes_per_cycle = param.attributes_per_cycle;
+    fifo *pending =
+        ADD_FLOW(b, read_attributes, in, pending_warp, ITERATOR_TIMING(param.prefetch_depth));
+    fifo *ready =
+        ADD_FLOW(b, load_attributes, pending, warp_token, ((flow_timing){param.latency, 1, 2}));
+    cache_init(&unit->cache, b,
+               (cache_shape){param.cache_kb, VERTEX_LINE_BYTES, CLIENT_vertex,
+                             &count->attribute_hits, &count->attribute_misses},
+               &unit->read_attributes.stage, &unit->load_attributes.stage);
+    return ready;
+}

@@ -1,0 +1,213 @@
+#include "pipeline/geometry/vertex_fetch.h"
+
+#include "pipeline/geometry/attribute_loader.h"
+#include "pipeline/memory/cache.h"
+
+DEFINE_UNIT_TYPE(vertex_fetch, VERTEX_FETCH_PARAMS, VERTEX_FETCH_COUNTERS,
+                 "reads indices and attributes, and reuses shaded vertices");
+
+enum { RUN_INDICES = 48 /* whole groups of 1, 2 or 3 */, INDEX_CACHE_KB = 1 };
+
+/* A run with no indices closes a line loop. */
+#define INDEX_RUN_FIELDS(F, A)  \
+    TICKETED_TOKEN_FIELDS(F, A) \
+    F(uint32_t, first, 32)      \
+    F(uint32_t, count, 6)
+DEFINE_TOKEN(index_run, INDEX_RUN_FIELDS)
+
+typedef enum { SEND_BEGIN, SEND_RUNS, SEND_CLOSING, SEND_END } read_phase;
+
+typedef struct {
+    flow read_indices, match_indices;
+    cache index_cache;
+    work_item *work;
+
+    read_phase phase;
+    uint32_t indices_read;
+    line_list list;
+    uint32_t lines[RUN_INDICES * 4 / VERTEX_LINE_BYTES + 1];
+
+    uint32_t indices_matched; /* of the run at the head of the input */
+    uint32_t group_size, primitive_step;
+    uint32_t primitive_position; /* indices since the last primitive began */
+    warp_buffer *warps;
+    warp_job *open;
+    uint32_t groups_waiting; /* for the open warp */
+    fifo indexed_warps;
+
+    vertex_fetch_params param;
+    vertex_fetch_counters count;
+    vertex_reuse reuse;
+} vertex_fetch;
+
+static void list_index_lines(vertex_fetch *unit, const index_stream *indices, uint32_t count)
+{
+    const uint64_t start =
+        indices->address + ((uint64_t)indices->first + unit->indices_read) * indices->bytes;
+    const uint64_t end = start + (uint64_t)count * indices->bytes;
+    unit->list = (line_list){.lines = unit->lines};
+    for (uint64_t line = start / VERTEX_LINE_BYTES; line * VERTEX_LINE_BYTES < end; line++)
+        unit->lines[unit->list.count++] = (uint32_t)line;
+}
+
+static void send_run(vertex_fetch *unit, work_item *work, uint8_t slot, cycle now)
+{
+    const index_stream *indices = &work->indices;
+    const uint32_t left = indices->count - unit->indices_read;
+    const uint32_t count = left < RUN_INDICES ? left : RUN_INDICES;
+    if (unit->list.next == unit->list.count)
+        list_index_lines(unit, indices, count);
+    if (!cache_lookup_list(&unit->index_cache, &unit->list, &work->statistics, now))
+        return;
+    *(index_run *)fifo_push(&unit->read_indices.out, now) =
+        (index_run){{.slot = slot}, unit->list.ticket, indices->first + unit->indices_read, count};
+    unit->indices_read += count;
+    if (count == left)
+        unit->phase =
+            work->topology == TOPOLOGY_LINE_LOOP && indices->count > 1 ? SEND_CLOSING : SEND_END;
+}
+
+static stage_state read_indices_step(void *self, cycle now)
+{
+    vertex_fetch *unit = self;
+    flow *f = &unit->read_indices;
+    stage_state idle;
+    if (!cache_user_can_work(&unit->index_cache, f, now, &idle))
+        return idle;
+    const token_tag *in = fifo_head(f->in);
+    work_item *work = &unit->work[in->slot];
+    const read_phase phase = in->kind == MARKER_END ? SEND_END : unit->phase;
+    switch (phase) {
+    case SEND_BEGIN:
+        cache_enter_epoch(&unit->index_cache, work->epoch);
+        push_marker(&f->out, MARKER_BEGIN, in->slot, now);
+        work->statistics.pipeline.ia_vertices = work->indices.count;
+        unit->indices_read = 0;
+        unit->phase = work->indices.count ? SEND_RUNS : SEND_END;
+        break;
+    case SEND_RUNS:
+        send_run(unit, work, in->slot, now);
+        break;
+    case SEND_CLOSING:
+        push_marker(&f->out, TOKEN_DATA, in->slot, now);
+        unit->phase = SEND_END;
+        break;
+    case SEND_END:
+        push_marker(&f->out, MARKER_END, in->slot, now);
+        unit->phase = SEND_BEGIN;
+        break;
+    }
+    return flow_worked(f, phase == SEND_END, now);
+}
+
+static void send_warp(vertex_fetch *unit, cycle now)
+{
+    const warp_job *job = unit->open;
+    unit->work[job->slot].statistics.pipeline.vs_invocations += job->warp.lane_count;
+    unit->count.reuse_misses += job->warp.lane_count;
+    push_warp(&unit->indexed_warps, job, now, 0);
+    unit->open = NULL;
+    unit->groups_waiting = 0;
+}
+
+static void pass_marker(vertex_fetch *unit, const token_tag *marker, cycle now)
+{
+    push_marker(&unit->match_indices.out, marker->kind, marker->slot, now);
+    if (unit->open)
+        send_warp(unit, now);
+    if (marker->kind == MARKER_BEGIN) {
+        const uint32_t step = topology_step(unit->work[marker->slot].topology);
+        const uint32_t rate = unit->param.indices_per_cycle;
+        unit->primitive_step = step;
+        unit->primitive_position = 0;
+        unit->group_size = step < rate ? step : rate;
+        vertex_reuse_forget(&unit->reuse);
+    }
+}
+
+/* Returns whether the vertex needs shading. */
+ALWAYS_INLINE bool match_index(vertex_fetch *unit, uint32_t index, uint8_t slot, uint16_t *entry,
+                               cycle now)
+{
+    if (unit->primitive_position == 0)
+        vertex_reuse_begin_primitive(&unit->reuse, unit->primitive_step);
+    unit->primitive_position =
+        unit->primitive_position + 1 == unit->primitive_step ? 0 : unit->primitive_position + 1;
+    *entry = vertex_reuse_find(&unit->reuse, index);
+    if (*entry != NO_ENTRY) {
+        if (unit->reuse.policy == REUSE_LRU)
+            vertex_reuse_touch(&unit->reuse, *entry);
+        unit->count.reuse_hits++;
+        return false;
+    }
+    *entry = vertex_reuse_insert(&unit->reuse, index);
+    if (!unit->open)
+        unit->open = warp_buffer_reserve(unit->warps, slot, now);
+    unit->open->vertices[unit->open->warp.lane_count++] = index;
+    return true;
+}
+
+/* Returns whether the run is used up. */
+ALWAYS_INLINE bool match_group(vertex_fetch *unit, const index_run *run, cycle now)
+{
+    const index_stream *indices = &unit->work[run->tag.slot].indices;
+    const uint32_t left = run->count - unit->indices_matched;
+    const uint32_t count = left < unit->group_size ? left : unit->group_size;
+    vertex_group *group = push_tagged(&unit->match_indices.out, &run->tag, now);
+    uint32_t fresh = 0;
+    group->entries[0] = FIRST_VERTEX_ENTRY;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t position = run->first + unit->indices_matched + i;
+        const uint32_t index =
+            indices->data ? index_at(indices->data, indices->bytes, position) : position;
+        fresh |= (uint32_t)match_index(unit, index, run->tag.slot, &group->entries[i], now) << i;
+    }
+    group->count = (uint8_t)(count ? count : 1);
+    group->fresh = (uint8_t)fresh;
+
+    const warp_job *job = unit->open;
+    if (job && (job->warp.lane_count + unit->group_size > job->warp.width ||
+                ++unit->groups_waiting > unit->param.fifo_depth / 2))
+        send_warp(unit, now);
+    unit->indices_matched = count == left ? 0 : unit->indices_matched + count;
+    return count == left;
+}
+
+static stage_state match_indices_step(void *self, cycle now)
+{
+    vertex_fetch *unit = self;
+    flow *f = &unit->match_indices;
+    stage_state idle;
+    if (!cache_gate_is_open(&unit->index_cache, f, now, &idle))
+        return idle;
+    const index_run *run = fifo_head(f->in);
+    const bool is_data = run->tag.kind == TOKEN_DATA;
+    if (is_data && !unit->open && !warp_buffer_has_room(unit->warps, now))
+        return STAGE_STALLED;
+    f->free_at = now + f->interval;
+    if (LIKELY(is_data))
+        return flow_worked(f, match_group(unit, run, now), now);
+    pass_marker(unit, &run->tag, now);
+    return flow_worked(f, true, now);
+}
+
+fifo *vertex_fetch_create(board *b, fifo *in, warp_buffer *warps)
+{
+    BOARD_ADD_UNIT(b, vertex_fetch, vertex_fetch, SINGLE_UNIT);
+    const vertex_fetch_params *param = &unit->param;
+    unit->work = b->work;
+    unit->warps = warps;
+    vertex_reuse_init(&unit->reuse, param->reuse, param->cache_entries);
+    fifo *runs = ADD_FLOW(b, read_indices, in, index_run, ITERATOR_TIMING(param->prefetch_depth));
+    fifo *groups = ADD_FLOW(b, match_indices, runs, vertex_group,
+                            ((flow_timing){1, param->interval, param->fifo_depth}));
+    cache_init(&unit->index_cache, b,
+               (cache_shape){INDEX_CACHE_KB, VERTEX_LINE_BYTES, CLIENT_index,
+                             &unit->count.index_hits, &unit->count.index_misses},
+               &unit->read_indices.stage, &unit->match_indices.stage);
+    warp_buffer_attach_filler(warps, b, &unit->match_indices.stage);
+    clock_add_link(b->clock, &unit->indexed_warps, &unit->match_indices.stage, "indexed_warps",
+                   warp_token_format(), 1, warps->size);
+    warps->ready = attribute_loader_create(b, &unit->indexed_warps, &unit->count);
+    return groups;
+}

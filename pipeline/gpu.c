@@ -1,0 +1,92 @@
+/* The GPU's wiring. */
+#include "pipeline/gpu_parts.h"
+
+#include <stdlib.h>
+
+#include "pipeline/kernel/allocate.h"
+
+static void wire_shader_cores(board *b, warp_buffer *warps)
+{
+    const int count = (int)BOARD_PARAMS(b, shader).cores;
+    core_port *ports = dispatcher_create(b, warps);
+    shader_core *cores[MAX_CORES];
+    for (int i = 0; i < count; i++)
+        cores[i] = core_create(b, i, &ports[i]);
+    for (int i = 0; i < count; i++)
+        core_connect_texture_replies(cores[i],
+                                     texture_unit_create(b, i, core_texture_requests(cores[i])));
+}
+
+static void wire(gpu *g, board *b)
+{
+    g->commands = command_processor_create(b, &g->resources);
+    g->warps = warp_buffers_create(b);
+    warp_buffer *vertex_warps = &g->warps[SHADER_VERTEX];
+    warp_buffer *fragment_warps = &g->warps[SHADER_FRAGMENT];
+
+    fifo *link = vertex_fetch_create(b, &g->commands->out, vertex_warps);
+    link = primitive_assembly_create(b, link, vertex_warps, &g->attributes);
+    link = clipper_create(b, link);
+    link = divider_create(b, link);
+    link = culler_create(b, link);
+    link = viewport_create(b, link);
+    link = setup_create(b, link);
+    link = tile_walker_create(b, link);
+    link = scan_converter_create(b, link);
+    link = interpolator_create(b, link);
+    link = early_z_create(b, link, &g->commands->retirements);
+    packer_create(b, link, fragment_warps, g->attributes.varyings);
+
+    wire_shader_cores(b, g->warps);
+
+    fifo *runs = exporter_create(b, fragment_warps, &g->attributes);
+    for (int i = 0; i < (int)BOARD_PARAMS(b, rop).count; i++)
+        command_processor_connect_rop(g->commands, rop_create(b, i, &runs[i]));
+    memory_create(b);
+}
+
+gpu *gpu_create(const gpu_config *config)
+{
+    gpu *g = allocate(1, sizeof *g);
+    g->config = *config;
+    g->cycle_limit = NEVER;
+    g->board = (board){.clock = clock_create(), .config = &g->config};
+    wire(g, &g->board);
+    return g;
+}
+
+void gpu_destroy(gpu *g)
+{
+    if (!g)
+        return;
+    for (uint32_t i = 0; i < g->commands->param.draws_in_flight; i++)
+        work_free_storage(&g->board.work[i]);
+    warp_buffers_free_registers(g->warps);
+    resource_table_clear(&g->resources);
+    clock_destroy(g->board.clock);
+    free(g);
+}
+
+struct gpu_clock *gpu_get_clock(gpu *g)
+{
+    return g->board.clock;
+}
+
+size_t gpu_unit_count(const gpu *g)
+{
+    return g->board.clock->unit_count;
+}
+
+unit_statistics gpu_unit(const gpu *g, size_t index)
+{
+    const clock_unit *unit = &g->board.clock->units[index];
+    return (unit_statistics){unit->name, unit->type, unit_activity(g->board.clock, (uint32_t)index),
+                             unit->counters};
+}
+
+work_statistics gpu_totals(const gpu *g)
+{
+    work_statistics total = g->total;
+    activity_close(g->board.clock, &(activity_mark){0}, &total);
+    return total;
+}

@@ -1,0 +1,24 @@
+/* The inside of a GPU, shared by its wiring (gpu.c) and its host interface (submit.c). */
+#pragma once
+
+#include "pipeline/activity.h"
+#include "pipeline/gpu.h"
+#include "pipeline/units.h"
+
+struct gpu {
+    gpu_config config;
+    board board;
+    resource_table resources;
+    command_processor *commands;
+    warp_buffer *warps;
+    attribute_buffer attributes;
+
+    gpu_listener listener;
+    cycle cycle_limit;
+    gpu_status failure; /* once the simulation has failed, every command does */
+    uint64_t reported;  /* the sequence number of the last work reported */
+    uint64_t frames, draws_in_frame;
+    work_statistics frame, total;
+    activity_mark work_start, frame_start;
+    char error[8192];
+};

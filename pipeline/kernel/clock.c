@@ -1,0 +1,155 @@
+#include "pipeline/kernel/clock.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "pipeline/kernel/allocate.h"
+
+struct allocation {
+    struct allocation *next;
+    _Alignas(64) char memory[];
+};
+
+gpu_clock *clock_create(void)
+{
+    return allocate(1, sizeof(gpu_clock));
+}
+
+void clock_destroy(gpu_clock *clock)
+{
+    while (clock->allocations) {
+        struct allocation *first = clock->allocations;
+        clock->allocations = first->next;
+        free(first);
+    }
+    free(clock);
+}
+
+void *clock_allocate(gpu_clock *clock, size_t count, size_t size)
+{
+    struct allocation *block = allocate(1, sizeof *block + count * size);
+    block->next = clock->allocations;
+    clock->allocations = block;
+    return block->memory;
+}
+
+void clock_add_unit(gpu_clock *clock, const unit_type *type, int copy, const void *counters)
+{
+    clock_unit *unit = &clock->units[clock->unit_count++];
+    unit->type = type;
+    unit->counters = counters;
+    if (copy == SINGLE_UNIT)
+        snprintf(unit->name, sizeof unit->name, "%s", type->name);
+    else
+        snprintf(unit->name, sizeof unit->name, "%s%d", type->name, copy);
+}
+
+void clock_add_stage(gpu_clock *clock, stage *s, const char *name, step_function step, void *unit)
+{
+    const uint32_t index = clock->stage_count++;
+    assert(index < MAX_STAGES);
+    clock->stages[index] = s;
+    *s = (stage){
+        .step = step,
+        .unit = unit,
+        .state = STAGE_STARVED,
+        .unit_index = clock->unit_count - 1,
+        .alarm = {clock->wheels[index / STAGES_PER_WHEEL], 1ULL << index % STAGES_PER_WHEEL},
+        .name = name,
+    };
+}
+
+void clock_add_link(gpu_clock *clock, fifo *f, const stage *producer, const char *name,
+                    const token_format *format, uint32_t latency, uint32_t depth)
+{
+    assert(clock->link_count < MAX_LINKS && latency >= 1 && latency < WHEEL_CYCLES);
+    clock->links[clock->link_count++] = f;
+    f->name = name;
+    f->format = format;
+    f->producer = producer;
+    f->on_room = producer->alarm;
+    f->latency = latency;
+    f->capacity = latency + depth;
+    f->slots = f->capacity + 1;
+    f->token_size = format->size;
+    f->tokens = clock_allocate(clock, f->slots, f->token_size);
+    f->arrivals = clock_allocate(clock, f->slots, sizeof(cycle));
+    for (uint32_t i = 0; i < f->slots; i++)
+        f->arrivals[i] = NEVER;
+    f->head_arrival = f->last_pop = NEVER;
+}
+
+fifo *fifo_connect(fifo *f, const stage *consumer)
+{
+    f->consumer = consumer;
+    f->on_arrival = consumer->alarm;
+    return f;
+}
+
+fifo *fifo_connect_credits(fifo *f, const stage *consumer)
+{
+    fifo_connect(f, consumer)->on_arrival.bit = 0;
+    return f;
+}
+
+void clock_add_probe(gpu_clock *clock, probe *p)
+{
+    p->next = clock->probes;
+    clock->probes = p;
+}
+
+/* Steps the stages whose bits are set, and returns the bits of those that want the next cycle. */
+ALWAYS_INLINE uint64_t step_stages(stage *const *stages, uint64_t awake, cycle now)
+{
+    uint64_t again = 0;
+    for (; awake; awake &= awake - 1) {
+        stage *s = stages[__builtin_ctzll(awake)];
+        s->cycles[s->state] += now - s->since;
+        const stage_state state = s->step(s->unit, now);
+        s->state = state % STAGE_STATES;
+        s->since = now + state / STAGE_STATES;
+        again |= state == STAGE_BUSY ? awake & -awake : 0;
+    }
+    return again;
+}
+
+/* Returns whether any stage was awake. */
+ALWAYS_INLINE bool run_cycle(gpu_clock *clock, uint32_t wheel_count, cycle now)
+{
+    bool stepped = false;
+    for (size_t w = 0; w < wheel_count; w++) {
+        uint64_t *wheel = clock->wheels[w];
+        const uint64_t awake = wheel[now % WHEEL_CYCLES];
+        if (!awake)
+            continue;
+        wheel[now % WHEEL_CYCLES] = 0;
+        const uint64_t again = step_stages(&clock->stages[w * STAGES_PER_WHEEL], awake, now);
+        wheel[(now + 1) % WHEEL_CYCLES] |= again;
+        stepped = true;
+    }
+    return stepped;
+}
+
+clock_result clock_run(gpu_clock *clock, cycle end)
+{
+    const uint32_t wheel_count = divide_up(clock->stage_count, STAGES_PER_WHEEL);
+    clock->pause = false;
+    for (cycle now = clock->now; now < end; now++) {
+        if (!run_cycle(clock, wheel_count, now)) {
+            if (now - clock->last_stepped < WHEEL_CYCLES)
+                continue;
+            clock->now = clock->last_stepped + 1;
+            return CLOCK_DEADLOCKED;
+        }
+        clock->last_stepped = now;
+        for (probe *p = clock->probes; UNLIKELY(p); p = p->next)
+            p->observe(p->context, clock, now);
+        if (UNLIKELY(clock->pause)) {
+            clock->now = now + 1;
+            return CLOCK_PAUSED;
+        }
+    }
+    clock->now = end > clock->now ? end : clock->now;
+    return CLOCK_REACHED_END;
+}

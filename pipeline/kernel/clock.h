@@ -1,0 +1,68 @@
+/* The clock. It owns the stages and links, steps those that are awake, and skips cycles in which
+ * all sleep. */
+#pragma once
+
+#include "pipeline/kernel/fifo.h"
+#include "pipeline/kernel/table.h"
+
+enum { MAX_STAGES = 320, MAX_LINKS = 1024, STAGES_PER_WHEEL = 64, SINGLE_UNIT = -1 };
+
+typedef struct {
+    char name[32];
+    const unit_type *type;
+    const uint64_t *counters;
+} clock_unit;
+
+typedef struct gpu_clock gpu_clock;
+
+/* A probe is called at the end of every cycle in which a stage stepped, and may read every stage
+ * and link. In the cycles between two calls nothing moves, and every stage keeps the state that
+ * stage_state_in gives for the cycle after the first. */
+typedef struct probe {
+    void (*observe)(void *context, gpu_clock *clock, cycle now);
+    void *context;
+    struct probe *next;
+} probe;
+
+struct gpu_clock {
+    cycle now;  /* the next cycle to run */
+    bool pause; /* a stage or probe sets it to end clock_run after this cycle */
+    probe *probes;
+    uint32_t unit_count, stage_count, link_count;
+    stage *stages[MAX_STAGES];
+    fifo *links[MAX_LINKS];
+    clock_unit units[MAX_STAGES];
+    struct allocation *allocations;
+    cycle last_stepped;
+    uint64_t wheels[MAX_STAGES / STAGES_PER_WHEEL][WHEEL_CYCLES];
+};
+
+typedef enum { CLOCK_PAUSED, CLOCK_REACHED_END, CLOCK_DEADLOCKED } clock_result;
+
+gpu_clock *clock_create(void);
+void clock_destroy(gpu_clock *clock);
+
+/* Zeroed memory that lives as long as the clock. */
+void *clock_allocate(gpu_clock *clock, size_t count, size_t size);
+
+/* `copy` numbers one of several units of a type; otherwise it is SINGLE_UNIT. */
+void clock_add_unit(gpu_clock *clock, const unit_type *type, int copy, const void *counters);
+
+/* The stage belongs to the unit added last. */
+void clock_add_stage(gpu_clock *clock, stage *s, const char *name, step_function step, void *unit);
+
+/* A link's two ends are set up in either order. */
+void clock_add_link(gpu_clock *clock, fifo *f, const stage *producer, const char *name,
+                    const token_format *format, uint32_t latency, uint32_t depth);
+fifo *fifo_connect(fifo *f, const stage *consumer);
+
+/* For a link that only counts reserved space: arrivals do not wake its consumer. */
+fifo *fifo_connect_credits(fifo *f, const stage *consumer);
+
+void clock_add_probe(gpu_clock *clock, probe *p);
+
+/* Runs until a pause, until `now` reaches `end`, or until nothing will ever wake. */
+clock_result clock_run(gpu_clock *clock, cycle end);
+
+/* Writes a line for each stage that cannot go on: who it waits on, and through which link. */
+void clock_describe_waits(const gpu_clock *clock, char *text, size_t size);

@@ -1,0 +1,81 @@
+/* A stage is the piece of a unit that the clock steps: one pipeline or one iterator.
+ *
+ * A step may come in any cycle, needed or not, and stages step in any order. So a step reads only
+ * its own state and its links. */
+#pragma once
+
+#include "pipeline/kernel/simd.h"
+
+typedef uint64_t cycle;
+#define NEVER UINT64_MAX
+
+typedef enum {
+    /* The stage is in this state from this cycle until something wakes it. */
+    STAGE_STARVED,  /* nothing to do */
+    STAGE_STALLED,  /* no room downstream, or a result is not ready */
+    STAGE_WAITING,  /* stalled on memory, with nothing left to hide the wait */
+    STAGE_OCCUPIED, /* busy with work that takes several cycles */
+    STAGE_STATES,
+    /* It is busy in this cycle, and can tell what the next holds. That saves a step. */
+    STAGE_BUSY_THEN_STARVED = STAGE_STATES | STAGE_STARVED,
+    STAGE_BUSY_THEN_STALLED = STAGE_STATES | STAGE_STALLED,
+    /* It is busy in this cycle, and steps again in the next. */
+    STAGE_BUSY = STAGE_STATES | STAGE_OCCUPIED,
+} stage_state;
+
+/* Wake-ups lie on a wheel with a slot for each coming cycle and a bit for each stage. */
+enum { WHEEL_CYCLES = 4096 };
+
+typedef struct {
+    uint64_t *wheel;
+    uint64_t bit;
+} stage_alarm;
+
+typedef stage_state (*step_function)(void *unit, cycle now);
+
+typedef struct {
+    step_function step;
+    void *unit;
+    cycle since; /* `state` holds from here on; the stage was busy just before */
+    uint32_t state;
+    uint32_t unit_index;
+    uint64_t cycles[STAGE_STATES]; /* before `since`; busy cycles are the rest */
+    stage_alarm alarm;
+    const char *name;
+} stage;
+
+/* `when` is less than WHEEL_CYCLES ahead. */
+ALWAYS_INLINE void alarm_set(const stage_alarm *alarm, cycle when)
+{
+    alarm->wheel[when % WHEEL_CYCLES] |= alarm->bit;
+}
+
+/* A wake-up beyond the wheel comes early, and the stage then asks again. */
+ALWAYS_INLINE void stage_wake_at(stage *s, cycle now, cycle when)
+{
+    const cycle horizon = now + WHEEL_CYCLES - 1;
+    alarm_set(&s->alarm, when < horizon ? when : horizon);
+}
+
+ALWAYS_INLINE stage_state stage_busy_until(stage *s, cycle now, cycle free_at)
+{
+    stage_wake_at(s, now, free_at);
+    return STAGE_OCCUPIED;
+}
+
+/* For probes: the state in the cycle just stepped. Every busy cycle reads STAGE_OCCUPIED. */
+static inline stage_state stage_state_in(const stage *s, cycle now)
+{
+    return s->since > now ? STAGE_OCCUPIED : (stage_state)s->state;
+}
+
+/* How many of the cycles before `end` the stage spent starved, stalled or waiting. */
+static inline uint64_t stage_idle_cycles(const stage *s, stage_state state, cycle end)
+{
+    return s->cycles[state] + (s->state == state ? end - s->since : 0);
+}
+
+static inline uint32_t divide_up(uint32_t amount, uint32_t step)
+{
+    return (amount + step - 1) / step;
+}

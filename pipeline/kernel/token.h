@@ -1,0 +1,60 @@
+/* Tokens list their fields once, for the C struct and for a description that probes can decode. */
+#pragma once
+
+#include <stddef.h>
+
+#include "pipeline/kernel/simd.h"
+
+typedef enum { FORMAT_STRUCT, FORMAT_UNSIGNED, FORMAT_SIGNED, FORMAT_FLOAT } token_format_kind;
+
+typedef struct token_format {
+    const char *name;
+    token_format_kind kind;
+    uint32_t size;
+    uint32_t count;                   /* fields of a struct, or meaningful lanes of a number */
+    uint32_t lane_size;               /* numbers only */
+    const struct token_field *fields; /* structs only */
+} token_format;
+
+typedef struct token_field {
+    const char *name;
+    const token_format *(*format)(void);
+    uint32_t offset, elements;
+    uint32_t bits; /* that hardware needs for each number; 0 for a struct */
+} token_field;
+
+/* Defines NAME_format() for a number, or for a vector whose first `lanes` numbers count. */
+#define DEFINE_NUMBER(name, kind, lane, lanes)                                                     \
+    static inline const token_format *name##_format(void)                                          \
+    {                                                                                              \
+        static const token_format format = {#name, kind, sizeof(name), lanes, sizeof(lane), NULL}; \
+        return &format;                                                                            \
+    }
+
+DEFINE_NUMBER(uint8_t, FORMAT_UNSIGNED, uint8_t, 1)
+DEFINE_NUMBER(uint16_t, FORMAT_UNSIGNED, uint16_t, 1)
+DEFINE_NUMBER(uint32_t, FORMAT_UNSIGNED, uint32_t, 1)
+DEFINE_NUMBER(uint64_t, FORMAT_UNSIGNED, uint64_t, 1)
+DEFINE_NUMBER(int64_t, FORMAT_SIGNED, int64_t, 1)
+DEFINE_NUMBER(float, FORMAT_FLOAT, float, 1)
+
+#define TOKEN_FIELD(type, name, bits) type name;
+#define TOKEN_ARRAY(type, name, elements, bits) type name[elements];
+#define DESCRIBE_FIELD(type, name, bits) DESCRIBE_ARRAY(type, name, 1, bits)
+#define DESCRIBE_ARRAY(type, name, elements, bits) \
+    {#name, type##_format, offsetof(described, name), elements, bits},
+
+/* Defines the struct NAME and NAME_format(). FIELDS(F, A) lists F(type, name, bits) for each
+ * field, and A(type, name, elements, bits) for each array. */
+#define DEFINE_TOKEN(name, FIELDS)                                                                \
+    typedef struct {                                                                              \
+        FIELDS(TOKEN_FIELD, TOKEN_ARRAY)                                                          \
+    } name;                                                                                       \
+    static inline const token_format *name##_format(void)                                         \
+    {                                                                                             \
+        typedef name described;                                                                   \
+        static const token_field fields[] = {FIELDS(DESCRIBE_FIELD, DESCRIBE_ARRAY)};             \
+        static const token_format format = {#name, FORMAT_STRUCT, sizeof(name), COUNT_OF(fields), \
+                                            0,     fields};                                       \
+        return &format;                                                                           \
+    }

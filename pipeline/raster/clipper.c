@@ -1,0 +1,74 @@
+#include "pipeline/raster/clipper.h"
+
+#include "pipeline/command/work.h"
+#include "pipeline/raster/math/clip.h"
+
+DEFINE_UNIT_TYPE(clipper, CLIPPER_PARAMS, CLIPPER_COUNTERS, "clips in homogeneous space");
+
+#define CLASSIFIED_PRIMITIVE_FIELDS(F, A) \
+    F(clip_primitive, primitive, 0)       \
+    F(uint8_t, needs_cut, 1)
+DEFINE_TOKEN(classified_primitive, CLASSIFIED_PRIMITIVE_FIELDS)
+
+typedef struct {
+    flow classify, cut;
+    const work_item *work;
+    clipper_params param;
+    clipper_counters count;
+    uint32_t next_piece, pieces;
+    clip_polygon polygon;
+} clipper;
+
+ALWAYS_INLINE bool classify(void *self, const void *input, cycle now)
+{
+    clipper *unit = self;
+    const clip_primitive *in = input;
+    const clip_verdict verdict = clip_classify(in, &unit->work[in->tag.slot].raster);
+    classified_primitive *out = fifo_push(&unit->classify.out, now);
+    out->primitive = *in;
+    out->needs_cut = verdict == CLIP_CUT;
+    if (LIKELY(verdict == CLIP_ACCEPT)) {
+        unit->count.accepted++;
+        return true;
+    }
+    out->primitive.tag.dead = verdict != CLIP_CUT;
+    unit->count.cut += verdict == CLIP_CUT;
+    unit->count.rejected += verdict == CLIP_REJECT;
+    unit->count.non_finite += verdict == CLIP_NON_FINITE;
+    return true;
+}
+
+static bool cut_polygon(clipper *unit, const clip_primitive *in, cycle now)
+{
+    if (unit->next_piece == unit->pieces) {
+        clip_cut(in, &unit->work[in->tag.slot].raster, &unit->polygon);
+        unit->cut.free_at = now + (cycle)unit->polygon.edges_visited * unit->param.edge_cycles;
+        unit->pieces = clip_piece_count(&unit->polygon, &in->tag);
+        unit->next_piece = 0;
+    } else {
+        clip_piece(&unit->polygon, unit->next_piece++, push_tagged(&unit->cut.out, &in->tag, now));
+        unit->count.pieces++;
+    }
+    return unit->next_piece == unit->pieces;
+}
+
+ALWAYS_INLINE bool cut(void *self, const void *input, cycle now)
+{
+    clipper *unit = self;
+    const classified_primitive *in = input;
+    if (UNLIKELY(in->needs_cut))
+        return cut_polygon(unit, &in->primitive, now);
+    *(clip_primitive *)fifo_push(&unit->cut.out, now) = in->primitive;
+    return true;
+}
+
+DEFINE_FLOW_STEP(clipper, classify)
+DEFINE_FLOW_STEP(clipper, cut)
+
+fifo *clipper_create(board *b, fifo *in)
+{
+    BOARD_ADD_UNIT(b, clipper, clipper, SINGLE_UNIT);
+    unit->work = b->work;
+    fifo *classified = ADD_FLOW(b, classify, in, classified_primitive, TIMING_OF(unit->param));
+    return ADD_FLOW(b, cut, classified, clip_primitive, ITERATOR_TIMING(unit->param.fifo_depth));
+}

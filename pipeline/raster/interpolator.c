@@ -1,0 +1,33 @@
+#include "pipeline/raster/interpolator.h"
+
+#include "pipeline/raster/math/interpolate.h"
+
+DEFINE_UNIT_TYPE(interpolator, INTERPOLATOR_PARAMS, INTERPOLATOR_COUNTERS,
+                 "finds each pixel's depth and weights");
+
+typedef struct {
+    flow interpolate;
+    interpolator_params param;
+    interpolator_counters count;
+} interpolator;
+
+ALWAYS_INLINE bool interpolate(void *self, const void *input, cycle now)
+{
+    interpolator *unit = self;
+    const quad_bundle *in = input;
+    fragment_bundle *out = push_tagged(&unit->interpolate.out, &in->tag, now);
+    out->group = in->group;
+    interpolate_pair(&in->triangle, &in->group, 0, &out->pairs[0]);
+    if (UNLIKELY(in->group.count > 2))
+        interpolate_pair(&in->triangle, &in->group, 1, &out->pairs[1]);
+    unit->count.bundles++;
+    return true;
+}
+
+DEFINE_FLOW_STEP(interpolator, interpolate)
+
+fifo *interpolator_create(board *b, fifo *in)
+{
+    BOARD_ADD_UNIT(b, interpolator, interpolator, SINGLE_UNIT);
+    return ADD_FLOW(b, interpolate, in, fragment_bundle, TIMING_OF(unit->param));
+}

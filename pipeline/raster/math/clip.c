@@ -1,0 +1,100 @@
+#include "pipeline/raster/math/clip.h"
+
+enum { X, Y, Z, W, WEIGHT1, WEIGHT2, POINT_SIZE };
+
+static float plane_distance(clip_vertex v, int plane, const raster_state *state)
+{
+    f32x4 distances[CLIP_PLANES];
+    clip_distances((f32x4){v[X]}, (f32x4){v[Y]}, (f32x4){v[Z]}, (f32x4){v[W]}, state, distances);
+    return distances[plane][0];
+}
+
+/* Always from the inner end, so that two triangles cut their shared edge at the same point. */
+static clip_vertex crossing(const clip_polygon *polygon, const float *distances, uint32_t a,
+                            uint32_t b)
+{
+    const uint32_t inner = distances[a] < 0 ? b : a;
+    const uint32_t outer = a + b - inner;
+    const float t = distances[inner] / (distances[inner] - distances[outer]);
+    return polygon->vertices[inner] + t * (polygon->vertices[outer] - polygon->vertices[inner]);
+}
+
+static void append(clip_polygon *polygon, clip_vertex v)
+{
+    if (polygon->count < MAX_POLYGON_VERTICES)
+        polygon->vertices[polygon->count++] = v;
+}
+
+static void cut_by_plane(clip_polygon *polygon, bool closed, int plane, const raster_state *state)
+{
+    float distances[MAX_POLYGON_VERTICES];
+    bool any_outside = false;
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        distances[i] = plane_distance(polygon->vertices[i], plane, state);
+        any_outside |= distances[i] < 0;
+    }
+    if (!any_outside)
+        return;
+
+    const clip_polygon before = *polygon;
+    const uint32_t edges = closed ? before.count : before.count - 1;
+    polygon->count = 0;
+    polygon->edges_visited += edges;
+    for (uint32_t i = 0; i < before.count; i++) {
+        const uint32_t next = i + 1 == before.count ? 0 : i + 1;
+        if (!(distances[i] < 0))
+            append(polygon, before.vertices[i]);
+        if (i < edges && (distances[i] < 0) != (distances[next] < 0))
+            append(polygon, crossing(&before, distances, i, next));
+    }
+}
+
+void clip_cut(const clip_primitive *in, const raster_state *state, clip_polygon *polygon)
+{
+    const vertex_extras *extras = &in->extras;
+    polygon->count = in->tag.vertices;
+    polygon->edges_visited = 0;
+    for (uint32_t i = 0; i < polygon->count; i++)
+        polygon->vertices[i] = (clip_vertex){in->x[i],
+                                             in->y[i],
+                                             in->z[i],
+                                             in->w[i],
+                                             extras->weight1[i],
+                                             extras->weight2[i],
+                                             extras->point_size[i]};
+    for (int plane = 0; plane < CLIP_PLANES; plane++)
+        cut_by_plane(polygon, in->tag.vertices == 3, plane, state);
+
+    /* Huge coordinates can overflow on the way, and rounding can leave w too small. */
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        clip_vertex *v = &polygon->vertices[i];
+        if (i32x4_signs(is_non_finite(LOW_HALF(*v)) | is_non_finite(HIGH_HALF(*v))))
+            polygon->count = 0;
+        else if ((*v)[W] < MIN_CLIP_W)
+            (*v)[W] = MIN_CLIP_W;
+    }
+}
+
+uint32_t clip_piece_count(const clip_polygon *polygon, const token_tag *tag)
+{
+    return polygon->count < tag->vertices ? 0 : polygon->count - tag->vertices + 1;
+}
+
+void clip_piece(const clip_polygon *polygon, uint32_t piece, clip_primitive *out)
+{
+    const uint32_t last = piece + out->tag.vertices - 1;
+    const clip_vertex a = polygon->vertices[0];
+    const clip_vertex b = polygon->vertices[piece + 1];
+    const clip_vertex c = polygon->vertices[last];
+    three_floats *fields[] = {&out->x,
+                              &out->y,
+                              &out->z,
+                              &out->w,
+                              &out->extras.weight1,
+                              &out->extras.weight2,
+                              &out->extras.point_size};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        *fields[i] = (three_floats){a[i], b[i], c[i], c[i]};
+    /* The fan's diagonals are no edges. */
+    out->tag.edges = (uint8_t)((piece == 0) | 2 | (last + 1 == polygon->count) << 2);
+}

@@ -1,0 +1,81 @@
+/* Clipping in homogeneous space, before division. */
+#pragma once
+
+#include "pipeline/raster/state.h"
+#include "pipeline/raster/tokens.h"
+
+/* Every w that leaves the clipper is at least this. */
+#define MIN_CLIP_W 0x1p-64F
+
+enum {
+    CLIP_PLANES = 7, /* near, far, four of the guard band, and w > 0 */
+    /* A plane adds one vertex to a convex polygon. Rounding can add more; those are left out. */
+    MAX_POLYGON_VERTICES = 3 + CLIP_PLANES,
+};
+
+typedef enum { CLIP_ACCEPT, CLIP_CUT, CLIP_REJECT, CLIP_NON_FINITE } clip_verdict;
+
+/* x, y, z, w, weight1, weight2, point size, and a spare */
+typedef f32x8 clip_vertex;
+
+typedef struct {
+    clip_vertex vertices[MAX_POLYGON_VERTICES];
+    uint32_t count;
+    uint32_t edges_visited; /* by the planes that had a vertex outside */
+} clip_polygon;
+
+/* A triangle's or a line's part inside all planes. A count of 0 means none. */
+void clip_cut(const clip_primitive *in, const raster_state *state, clip_polygon *polygon);
+
+/* The primitives that a polygon falls into: a fan, or the line itself. */
+uint32_t clip_piece_count(const clip_polygon *polygon, const token_tag *tag);
+void clip_piece(const clip_polygon *polygon, uint32_t piece, clip_primitive *out);
+
+/* A vertex is inside a plane where its distance is not negative. */
+ALWAYS_INLINE void clip_distances(f32x4 x, f32x4 y, f32x4 z, f32x4 w, const raster_state *state,
+                                  f32x4 distances[CLIP_PLANES])
+{
+    distances[0] = z;
+    if (!state->clip_half_z)
+        distances[0] += w;
+    distances[1] = w - z;
+    distances[2] = w * state->guard_x + x;
+    distances[3] = w * state->guard_x - x;
+    distances[4] = w * state->guard_y + y;
+    distances[5] = w * state->guard_y - y;
+    distances[6] = w - MIN_CLIP_W;
+}
+
+ALWAYS_INLINE uint32_t vertex_bits(i32x4 condition)
+{
+    return i32x4_signs(condition) & 7;
+}
+
+ALWAYS_INLINE i32x4 is_non_finite(f32x4 x)
+{
+    return ((i32x4)x & 0x7F800000) == 0x7F800000;
+}
+
+ALWAYS_INLINE clip_verdict clip_classify(const clip_primitive *p, const raster_state *state)
+{
+    if (UNLIKELY(vertex_bits(is_non_finite(p->x) | is_non_finite(p->y) | is_non_finite(p->z) |
+                             is_non_finite(p->w))))
+        return CLIP_NON_FINITE;
+
+    f32x4 distances[CLIP_PLANES];
+    clip_distances(p->x, p->y, p->z, p->w, state, distances);
+    /* Rejection tests the view volume's own sides, not the guard band's. */
+    const i32x4 outside[] = {distances[0] < 0, distances[1] < 0, p->x<-p->w, p->x> p->w,
+                             p->y<-p->w, p->y> p->w, distances[6] < 0};
+    if (LIKELY(!vertex_bits(outside[0] | outside[1] | outside[2] | outside[3] | outside[4] |
+                            outside[5] | outside[6])))
+        return CLIP_ACCEPT;
+
+    uint32_t to_cut = 0;
+    for (int plane = 0; plane < CLIP_PLANES; plane++) {
+        if (vertex_bits(outside[plane]) == 7)
+            return CLIP_REJECT;
+        to_cut |= vertex_bits(distances[plane] < 0);
+    }
+    return to_cut ? CLIP_CUT : CLIP_ACCEPT;
+}

@@ -1,0 +1,106 @@
+/* Which tiles a triangle may touch, and which pixels of a tile it covers. */
+#pragma once
+
+#include "pipeline/memory/image.h"
+#include "pipeline/raster/math/edges.h"
+
+enum { BLOCK_TILES = 4 }; /* the tile walker tests a square of this many tiles a side at once */
+
+/* An edge function at a pixel, with the tie rule folded in and the subpixel bits dropped. The pixel
+ * is inside where this is not negative, and each pixel across or down adds exactly a or b. */
+ALWAYS_INLINE int64_t edge_at(const edge_functions *edges, int i, int32_t x, int32_t y)
+{
+    return (int64_t)edges->a[i] * x + (int64_t)edges->b[i] * y +
+           ((edges->c[i] - edges->excludes_ties[i]) >> SUBPIXEL_BITS);
+}
+
+/* edge_at for all three edges, clamped so that steps across a block stay exact in sign and fit in
+ * 32 bits. The spare lane repeats the last edge, as it does in a and b. */
+ALWAYS_INLINE i32x4 edges_near(const edge_functions *edges, int32_t x, int32_t y)
+{
+    const int64_t limit = 1 << 30;
+    i32x4 values;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        const int64_t value = edge_at(edges, i, x, y);
+        const int64_t capped = value > limit ? limit : value;
+        values[i] = (int32_t)(capped < -limit ? -limit : capped);
+    }
+    values[3] = values[2];
+    return values;
+}
+
+/* From a tile's first pixel to the one of its pixels where each function is greatest. */
+ALWAYS_INLINE i32x4 to_best_corner(i32x4 a, i32x4 b)
+{
+    return ((a & (a > 0)) + (b & (b > 0))) * (TILE_SIZE - 1);
+}
+
+/* Bit 4 j + i: tile (tile_x + i, tile_y + j) meets the box, and no edge has all of it outside. */
+ALWAYS_INLINE uint32_t touched_tiles(const edge_functions *edges, const pixel_box *box,
+                                     int32_t tile_x, int32_t tile_y)
+{
+    const int32_t columns = min_i32(box->x1 / TILE_SIZE - tile_x + 1, BLOCK_TILES);
+    const int32_t rows = min_i32(box->y1 / TILE_SIZE - tile_y + 1, BLOCK_TILES);
+    const i32x4 best = edges_near(edges, tile_x * TILE_SIZE, tile_y * TILE_SIZE) +
+                       to_best_corner(edges->a, edges->b);
+    const i32x4 across = (i32x4){0, 1, 2, 3} * TILE_SIZE;
+    const i32x4 down = edges->b * TILE_SIZE;
+    const i32x4 e0 = best[0] + edges->a[0] * across;
+    const i32x4 e1 = best[1] + edges->a[1] * across;
+    const i32x4 e2 = best[2] + edges->a[2] * across;
+    uint32_t outside = 0;
+#pragma GCC unroll 4
+    for (int j = 0; j < BLOCK_TILES; j++)
+        outside |= i32x4_signs((e0 + down[0] * j) | (e1 + down[1] * j) | (e2 + down[2] * j))
+                   << j * BLOCK_TILES;
+    return ~outside & ((1U << columns) - 1) * 0x1111 & ((1U << rows * BLOCK_TILES) - 1);
+}
+
+/* The pixels of a tile whose coordinate, with these three bit planes, is at least 0, 1, ... 8. */
+#define AT_LEAST(b0, b1, b2)                                                                    \
+    {                                                                                           \
+        ~0ULL, (b2) | (b1) | (b0), (b2) | (b1), (b2) | ((b1) & (b0)), b2, (b2) & ((b1) | (b0)), \
+            (b2) & (b1), (b2) & (b1) & (b0), 0                                                  \
+    }
+
+ALWAYS_INLINE uint64_t pixels_in_box(const pixel_box *box, int32_t x, int32_t y)
+{
+    static const uint64_t from_column[] =
+        AT_LEAST(0xAAAAAAAAAAAAAAAAULL, 0xF0F0F0F0F0F0F0F0ULL, 0xFFFF0000FFFF0000ULL);
+    static const uint64_t from_row[] =
+        AT_LEAST(0xCCCCCCCCCCCCCCCCULL, 0xFF00FF00FF00FF00ULL, 0xFFFFFFFF00000000ULL);
+    return from_column[max_i32(box->x0 - x, 0)] & ~from_column[min_i32(box->x1 - x + 1, 8)] &
+           from_row[max_i32(box->y0 - y, 0)] & ~from_row[min_i32(box->y1 - y + 1, 8)];
+}
+
+/* A bit for each covered pixel, in the tile's Morton order. The tile must meet the box. */
+ALWAYS_INLINE uint64_t covered_pixels(const edge_functions *edges, const pixel_box *box,
+                                      int32_t tile_x, int32_t tile_y)
+{
+    const int32_t x = tile_x * TILE_SIZE;
+    const int32_t y = tile_y * TILE_SIZE;
+    const i32x4 a = edges->a;
+    const i32x4 b = edges->b;
+    const i32x4 first = edges_near(edges, x, y);
+    if (!i32x4_signs(first - to_best_corner(-a, -b)))
+        return pixels_in_box(box, x, y);
+
+    const i32x8 pair_x = {0, 1, 0, 1, 2, 3, 2, 3};
+    const i32x8 pair_y = {0, 0, 1, 1, 0, 0, 1, 1};
+    i32x8 outside[TILE_QUADS / 2] = {0};
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        const i32x8 across = i32x8_splat(a[i]);
+        const i32x8 down = i32x8_splat(b[i]);
+        const i32x8 values = first[i] + across * pair_x + down * pair_y;
+#pragma GCC unroll 8
+        for (int pair = 0; pair < TILE_QUADS / 2; pair++)
+            outside[pair] |= values + across * QUAD_X(2 * pair) + down * QUAD_Y(2 * pair);
+    }
+    uint64_t uncovered = 0;
+#pragma GCC unroll 8
+    for (int pair = 0; pair < TILE_QUADS / 2; pair++)
+        uncovered |= (uint64_t)i32x8_signs(outside[pair]) << pair * 8;
+    return ~uncovered & pixels_in_box(box, x, y);
+}

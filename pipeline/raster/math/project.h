@@ -1,0 +1,58 @@
+/* From clip space to the window: division, the culler's estimate of facing, and snapping. */
+#pragma once
+
+#include <math.h>
+
+#include "pipeline/raster/state.h"
+#include "pipeline/raster/tokens.h"
+
+ALWAYS_INLINE void divide_by_w(const clip_primitive *in, ndc_primitive *out)
+{
+    const f32x4 inv_w = 1.0F / in->w;
+    out->x = in->x * inv_w;
+    out->y = in->y * inv_w;
+    out->z = in->z * inv_w;
+    out->inv_w = inv_w;
+    out->extras = in->extras;
+}
+
+/* With y down, a negative signed area winds counter-clockwise. */
+ALWAYS_INLINE bool is_back_facing(bool negative_area, const raster_state *state)
+{
+    return negative_area != state->front_ccw;
+}
+
+typedef enum { FACING_FRONT, FACING_BACK, FACING_EDGE_ON } facing;
+
+/* Edge-on means that snapping could turn the triangle around. Snapping and rounding move each
+ * difference of coordinates by under 1/128 pixel, and rounding the products costs as much again. */
+ALWAYS_INLINE facing estimate_facing(const ndc_primitive *p, const raster_state *state)
+{
+    const f32x4 dx = (p->x - p->x[0]) * state->viewport.scale[0];
+    const f32x4 dy = (p->y - p->y[0]) * state->viewport.scale[1];
+    const float area = dx[1] * dy[2] - dx[2] * dy[1];
+    const float extent = (fabsf(dx[1]) + fabsf(dy[1])) + (fabsf(dx[2]) + fabsf(dy[2]));
+    if (!(fabsf(area) > extent * 0x1p-5F + 0x1p-12F))
+        return FACING_EDGE_ON;
+    return is_back_facing(area < 0, state) ? FACING_BACK : FACING_FRONT;
+}
+
+/* Clamps to the window's range, with 0 for NaN, and rounds to subpixels, ties to even. */
+ALWAYS_INLINE i32x4 snap(f32x4 pixels)
+{
+    const f32x4 limit = (f32x4){0} + MAX_WINDOW_COORDINATE;
+    const i32x4 high = pixels > limit;
+    const i32x4 not_low = pixels >= -limit;
+    const f32x4 low = f32x4_select(pixels < -limit, -limit, (f32x4){0});
+    return f32x4_round(f32x4_select(high, limit, f32x4_select(not_low, pixels, low)) * SUBPIXELS);
+}
+
+ALWAYS_INLINE void map_to_window(const ndc_primitive *in, const viewport_state *viewport,
+                                 window_primitive *out)
+{
+    out->x = snap(in->x * viewport->scale[0] + viewport->translate[0]);
+    out->y = snap(in->y * viewport->scale[1] + viewport->translate[1]);
+    out->z = canonical_f32x4(in->z * viewport->scale[2] + viewport->translate[2]);
+    out->inv_w = in->inv_w;
+    out->extras = in->extras;
+}

@@ -1,0 +1,27 @@
+/* early_z: tests and writes depth and stencil before shading, where that cannot change the result,
+ * and drops the quads that fail. Other draws' quads pass through, to be tested in the ROPs.
+ *
+ * Input       fragment_bundle; a notice of each piece of work that retires
+ * Output      fragment_bundle, with only the quads that have a pixel left
+ * test        a pipeline of `latency` cycles that takes a bundle every `interval`. A bundle waits
+ *             while a clear, or an older draw that tests late on its tile, is in flight.
+ * release     holds each bundle until its line of the depth cache has come: 1 cycle
+ */
+#pragma once
+
+#include "pipeline/board.h"
+
+#define EARLY_Z_PARAMS(X)                                                  \
+    X(enabled, BOOLEAN(true), "test before shading wherever that is safe") \
+    PIPELINE_PARAMS(X, 4, 128)                                             \
+    X(cache_kb, POWER_OF_TWO(32, 1, 4096), "depth cache, in 256-byte tiles")
+
+#define EARLY_Z_COUNTERS(X)                       \
+    X(quads_tested, "quads tested")               \
+    X(quads_rejected, "quads with no pixel left") \
+    X(cache_hits, "tiles found in the cache")     \
+    X(cache_misses, "tiles fetched")
+
+DECLARE_UNIT_TYPE(early_z, EARLY_Z_PARAMS, EARLY_Z_COUNTERS);
+
+fifo *early_z_create(board *b, fifo *in, fifo *retirements);

@@ -1,0 +1,183 @@
+#include "pipeline/rop/rop.h"
+
+#include "pipeline/rop/depth_stencil.h"
+#include "pipeline/rop/exporter.h"
+#include "pipeline/rop/tile_access.h"
+
+DEFINE_UNIT_TYPE(rop, ROP_PARAMS, ROP_COUNTERS, "tests, blends and writes pixels");
+
+/* `ticket` is the colour cache's. */
+#define PENDING_RUN_FIELDS(F, A)  \
+    TICKETED_TOKEN_FIELDS(F, A)   \
+    F(uint64_t, depth_ticket, 64) \
+    F(uint32_t, quads, 4)
+DEFINE_TOKEN(pending_run, PENDING_RUN_FIELDS)
+
+typedef struct {
+    flow operate, commit;
+    cache color_cache, depth_cache;
+    work_item *work;
+    uint32_t number;
+    uint32_t clear_x, clear_y; /* where to look for the next tile to clear */
+    rop_params param;
+    rop_counters count;
+} rop;
+
+ALWAYS_INLINE uint32_t count_pixels(const uint8_t masks[MAX_RUN_QUADS], uint32_t quads)
+{
+    uint64_t all;
+    memcpy(&all, masks, sizeof all);
+    return (uint32_t)__builtin_popcountll(all << 8 * (MAX_RUN_QUADS - quads));
+}
+
+static cache_ticket test_late(rop *unit, work_item *work, const quad_run *run, uint8_t *passed,
+                              cycle now)
+{
+    const target_tile tile = tile_of(work->depth, run->tile_x, run->tile_y);
+    for (size_t i = 0; i < run->count; i++)
+        passed[i] = (uint8_t)depth_stencil_quad(&work->depth_stencil, run->back_facing >> i & 1,
+                                                tile.pixels + (size_t)run->quads[i] * 4,
+                                                &run->depth[i * 4], run->masks[i]);
+    return cache_lookup(&unit->depth_cache, tile.line,
+                        depth_access(work, count_pixels(passed, run->count)), &work->statistics,
+                        now);
+}
+
+static void operate(rop *unit, const quad_run *run, cycle now)
+{
+    work_item *work = &unit->work[run->tag.slot];
+    pending_run *out = fifo_push(&unit->operate.out, now);
+    *out = (pending_run){.tag = run->tag, .quads = run->count};
+    uint8_t passed[MAX_RUN_QUADS];
+    memcpy(passed, run->masks, sizeof passed);
+    if (work->depth_stage == DEPTH_LATE)
+        out->depth_ticket = test_late(unit, work, run, passed, now);
+
+    const uint32_t samples = count_pixels(passed, run->count);
+    work->statistics.pipeline.samples_passed += samples;
+    unit->count.quads += run->count;
+    if (!samples || !work->color || !work->blend.written_bits)
+        return;
+    const target_tile tile = tile_of(work->color, run->tile_x, run->tile_y);
+    blend_quads(&work->blend, tile.pixels, run->quads, passed, run->colors, run->count);
+    out->ticket = cache_lookup(&unit->color_cache, tile.line,
+                               work->blend.reads_target ? ACCESS_UPDATE : ACCESS_WRITE,
+                               &work->statistics, now);
+}
+
+ALWAYS_INLINE void clear_tile(cache *c, work_item *work, target_tile tile, uint32_t value,
+                              uint32_t mask, cycle now)
+{
+    u32x8 *pixels = (u32x8 *)tile.pixels;
+    if (mask == UINT32_MAX) {
+        for (int i = 0; i < TILE_PIXELS / 8; i++)
+            pixels[i] = (u32x8){0} + value;
+    } else {
+        for (int i = 0; i < TILE_PIXELS / 8; i++)
+            pixels[i] = (pixels[i] & ~mask) | (value & mask);
+    }
+    cache_write_around(c, tile.line, &work->statistics, now);
+}
+
+/* Returns false, having done nothing, once none of this ROP's tiles is left. */
+static bool clear_next_tile(rop *unit, work_item *work, cycle now)
+{
+    if (work->kind != WORK_CLEAR || (!work->color && !work->depth))
+        return false;
+    const image_level *size = (work->color ? work->color : work->depth)->levels;
+    for (; unit->clear_y < size->tiles_down; unit->clear_y++, unit->clear_x = 0) {
+        const uint32_t y = unit->clear_y;
+        const uint32_t owner = rop_of_tile(unit->clear_x, y, unit->param.count);
+        const uint32_t x = unit->clear_x + ((unit->number - owner) & (unit->param.count - 1));
+        if (x >= size->tiles_across)
+            continue;
+        if (work->color)
+            clear_tile(&unit->color_cache, work, tile_of(work->color, x, y), work->clear_color,
+                       UINT32_MAX, now);
+        if (work->depth)
+            clear_tile(&unit->depth_cache, work, tile_of(work->depth, x, y),
+                       work->clear_depth_stencil, work->clear_depth_stencil_mask, now);
+        unit->clear_x = x + 1;
+        unit->count.tiles_cleared++;
+        return true;
+    }
+    unit->clear_y = 0;
+    return false;
+}
+
+/* One cycle of the work that an end marker stands for. Returns whether the marker has gone on. */
+static bool end_work(rop *unit, uint8_t slot, cycle now)
+{
+    work_item *work = &unit->work[slot];
+    const bool flushes = work->kind != WORK_DRAW;
+    if (flushes) {
+        const bool color_empty = cache_flush(&unit->color_cache, &work->statistics, now);
+        const bool depth_empty = cache_flush(&unit->depth_cache, &work->statistics, now);
+        if (!color_empty || !depth_empty || clear_next_tile(unit, work, now))
+            return false;
+    }
+    pending_run *out = push_marker(&unit->operate.out, MARKER_END, slot, now);
+    if (flushes) {
+        out->ticket = cache_fence(&unit->color_cache, now);
+        out->depth_ticket = cache_fence(&unit->depth_cache, now);
+    }
+    return true;
+}
+
+static stage_state operate_step(void *self, cycle now)
+{
+    rop *unit = self;
+    flow *f = &unit->operate;
+    stage_state idle;
+    if (!cache_user_can_work(&unit->color_cache, f, now, &idle))
+        return idle;
+    if (!cache_is_ready(&unit->depth_cache, now))
+        return STAGE_STALLED;
+    const quad_run *run = fifo_head(f->in);
+    if (UNLIKELY(run->tag.kind != TOKEN_DATA))
+        return flow_worked(f, end_work(unit, run->tag.slot, now), now);
+    operate(unit, run, now);
+    f->free_at = now + f->interval;
+    return flow_worked(f, true, now);
+}
+
+ALWAYS_INLINE bool commit(void *self, const void *input, cycle now)
+{
+    rop *unit = self;
+    const pending_run *run = input;
+    unit->commit.free_at = now + divide_up(run->quads, unit->param.quads_per_cycle);
+    return true;
+}
+
+static stage_state commit_step(void *self, cycle now)
+{
+    rop *unit = self;
+    flow *f = &unit->commit;
+    stage_state idle;
+    cache_receive(&unit->depth_cache, now);
+    if (!cache_gate_is_open(&unit->color_cache, f, now, &idle))
+        return idle;
+    if (!cache_has_served(&unit->depth_cache,
+                          ((const pending_run *)fifo_head(f->in))->depth_ticket))
+        return cache_wait_state(f->in, now);
+    return flow_work(f, unit, now, commit);
+}
+
+fifo *rop_create(board *b, int number, fifo *in)
+{
+    BOARD_ADD_UNIT(b, rop, rop, number);
+    rop_counters *count = &unit->count;
+    unit->work = b->work;
+    unit->number = (uint32_t)number;
+    fifo *pending = ADD_FLOW(b, operate, in, pending_run, TIMING_OF(unit->param));
+    fifo *finished = ADD_FLOW(b, commit, pending, token_tag, ITERATOR_TIMING(MAX_WORK_SLOTS));
+    cache_init(&unit->color_cache, b,
+               (cache_shape){unit->param.color_cache_kb, TILE_BYTES, CLIENT_color,
+                             &count->color_hits, &count->color_misses},
+               &unit->operate.stage, &unit->commit.stage);
+    cache_init(&unit->depth_cache, b,
+               (cache_shape){unit->param.depth_cache_kb, TILE_BYTES, CLIENT_depth,
+                             &count->depth_hits, &count->depth_misses},
+               &unit->operate.stage, &unit->commit.stage);
+    return finished;
+}

@@ -1,0 +1,31 @@
+/* rop: the late depth and stencil tests, blending and clears, for the tiles that it owns.
+ *
+ * Input       quad_run
+ * Output      each piece of work's end marker, to the command processor
+ * operate     a pipeline of `latency` cycles that takes a run every `interval`. It flushes one line
+ *             of each cache in a cycle, and clears one tile of each target, past the caches.
+ * commit      once a run's lines have come, ceil(quads / quads_per_cycle) cycles
+ */
+#pragma once
+
+#include "pipeline/board.h"
+
+#define ROP_PARAMS(X)                                                                        \
+    X(count, POWER_OF_TWO(2, 1, MAX_ROPS), "ROPs, which share out the screen by 8x8 tiles")  \
+    PIPELINE_PARAMS(X, 8, 64)                                                                \
+    X(quads_per_cycle, POWER_OF_TWO(1, 1, 8), "quads that each tests and blends in a cycle") \
+    X(depth_cache_kb, POWER_OF_TWO(16, 1, 4096), "depth cache of each, in 256-byte tiles")   \
+    X(color_cache_kb, POWER_OF_TWO(16, 1, 4096), "colour cache of each, in 256-byte tiles")
+
+#define ROP_COUNTERS(X)                              \
+    X(quads, "quads taken")                          \
+    X(tiles_cleared, "tiles cleared")                \
+    X(depth_hits, "tiles found in the depth cache")  \
+    X(depth_misses, "tiles not found there")         \
+    X(color_hits, "tiles found in the colour cache") \
+    X(color_misses, "tiles not found there")
+
+DECLARE_UNIT_TYPE(rop, ROP_PARAMS, ROP_COUNTERS);
+
+/* Returns the link of end markers. */
+fifo *rop_create(board *b, int number, fifo *in);

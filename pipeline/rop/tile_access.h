@@ -1,0 +1,25 @@
+/* How early_z and the ROPs reach one tile of a target. */
+#pragma once
+
+#include "pipeline/command/work.h"
+#include "pipeline/memory/cache.h"
+
+typedef struct {
+    uint32_t *pixels;
+    uint32_t line; /* for a cache of whole tiles */
+} target_tile;
+
+ALWAYS_INLINE target_tile tile_of(const tiled_image *target, uint32_t tile_x, uint32_t tile_y)
+{
+    const uint32_t tile = tile_y * target->levels[0].tiles_across + tile_x;
+    return (target_tile){target->pixels + (size_t)tile * TILE_PIXELS,
+                         (uint32_t)(target->address / TILE_BYTES) + tile};
+}
+
+/* A stencil operation can write even where the tests fail. */
+ALWAYS_INLINE cache_access depth_access(const work_item *work, bool any_passed)
+{
+    const bool writes =
+        work->writes_depth_stencil & (any_passed | work->depth_stencil.stencil_test);
+    return writes ? ACCESS_UPDATE : ACCESS_READ;
+}

@@ -1,0 +1,126 @@
+#include "pipeline/texture/texture_unit.h"
+
+#include "pipeline/memory/cache.h"
+#include "pipeline/shader/core.h"
+
+DEFINE_UNIT_TYPE(texture, TEXTURE_PARAMS, TEXTURE_COUNTERS, "samples and filters textures");
+
+enum { SPILL_BYTES_PER_CORE = (UINT16_MAX + 1) * MAX_WARP_LANES * 4 };
+
+#define PENDING_SAMPLE_FIELDS(F, A) \
+    TICKETED_TOKEN_FIELDS(F, A)     \
+    F(uint16_t, job, 14)            \
+    F(uint16_t, filter_passes, 6)
+DEFINE_TOKEN(pending_sample, PENDING_SAMPLE_FIELDS)
+
+typedef struct {
+    flow look_up, filter;
+    cache cache;
+    work_item *work;
+    warp_job *jobs;
+    bool started; /* on the request at the head of the input */
+    line_list lines;
+    uint32_t first_spilled;
+    uint64_t spill_address;
+    texture_params param;
+    texture_counters count;
+    sample_footprint footprint;
+} texture_unit;
+
+static void sample(texture_unit *unit, const texture_request *request)
+{
+    const warp *w = &unit->jobs[request->job].warp;
+    const texture_operands *operands = program_texture_operands(w->binding->program, request->pc);
+    sample_request lanes = {
+        .width = w->width,
+        .active = request->active,
+        .lod_mode = operands->lod_mode,
+        .u = warp_register(w, operands->u),
+        .v = warp_register(w, operands->v),
+        .lod = warp_register(w, operands->lod),
+    };
+    for (int i = 0; i < 4; i++)
+        lanes.results[i] = warp_register(w, operands->results[i]);
+    sampler_sample(&unit->work[request->tag.slot].textures[operands->sampler], &lanes,
+                   &unit->footprint);
+    unit->lines = (line_list){.lines = unit->footprint.lines, .count = unit->footprint.line_count};
+}
+
+/* A core with a spilling warp holds no other, so each core needs one place for each register. */
+static uint32_t add_spilled_register(texture_unit *unit, register_id id, uint32_t width)
+{
+    if (id < unit->first_spilled)
+        return 0;
+    const uint32_t bytes = width * sizeof(float);
+    const uint64_t first = (unit->spill_address + (uint64_t)id * bytes) / TEXTURE_LINE_BYTES;
+    const uint32_t count = divide_up(bytes, TEXTURE_LINE_BYTES);
+    for (uint32_t i = 0; i < count; i++)
+        unit->footprint.lines[unit->lines.count++] = (uint32_t)(first + i);
+    return count;
+}
+
+static void list_spilled_registers(texture_unit *unit, const texture_request *request)
+{
+    const warp *w = &unit->jobs[request->job].warp;
+    const issue_info *info = &w->binding->program->issue[request->pc];
+    unit->lines = (line_list){.lines = unit->footprint.lines};
+    for (int i = 0; i < 4; i++)
+        add_spilled_register(unit, info->reads[i], w->width);
+    unit->lines.written = add_spilled_register(unit, info->writes, w->width);
+    unit->footprint.filter_passes = 0;
+}
+
+static stage_state look_up_step(void *self, cycle now)
+{
+    texture_unit *unit = self;
+    stage_state idle;
+    if (!cache_user_can_work(&unit->cache, &unit->look_up, now, &idle))
+        return idle;
+    const texture_request *request = fifo_head(unit->look_up.in);
+    work_item *work = &unit->work[request->tag.slot];
+    if (!unit->started) {
+        cache_enter_epoch(&unit->cache, work->epoch);
+        (request->is_spill ? list_spilled_registers : sample)(unit, request);
+    }
+    unit->started = !cache_lookup_list(&unit->cache, &unit->lines, &work->statistics, now);
+    if (unit->started)
+        return STAGE_BUSY;
+    *(pending_sample *)fifo_push(&unit->look_up.out, now) = (pending_sample){
+        request->tag, unit->lines.ticket, request->job, (uint16_t)unit->footprint.filter_passes};
+    unit->look_up.free_at = now + unit->param.interval;
+    unit->count.requests++;
+    return flow_worked(&unit->look_up, true, now);
+}
+
+static stage_state filter_step(void *self, cycle now)
+{
+    texture_unit *unit = self;
+    stage_state idle;
+    if (!cache_gate_is_open(&unit->cache, &unit->filter, now, &idle))
+        return idle;
+    const pending_sample *in = fifo_head(unit->filter.in);
+    const uint32_t cycles =
+        in->filter_passes ? divide_up(in->filter_passes, unit->param.quads_per_cycle) : 1;
+    push_warp(&unit->filter.out, &unit->jobs[in->job], now, cycles - 1);
+    unit->filter.free_at = now + cycles;
+    unit->count.filter_passes += in->filter_passes;
+    return flow_worked(&unit->filter, true, now);
+}
+
+fifo *texture_unit_create(board *b, int number, fifo *requests)
+{
+    BOARD_ADD_UNIT(b, texture_unit, texture, number);
+    unit->work = b->work;
+    unit->jobs = b->jobs;
+    unit->first_spilled = FIRST_REGISTER + register_file_size(&BOARD_PARAMS(b, shader));
+    unit->spill_address = SPILL_ADDRESS + (uint64_t)number * SPILL_BYTES_PER_CORE;
+    fifo *pending =
+        ADD_FLOW(b, look_up, requests, pending_sample, ITERATOR_TIMING(unit->param.fifo_depth));
+    fifo *replies =
+        ADD_FLOW(b, filter, pending, warp_token, ((flow_timing){unit->param.latency, 1, 1}));
+    cache_init(&unit->cache, b,
+               (cache_shape){unit->param.cache_kb, TEXTURE_LINE_BYTES, CLIENT_texture,
+                             &unit->count.cache_hits, &unit->count.cache_misses},
+               &unit->look_up.stage, &unit->filter.stage);
+    return replies;
+}

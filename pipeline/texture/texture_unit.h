@@ -1,0 +1,27 @@
+/* texture: samples and filters for one core. It also moves that core's spilled registers.
+ *
+ * Input       texture_request
+ * Output      the warp's token, once its results are in its registers
+ * look_up     finds a request's cache lines: 1 cycle for each miss, and at least `interval`
+ * filter      once the lines have come, 1 cycle for every quads_per_cycle quads, or twice that
+ *             where two mipmap levels blend; then a pipeline of `latency` cycles
+ */
+#pragma once
+
+#include "pipeline/board.h"
+
+#define TEXTURE_PARAMS(X)                                                              \
+    PIPELINE_PARAMS(X, 16, 12)                                                         \
+    X(quads_per_cycle, POWER_OF_TWO(1, 1, 16), "quads filtered bilinearly in a cycle") \
+    X(cache_kb, POWER_OF_TWO(16, 1, 4096), "cache of each texture unit, in 64-byte lines")
+
+#define TEXTURE_COUNTERS(X)                                         \
+    X(requests, "requests from warps")                              \
+    X(filter_passes, "quads filtered, counted once for each level") \
+    X(cache_hits, "lines found in the cache")                       \
+    X(cache_misses, "lines fetched")
+
+DECLARE_UNIT_TYPE(texture, TEXTURE_PARAMS, TEXTURE_COUNTERS);
+
+/* Returns the link of replies. */
+fifo *texture_unit_create(board *b, int number, fifo *requests);

@@ -1,0 +1,22 @@
+/* Every kind of unit. */
+#pragma once
+
+#include "pipeline/command/command_processor.h"
+#include "pipeline/geometry/primitive_assembly.h"
+#include "pipeline/geometry/vertex_fetch.h"
+#include "pipeline/memory/memory.h"
+#include "pipeline/raster/clipper.h"
+#include "pipeline/raster/culler.h"
+#include "pipeline/raster/divider.h"
+#include "pipeline/raster/interpolator.h"
+#include "pipeline/raster/scan_converter.h"
+#include "pipeline/raster/setup.h"
+#include "pipeline/raster/tile_walker.h"
+#include "pipeline/raster/viewport.h"
+#include "pipeline/rop/early_z.h"
+#include "pipeline/rop/exporter.h"
+#include "pipeline/rop/rop.h"
+#include "pipeline/shader/core.h"
+#include "pipeline/shader/dispatcher.h"
+#include "pipeline/shader/packer.h"
+#include "pipeline/texture/texture_unit.h"
