@@ -62,6 +62,13 @@ ALWAYS_INLINE f32x8 f32x8_select(i32x8 mask, f32x8 yes, f32x8 no)
     return (f32x8)i32x8_select(mask, (i32x8)yes, (i32x8)no);
 }
 
+/* Clang needs telling for 16 lanes, or else moves the whole vector through memory for each. */
+#ifdef __clang__
+#define UNROLL_FOR_CLANG _Pragma("unroll")
+#else
+#define UNROLL_FOR_CLANG
+#endif
+
 /* The body of an operation: one AVX2 instruction, or else a loop over `lane`. Compilers vectorize
  * such a loop, whereas GCC takes apart a comparison of vectors wider than the host's. */
 #ifdef __AVX2__
@@ -69,6 +76,7 @@ ALWAYS_INLINE f32x8 f32x8_select(i32x8 mask, f32x8 yes, f32x8 no)
 #else
 #define RETURN_LANES(type, avx2, each_lane)                                  \
     type result;                                                             \
+    UNROLL_FOR_CLANG                                                         \
     for (unsigned lane = 0; lane < sizeof result / sizeof result[0]; lane++) \
         result[lane] = (each_lane);                                          \
     return result

@@ -42,10 +42,3 @@ ALWAYS_INLINE u16x16 u16x16_multiply_high(u16x16 a, u16x16 b)
     RETURN_LANES(u16x16, _mm256_mulhi_epu16((__m256i)a, (__m256i)b),
                  (uint32_t)a[lane] * b[lane] >> 16);
 }
-
-/* Lane i is byte i, counted from the low end. */
-ALWAYS_INLINE i32x8 i32x8_from_bytes(uint64_t bytes)
-{
-    RETURN_LANES(i32x8, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(bytes)),
-                 (uint8_t)(bytes >> 8 * lane));
-}

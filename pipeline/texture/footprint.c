@@ -2,58 +2,45 @@
  * few that are left with each other. Both work on whole vectors. */
 #include "pipeline/texture/footprint.h"
 
-#include "pipeline/kernel/simd_channels.h"
+#include "pipeline/kernel/simd_lists.h"
 
 enum { LINE_TEXEL_BITS = 4, NO_LINE = -1 };
 _Static_assert(sizeof(uint32_t) << LINE_TEXEL_BITS == TEXTURE_LINE_BYTES, "a line is 4x4 texels");
 
-/* Byte i of PACKED_LANES[bits] is the number of the i-th set bit. */
-#define PLACE(bits, lane)                    \
-    ((uint64_t)((bits) >> (lane)&1) * (lane) \
-     << 8 * __builtin_popcount((bits) & ((1 << (lane)) - 1)))
-#define PACK_1(b)                                                                        \
-    (PLACE(b, 1) | PLACE(b, 2) | PLACE(b, 3) | PLACE(b, 4) | PLACE(b, 5) | PLACE(b, 6) | \
-     PLACE(b, 7))
-#define PACK_4(b) PACK_1(b), PACK_1((b) + 1), PACK_1((b) + 2), PACK_1((b) + 3)
-#define PACK_16(b) PACK_4(b), PACK_4((b) + 4), PACK_4((b) + 8), PACK_4((b) + 12)
-#define PACK_64(b) PACK_16(b), PACK_16((b) + 16), PACK_16((b) + 32), PACK_16((b) + 48)
-static const uint64_t PACKED_LANES[256] = {PACK_64(0), PACK_64(64), PACK_64(128), PACK_64(192)};
-
-/* Appends the chosen lanes. It writes a whole vector. */
-ALWAYS_INLINE int32_t *append_lanes(int32_t *end, i32x8 values, uint32_t chosen)
+ALWAYS_INLINE uint32_t differing_lanes(i32x8 a, i32x8 b)
 {
-    *(i32x8 *)end = i32x8_permute(values, i32x8_from_bytes(PACKED_LANES[chosen]));
-    return end + __builtin_popcount(chosen);
+    return ~i32x8_signs(i32x8_equal(a, b));
 }
 
-/* Appends the lines of one tap, unless `known`, or shared with the same tap of an earlier lane. */
-ALWAYS_INLINE int32_t *append_tap(int32_t *end, i32x8 lines, i32x8 known, uint32_t lanes)
+/* Appends one tap's lines for `lanes`, except those that the same tap of an earlier lane has. */
+ALWAYS_INLINE int32_t *append_tap(int32_t *end, i32x8 lines, uint32_t lanes)
 {
-    /* Where the second quad lies to the right of the first, these are the nearest such lanes. */
-    const i32x8 beside = {0, 0, 0, 2, 1, 4, 3, 6}, above = {0, 0, 1, 1, 0, 1, 4, 5};
-    const i32x8 shared = i32x8_equal(lines, i32x8_permute(lines, beside)) |
-                         i32x8_equal(lines, i32x8_permute(lines, above));
-    const i32x8 has_earlier = {0, -1, -1, -1, -1, -1, -1, -1};
-    return append_lanes(end, lines, lanes & ~i32x8_signs(known | (shared & has_earlier)));
+    /* Two earlier lanes for all but lane 0: the nearest, if the quads lie side by side. */
+    const i32x8 beside = __builtin_shufflevector(lines, lines, 0, 0, 0, 2, 1, 4, 3, 6);
+    const i32x8 above = __builtin_shufflevector(lines, lines, 0, 0, 1, 1, 0, 1, 4, 5);
+    const uint32_t shared = i32x8_signs(i32x8_equal(lines, beside) | i32x8_equal(lines, above));
+    return i32x8_append(end, lines, lanes & (~shared | 1));
 }
 
 ALWAYS_INLINE int32_t *append_level(int32_t *end, const level_taps *taps, bool bilinear)
 {
-    if (!taps->lanes)
+    const uint32_t lanes = taps->lanes;
+    if (!lanes)
         return end;
-    const i32x8 idle = ~i32x8_from_bits(taps->lanes); /* NO_LINE, which hides no real one */
+    /* Idle lanes get NO_LINE, so that they hide no other lane's line. */
+    const i32x8 idle = i32x8_from_bits(~lanes);
     const i32x8 top_left = taps->texels[0] >> LINE_TEXEL_BITS | idle;
-    end = append_tap(end, top_left, (i32x8){0}, taps->lanes);
+    end = append_tap(end, top_left, lanes);
     if (!bilinear)
         return end;
     const i32x8 top_right = taps->texels[1] >> LINE_TEXEL_BITS | idle;
     const i32x8 bottom_left = taps->texels[2] >> LINE_TEXEL_BITS | idle;
     const i32x8 bottom_right = taps->texels[3] >> LINE_TEXEL_BITS | idle;
-    const i32x8 one_column = i32x8_equal(top_right, top_left);
-    const i32x8 one_row = i32x8_equal(bottom_left, top_left);
-    end = append_tap(end, top_right, one_column, taps->lanes);
-    end = append_tap(end, bottom_left, one_row, taps->lanes);
-    return append_tap(end, bottom_right, one_column | one_row, taps->lanes);
+    const uint32_t two_columns = lanes & differing_lanes(top_right, top_left);
+    const uint32_t two_rows = lanes & differing_lanes(bottom_left, top_left);
+    end = append_tap(end, top_right, two_columns);
+    end = append_tap(end, bottom_left, two_rows);
+    return append_tap(end, bottom_right, two_columns & two_rows);
 }
 
 /* Lists each candidate once, in order. A vector of NO_LINE lies on either side of them.
@@ -70,7 +57,7 @@ static void list_distinct(const int32_t *first, const int32_t *end, uint32_t ima
 #pragma GCC unroll 8
             for (int shift = 0; shift < GROUP_LANES; shift++)
                 repeated |= i32x8_equal(own, *(const i32x8 *)&earlier[shift]);
-        listed = append_lanes(listed, (i32x8)((u32x8)own + image_line), i32x8_signs(~repeated));
+        listed = i32x8_append(listed, (i32x8)((u32x8)own + image_line), i32x8_signs(~repeated));
     }
     footprint->line_count = (uint32_t)(listed - lines);
 }

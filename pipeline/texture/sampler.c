@@ -3,6 +3,7 @@
 #include "pipeline/texture/sampler.h"
 
 #include "pipeline/kernel/simd_channels.h"
+#include "pipeline/kernel/simd_lists.h"
 #include "pipeline/texture/footprint.h"
 #include "pipeline/texture/taps.h"
 
@@ -11,13 +12,9 @@ typedef struct {
     u16x16 red_blue, green_alpha;
 } group_colors;
 
-/* Plain loads: AVX2's gather made the whole sampler 14% slower on Zen 4. */
 ALWAYS_INLINE group_colors fetch(const uint32_t *pixels, const i32x8 *indices)
 {
-    const uint32_t *at = (const uint32_t *)indices;
-    const u16x16 texels =
-        (u16x16)(u32x8){pixels[at[0]], pixels[at[1]], pixels[at[2]], pixels[at[3]],
-                        pixels[at[4]], pixels[at[5]], pixels[at[6]], pixels[at[7]]};
+    const u16x16 texels = (u16x16)u32x8_gather(pixels, (const uint32_t *)indices);
     return (group_colors){texels << 8, texels & 0xFF00};
 }
 

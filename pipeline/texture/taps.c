@@ -95,7 +95,7 @@ ALWAYS_INLINE bool all_equal(i32x8 a, i32x8 b)
 
 /* The image_level of each lane. */
 typedef struct {
-    i32x8 level, width, height, tiles_across, first_pixel;
+    i32x8 level, width, height, tile_row_pixels, first_pixel;
 } level_shapes;
 
 ALWAYS_INLINE level_shapes shapes_of(const tiled_image *image, i32x8 level)
@@ -107,7 +107,8 @@ ALWAYS_INLINE level_shapes shapes_of(const tiled_image *image, i32x8 level)
     if (!all_equal(level, i32x8_splat(level[0])))
         for (int lane = 1; lane < GROUP_LANES; lane++)
             first_pixel[lane] = image->levels[level[lane]].first_pixel;
-    return (level_shapes){level, width, height, (width + TILE_SIZE - 1) >> 3, first_pixel};
+    const i32x8 padded_width = (width + TILE_SIZE - 1) & -TILE_SIZE;
+    return (level_shapes){level, width, height, padded_width * TILE_SIZE, first_pixel};
 }
 
 ALWAYS_INLINE i32x8 nearest_texel(f32x8 coordinate, i32x8 size)
@@ -149,7 +150,7 @@ ALWAYS_INLINE i32x8 row_offset(i32x8 y, const level_shapes *shapes)
 {
     const i32x8 inside = {0, 1, 2, 3, 4, 5, 6, 7};
     return i32x8_permute(IMAGE_Y_OFFSET(inside, 0), y) + shapes->first_pixel +
-           (y >> 3) * (shapes->tiles_across * TILE_PIXELS);
+           (y >> 3) * shapes->tile_row_pixels;
 }
 
 ALWAYS_INLINE bool is_bilinear(const sampler_state *sampler)
@@ -187,6 +188,7 @@ ALWAYS_INLINE void locate_group(const sampler_state *sampler, const sample_point
 ALWAYS_INLINE void locate_groups(const texture_view *view, const sample_points *points,
                                  uint32_t count, int32_t rounding, level_taps *restrict taps)
 {
+    const sampler_state sampler = view->sampler; /* a copy, which no store can alias */
     level_shapes shapes = {.level = i32x8_splat(-1)};
     for (uint32_t i = 0; i < count; i++) {
         if (!taps[i].lanes)
@@ -194,7 +196,7 @@ ALWAYS_INLINE void locate_groups(const texture_view *view, const sample_points *
         const i32x8 level = (points[i].level + rounding) >> WEIGHT_BITS;
         if (!all_equal(level, shapes.level))
             shapes = shapes_of(view->image, level);
-        locate_group(&view->sampler, &points[i], &shapes, &taps[i]);
+        locate_group(&sampler, &points[i], &shapes, &taps[i]);
     }
 }
 
