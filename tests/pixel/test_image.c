@@ -11,7 +11,8 @@ Test(image, all_levels_survive_a_round_trip)
         const uint32_t width = 1 + random_below(70), height = 1 + random_below(70);
         const uint32_t levels = g_bit_storage(MAX(width, height));
         tiled_image image = image_layout(FORMAT_RGBA8, width, height, levels);
-        g_autofree uint32_t *pixels = image.pixels = g_new0(uint32_t, image.pixel_count);
+        g_autofree uint32_t *pixels = g_new0(uint32_t, image.pixel_count);
+        image.pixels = pixels;
 
         /* Level n comes from byte n on, so levels differ and most are misaligned. */
         const size_t size = width * height * 4 + levels;

@@ -127,7 +127,7 @@ static void check_footprint(const trial *t, const reference_sample *expected)
 /* `quad_lod` is what the quads' steps contribute to the level of detail. */
 static void check_against_reference(trial *t, double quad_lod)
 {
-    reference_sample expected[MAX_WARP_LANES];
+    reference_sample expected[MAX_WARP_LANES] = {0};
     for (uint32_t lane = 0; lane < t->width; lane++) {
         const double lod = quad_lod + (t->lod_mode == LOD_IMPLICIT ? 0 : t->lod[lane]);
         expected[lane] = sample_reference(&t->view, t->u[lane], t->v[lane], lod);
