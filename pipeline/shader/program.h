@@ -10,6 +10,7 @@ typedef uint16_t register_id;
 enum { ZERO_REGISTER, SINK_REGISTER, FIRST_REGISTER };
 
 enum { MAX_VARYINGS = 128 /* scalars */, MAX_SHADER_OUTPUTS = 48 /* vec4s */ };
+enum { MAX_SHADER_NESTING = 32 /* IFs and loops */, MAX_SHADER_REGISTERS = 8192 /* scalars */ };
 
 typedef enum { SHADER_VERTEX, SHADER_FRAGMENT } shader_stage;
 
@@ -27,6 +28,11 @@ typedef struct {
     semantic_name name;
     uint32_t index;
 } semantic;
+
+static inline bool semantic_equals(semantic a, semantic b)
+{
+    return a.name == b.name && a.index == b.index;
+}
 
 /* The registers that hold an output once the warp has ended; ZERO_REGISTER where unwritten. */
 typedef struct {
@@ -58,10 +64,11 @@ typedef struct {
     shader_stage stage;
     uint32_t instruction_count;
     struct instruction *instructions;
-    issue_info *issue;       /* one for each instruction */
-    uint32_t register_count; /* ZERO_REGISTER and SINK_REGISTER included */
-    uint32_t constant_count; /* vec4s that it may read */
-    uint32_t samplers_used;  /* bit i: SAMP[i] */
+    issue_info *issue;        /* one for each instruction */
+    uint32_t register_count;  /* ZERO_REGISTER and SINK_REGISTER included */
+    uint32_t array_registers; /* the last registers: they hold the arrays, and start as zeros */
+    uint32_t constant_count;  /* vec4s that it may read */
+    uint32_t samplers_used;   /* bit i: SAMP[i] */
     bool discards;
 
     /* Vertex shaders: where vertex fetch puts IN[i]; SINK_REGISTER for components never read. */

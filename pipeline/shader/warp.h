@@ -28,6 +28,12 @@ typedef struct {
     uint32_t target_height;    /* for a lower-left coordinate origin */
 } shader_binding;
 
+/* The lanes that an open IF or loop has set aside. */
+typedef struct {
+    lane_mask waiting; /* on the other side of an IF, or for a loop's next iteration */
+    lane_mask entered; /* a loop; they all go on together after it */
+} flow_frame;
+
 typedef struct {
     /* Set before warp_start. */
     const shader_binding *binding;
@@ -36,13 +42,16 @@ typedef struct {
     float *registers;    /* program->register_count rows of `width` words; row 0 holds zeros */
     /* Fragment warps. Entries past lane_count are stale, and must not be followed. */
     warp_quad quads[MAX_WARP_QUADS];
-    float weight1[MAX_WARP_LANES], weight2[MAX_WARP_LANES]; /* perspective-correct, of vertex 1, 2 */
-    uint32_t depth[MAX_WARP_LANES];                         /* 24 bits */
+    float weight1[MAX_WARP_LANES],
+        weight2[MAX_WARP_LANES];    /* perspective-correct, of vertex 1, 2 */
+    uint32_t depth[MAX_WARP_LANES]; /* 24 bits */
 
     /* Kept by warp_start and warp_run. */
     uint32_t pc;         /* the next instruction */
     lane_mask active;    /* lanes on the present path */
     lane_mask discarded; /* these go on as helpers, but leave every loop */
+    bool one_primitive;  /* all quads share their varyings */
+    flow_frame frames[MAX_SHADER_NESTING];
 } warp;
 
 static inline float *warp_register(const warp *w, register_id id)
