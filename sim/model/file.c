@@ -40,27 +40,49 @@ const char *file_text(GBytes *file, size_t *length)
     return text + mark;
 }
 
-char *file_named_by(const char *referrer, const char *name, GError **error)
+/* The path if it exists, or else a file in its folder whose name differs only in case, or NULL. */
+static char *find_in_any_case(const char *path)
+{
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_strdup(path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *wanted = g_path_get_basename(path);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    const char *entry = NULL;
+    while (listing && (entry = g_dir_read_name(listing)))
+        if (g_ascii_strcasecmp(entry, wanted) == 0)
+            return g_build_filename(folder, entry, NULL);
+    return NULL;
+}
+
+/* With forward slashes, and without "file://". NULL for any other scheme. */
+static char *local_path(const char *name, GError **error)
 {
     g_autofree char *slashed = g_strdelimit(g_strdup(name), "\\", '/');
     const char *scheme = g_uri_peek_scheme(slashed);
-    if (scheme && strlen(scheme) > 1 && g_str_has_prefix(slashed + strlen(scheme), "://")) {
-        if (strcmp(scheme, "file") != 0) {
-            input_error(error, NULL, 0, "'%s' is not a local file, and %s is never fetched", name,
-                        scheme);
-            return NULL;
-        }
-        const char *rest = slashed + strlen("file://");
-        memmove(slashed, rest, strlen(rest) + 1);
-    }
+    const bool is_drive = scheme && strlen(scheme) == 1;
+    if (!scheme || is_drive || !g_str_has_prefix(slashed + strlen(scheme), "://"))
+        return g_steal_pointer(&slashed);
+    if (g_str_equal(scheme, "file"))
+        return g_strdup(slashed + strlen("file://"));
+    input_error(error, NULL, 0, "'%s' is not a local file, and %s is never fetched", name, scheme);
+    return NULL;
+}
+
+char *file_named_by(const char *referrer, const char *name, GError **error)
+{
+    g_autofree char *path = local_path(name, error);
+    if (!path)
+        return NULL;
+    const bool absolute = path[0] == '/' || (path[0] && path[1] == ':');
     g_autofree char *folder = g_path_get_dirname(referrer);
-    g_autofree char *base = g_path_get_basename(slashed);
+    g_autofree char *named = absolute ? g_strdup(path) : g_build_filename(folder, path, NULL);
+    g_autofree char *base = g_path_get_basename(path);
     g_autofree char *beside = g_build_filename(folder, base, NULL);
-    g_autofree char *named =
-        g_path_is_absolute(slashed) ? g_strdup(slashed) : g_build_filename(folder, slashed, NULL);
-    const bool moved =
-        !g_file_test(named, G_FILE_TEST_EXISTS) && g_file_test(beside, G_FILE_TEST_EXISTS);
-    return g_strdup(moved ? beside : named);
+    char *found = find_in_any_case(named);
+    if (!found)
+        found = find_in_any_case(beside);
+    return found ? found : g_steal_pointer(&named);
 }
 
 bool file_check_text(const char *path, const char *text, size_t length, GError **error)

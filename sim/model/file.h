@@ -9,8 +9,9 @@ GBytes *file_read(const char *path, GError **error);
 /* The file's text after any UTF-8 byte order mark. It does not end in a NUL. */
 const char *file_text(GBytes *file, size_t *length);
 
-/* The path of a file that `referrer` names. Backslashes part folders too. A name that leads
- * nowhere, such as a path on the author's machine, is looked for in the referrer's own folder. */
+/* The path of a file that `referrer` names, perhaps as Windows would: with backslashes, or in the
+ * wrong case. A name that leads nowhere, such as a path on the author's machine, is looked for in
+ * the referrer's own folder. Fails only for a URL. */
 char *file_named_by(const char *referrer, const char *name, GError **error);
 
 /* Refuses text with NULs in it, which is how UTF-16 and binary files show. */

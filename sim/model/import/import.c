@@ -126,7 +126,8 @@ static bool import_nodes(importer *im, const struct aiScene *source, const uint3
                 return false;
         }
         for (unsigned i = v.node->mNumChildren; i-- > 0;)
-            g_array_append_vals(stack, &(visit){v.node->mChildren[i], node}, 1);
+            if (v.node->mChildren && v.node->mChildren[i])
+                g_array_append_vals(stack, &(visit){v.node->mChildren[i], node}, 1);
     }
     return true;
 }

@@ -95,11 +95,19 @@ static wrap_mode wrap_of(enum aiTextureMapMode mode)
 }
 
 /* Where a file has no material, assimp makes up a grey one. */
-static bool is_made_up(const struct aiMaterial *from)
+static bool is_made_up(const struct aiMaterial *from, struct aiColor4D diffuse)
 {
     struct aiString name = {0};
     aiGetMaterialString(from, AI_MATKEY_NAME, &name);
+    if (name.length == 0)
+        return diffuse.r == 0.6f && diffuse.g == 0.6f && diffuse.b == 0.6f;
     return g_str_equal(name.data, AI_DEFAULT_MATERIAL_NAME) || g_str_equal(name.data, "%%%DEFAULT");
+}
+
+/* assimp makes up names for textures that a file lacks, or that Blender computes. */
+static bool names_an_image(const char *name)
+{
+    return *name && !g_str_has_prefix(name, "$texture") && !g_str_has_prefix(name, "Procedural,");
 }
 
 bool import_material(importer *im, const struct aiScene *source, const struct aiMaterial *from,
@@ -123,15 +131,15 @@ bool import_material(importer *im, const struct aiScene *source, const struct ai
     enum aiTextureMapMode wraps[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
     aiGetMaterialTexture(from, aiTextureType_DIFFUSE, 0, &name, NULL, uv_set, NULL, NULL, wraps,
                          NULL);
-    if (name.length) {
+    if (names_an_image(name.data)) {
         out->sampler.wrap_u = wrap_of(wraps[0]);
         out->sampler.wrap_v = wrap_of(wraps[1]);
         out->texture = find_texture(im, source, name.data);
         return out->texture != NULL;
     }
     struct aiColor4D diffuse;
-    if (!is_made_up(from) &&
-        aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &diffuse) == aiReturn_SUCCESS)
+    if (aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &diffuse) == aiReturn_SUCCESS &&
+        !is_made_up(from, diffuse))
         memcpy(out->color, &diffuse, sizeof(float[3]));
     return true;
 }

@@ -85,11 +85,14 @@ static bool copy_vertex_data(obj_reader *r, obj_statement kind)
     GString *out = r->out->contents;
     g_string_append(out, KEYWORDS[kind]);
     int count = 0;
-    double dropped = 0;
-    for (span word = next_value(&r->text); !span_is_empty(word); word = next_value(&r->text))
+    span last = {0};
+    double value = 0;
+    for (span word = next_value(&r->text); !span_is_empty(word); word = next_value(&r->text)) {
         if (count++ < rules[kind].kept ? !text_copy_number(&r->text, word, out)
-                                       : !text_number(&r->text, word, &dropped))
+                                       : !text_number(&r->text, word, &value))
             return false;
+        last = word;
+    }
     if (count > 7 || !(rules[kind].counts >> count & 1))
         return TEXT_FAIL(&r->text, "a %s takes %s, but this has %d number%s", FIELD_NAMES[kind],
                          rules[kind].expected, count, count == 1 ? "" : "s");
@@ -97,6 +100,8 @@ static bool copy_vertex_data(obj_reader *r, obj_statement kind)
         g_string_append(out, " 0");
     if (kind == OBJ_POSITION && count == 3 && r->pad_colors)
         g_string_append(out, " 1 1 1");
+    if (count == 4 && span_number(last, &value) && value == 0)
+        return TEXT_FAIL(&r->text, "a vertex cannot have a w of 0");
     if (count == 4 && r->pad_colors)
         return TEXT_FAIL(&r->text, "a vertex with w cannot go with vertices that have colours");
     g_string_append_c(out, '\n');
@@ -235,8 +240,12 @@ static bool finish_point_cloud(obj_reader *r)
     const int64_t normals = r->fields[OBJ_NORMAL].count;
     if (r->fields[OBJ_UV].count || (normals && normals != r->fields[OBJ_POSITION].count))
         return TEXT_FAIL(&r->text, "the file ends before any face; is it cut short?");
-    if (r->fields[OBJ_POSITION].count)
-        import_add_label(r->importer, r->out->labels, NULL);
+    if (r->fields[OBJ_POSITION].count == 0)
+        return true;
+    if (!strchr("\r\n", r->text.rest.end[-1]))
+        return TEXT_FAIL(&r->text, "the file ends in mid-line before any face; is it cut short? "
+                                   "If it is a point cloud, end it with a line break");
+    import_add_label(r->importer, r->out->labels, NULL);
     return true;
 }
 
@@ -275,7 +284,7 @@ bool rewrite_obj(importer *im, GBytes *file, plain_file *out)
                         &library,
                         names,
                         uses,
-                        .use = {""},
+                        .use = {.name = ""},
                         .group = "",
                         .form = NO_FORM,
                         .pad_colors = pad_colors};

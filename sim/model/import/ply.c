@@ -43,7 +43,7 @@ static double decode(const uint8_t *bytes, ply_type type, ply_encoding encoding)
         value.bits = value.bits << 8 | bytes[encoding == PLY_BIG_ENDIAN ? i : type.bytes - 1 - i];
     if (type.kind == PLY_FLOAT)
         return type.bytes == 4 ? value.narrow : value.wide;
-    const uint64_t sign = type.kind == PLY_SIGNED ? UINT64_C(1) << (8 * type.bytes - 1) : 0;
+    const uint64_t sign = type.kind == PLY_SIGNED ? (UINT64_C(1) << 8 * type.bytes) / 2 : 0;
     return (double)(value.bits ^ sign) - (double)sign;
 }
 

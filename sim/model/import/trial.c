@@ -40,7 +40,9 @@ static G_NORETURN void run_child(importer *im, size_t file_bytes, bool (*read_fi
     lower_limit(RLIMIT_CPU, BASE_SECONDS + (file_bytes >> 20));
     lower_limit(RLIMIT_AS, address_space_in_use() + ((rlim_t)BASE_MEGABYTES << 20) +
                                (rlim_t)file_bytes * MEMORY_PER_FILE_BYTE);
-    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    const int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
     GError *error = NULL;
     im->error = &error;
     if (read_file(im))
