@@ -25,7 +25,7 @@ static void encode(png_structp png, png_infop info, const frame_picture *picture
         .compression = PNG_TEXT_COMPRESSION_NONE, .key = MARK_KEY, .text = MARK_TEXT};
     png_set_text(png, info, &mark, 1);
     /* The default search for filters and matches takes longer than simulating the frame. */
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
     png_set_compression_strategy(png, Z_RLE);
     png_write_info(png, info);
     for (uint32_t y = 0; y < picture->height; y++)
