@@ -122,7 +122,7 @@ static void print_settings(FILE *out, const run_record *run, const unit_type *ty
     for (size_t p = 0; p < type->param_count; p++) {
         const param_info *param = &type->params[p];
         g_autofree char *key = g_strconcat(type->name, ".", param->name, NULL);
-        g_autofree char *value = param_value_text(param, parameter(run, key));
+        g_autofree char *value = param_value_text(param, config_values(run->config, type)[p]);
         g_autofree char *setting = g_strconcat(key, "=", value, NULL);
         fprintf(out, "  %-33s %s\n", setting, param->meaning);
     }

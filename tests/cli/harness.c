@@ -56,8 +56,8 @@ outcome shell(const char *format, ...)
 const char *succeed(const char *command)
 {
     const outcome result = shell("%s", command);
-    cr_assert(result.status == 0 && !*result.err, "`%s` gave %d: %s%s", command, result.status,
-              result.out, result.err);
+    cr_assert(result.status == 0 && !*result.err, "`%s` gave %d: %s%.2000s", command, result.status,
+              result.err, result.out);
     return result.out;
 }
 
