@@ -52,6 +52,12 @@ ALWAYS_INLINE const void *fifo_head(const fifo *f)
     return f->tokens + f->head * f->token_size;
 }
 
+/* For probes: the token that left in the cycle `last_pop`. */
+static inline const void *fifo_last_popped(const fifo *f)
+{
+    return f->tokens + ((f->head ? f->head : f->slots) - 1) * f->token_size;
+}
+
 /* Returns the slot to fill, for a token that is `delay` cycles later than the link's latency. */
 ALWAYS_INLINE void *fifo_push_delayed(fifo *f, cycle now, cycle delay)
 {

@@ -1,0 +1,155 @@
+#include "tests/gpu/medley.h"
+
+enum { DRAWS = 40, MAX_VERTICES = 400, TEXTURE_SIZE = 128, TEXTURE_LEVELS = 8 };
+
+static const char *const FRAGMENT_SHADERS[] = {
+    "MOV OUT[0], IN[0]",
+    "TEX OUT[0], IN[0], SAMP[0], 2D",
+    /* Discards. */
+    "ADD TEMP[0], IN[0], -CONST[0]\n"
+    "KILL_IF TEMP[0].xxxx\n"
+    "RSQ OUT[0], IN[0].yyyy",
+    /* Writes depth. */
+    "DCL OUT[1], POSITION\n"
+    "MOV OUT[1].z, IN[0].xxxx\n"
+    "DDX OUT[0], IN[0]",
+    /* Samples in a loop that lanes leave at different times. */
+    "IMM[0] FLT32 {0.3, 1.0, 0.0, 0.0}\n"
+    "FRC TEMP[0], IN[0]\n"
+    "BGNLOOP\n"
+    "  FSLT TEMP[1].x, TEMP[0].xxxx, IMM[0].yyyy\n"
+    "  UIF TEMP[1].xxxx\n"
+    "    TEX TEMP[2], TEMP[0], SAMP[0], 2D\n"
+    "    MAD TEMP[3], TEMP[2], IMM[0].xxxx, TEMP[3]\n"
+    "  ELSE\n"
+    "    BRK\n"
+    "  ENDIF\n"
+    "  ADD TEMP[0], TEMP[0], IMM[0].xxxx\n"
+    "ENDLOOP\n"
+    "MOV OUT[0], TEMP[3]",
+    /* Many requests at once, and enough registers to spill from a small file. */
+    "TEX TEMP[0], IN[0].xyyy, SAMP[0], 2D\n"
+    "TEX TEMP[1], IN[0].yzzz, SAMP[0], 2D\n"
+    "TEX TEMP[2], IN[0].zwww, SAMP[0], 2D\n"
+    "TEX TEMP[3], IN[0].wxxx, SAMP[0], 2D\n"
+    "TEX TEMP[4], IN[0].zxxx, SAMP[0], 2D\n"
+    "MAD TEMP[0], TEMP[0], TEMP[1], TEMP[2]\n"
+    "MAD OUT[0], TEMP[0], TEMP[3], -TEMP[4]",
+};
+
+#define PICK(count) g_rand_int_range(random, 0, (int32_t)(count))
+#define ONE_IN(count) (PICK(count) == 0)
+
+static float uniform(GRand *random, double low, double high)
+{
+    return (float)g_rand_double_range(random, low, high);
+}
+
+static resource_id noise_texture(rig *r, GRand *random)
+{
+    const resource_id id = rig_image(r, FORMAT_RGBA8, TEXTURE_SIZE, TEXTURE_SIZE, TEXTURE_LEVELS);
+    uint32_t texels[TEXTURE_SIZE * TEXTURE_SIZE];
+    for (size_t i = 0; i < G_N_ELEMENTS(texels); i++)
+        texels[i] = g_rand_int(random);
+    for (uint32_t level = 0; level < TEXTURE_LEVELS; level++)
+        rig_submit(r, (command){COMMAND_WRITE_IMAGE, .write_image = {id, level, texels + level}});
+    return id;
+}
+
+static stencil_face random_stencil(GRand *random)
+{
+    stencil_face face = {.read_mask = 3, .write_mask = 0xFF};
+    face.function = COMPARE_LESS + PICK(7);
+    face.fail = PICK(8);
+    face.depth_fail = PICK(8);
+    face.pass = PICK(8);
+    face.reference = (uint8_t)PICK(4);
+    return face;
+}
+
+static void randomize_state(draw_state *state, GRand *random)
+{
+    state->rasterizer.cull = ONE_IN(3) ? PICK(3) : CULL_NONE;
+    state->rasterizer.fill_back = ONE_IN(3) ? PICK(3) : FILL_SOLID;
+    state->rasterizer.provoking_first = PICK(2);
+    state->rasterizer.point_size = state->rasterizer.line_width = uniform(random, 1, 5);
+    state->rasterizer.offset_scale = (float)PICK(2);
+    depth_stencil_state *tests = &state->depth_stencil;
+    tests->depth_test = !ONE_IN(5);
+    tests->depth_write = !ONE_IN(4);
+    tests->depth_function = ONE_IN(2) ? COMPARE_LESS : COMPARE_LESS + PICK(7);
+    tests->stencil_test = ONE_IN(3);
+    tests->front = random_stencil(random);
+    tests->back = random_stencil(random);
+    state->blend.enabled = !ONE_IN(4);
+    state->blend.rgb = state->blend.alpha =
+        (blend_equation){BLEND_ADD, BLEND_SRC_ALPHA, BLEND_ONE_MINUS_SRC_ALPHA};
+    sampler_state *sampler = &state->textures[0].sampler;
+    sampler->wrap_u = PICK(3);
+    sampler->minify = sampler->magnify = PICK(2);
+    sampler->mip = PICK(3);
+}
+
+/* A random walk in steps of one size, with indices that come back to recent vertices. */
+static void random_draw(rig *r, GRand *random)
+{
+    const bool large = ONE_IN(3);
+    const uint32_t count = 1 + PICK(large ? 12 : MAX_VERTICES);
+    const float step = large ? 2.0F : uniform(random, 0.005, 0.15);
+    rig_vertex vertices[MAX_VERTICES];
+    uint32_t indices[3 * MAX_VERTICES];
+    float at[3] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const float w = large && ONE_IN(6) ? -0.5F : uniform(random, 0.5, 2);
+        vertices[i].position[3] = w;
+        for (int axis = 0; axis < 3; axis++) {
+            at[axis] += uniform(random, -step, step);
+            at[axis] = CLAMP(at[axis], -1.2F, 1.2F);
+            vertices[i].position[axis] = at[axis] * w;
+        }
+        for (int channel = 0; channel < 4; channel++)
+            vertices[i].color[channel] = uniform(random, 0, 1);
+    }
+    for (uint32_t i = 0; i < 3 * count; i++)
+        indices[i] = i / 3 - (uint32_t)PICK(MIN(i / 3, 8) + 1);
+    const topology shape = ONE_IN(2) ? TOPOLOGY_TRIANGLES : PICK(7);
+    const command draw =
+        rig_draw_command(r, shape, vertices, count, ONE_IN(3) ? NULL : indices, 3 * count);
+    rig_submit(r, draw);
+    if (ONE_IN(10)) {
+        /* The same draw again, once the first no longer needs its buffer. */
+        rig_submit(r, (command){COMMAND_WRITE_BUFFER,
+                                .write_buffer = {r->state.elements[0].buffer, 0,
+                                                 (count - 1) * sizeof(rig_vertex), vertices + 1}});
+        rig_submit(r, draw);
+    }
+}
+
+void medley_play(rig *r, uint32_t seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    resource_id shaders[G_N_ELEMENTS(FRAGMENT_SHADERS)];
+    for (size_t i = 0; i < G_N_ELEMENTS(shaders); i++) {
+        rig_fragment_shader(r, FRAGMENT_SHADERS[i]);
+        shaders[i] = r->state.fragment_shader;
+    }
+    const resource_id noise = noise_texture(r, random);
+    const resource_id picture = r->state.framebuffer.color;
+    const resource_id offscreen = rig_image(r, FORMAT_RGBA8, r->width, r->height, 1);
+    r->constants[0][0] = 0.4F;
+    rig_clear(r);
+    for (int i = 0; i < DRAWS; i++) {
+        const bool hidden = ONE_IN(6);
+        randomize_state(&r->state, random);
+        r->state.fragment_shader = shaders[PICK(G_N_ELEMENTS(shaders))];
+        r->state.framebuffer.color = hidden ? offscreen : picture;
+        r->state.textures[0].image = !hidden && ONE_IN(4) ? offscreen : noise;
+        random_draw(r, random);
+        if (ONE_IN(15))
+            rig_submit(r, (command){COMMAND_CLEAR, .clear = {.framebuffer = r->state.framebuffer,
+                                                             .planes = CLEAR_DEPTH,
+                                                             .depth = 0.7F}});
+    }
+    r->state.framebuffer.color = picture;
+    rig_end_frame(r);
+}

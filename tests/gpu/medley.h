@@ -1,0 +1,9 @@
+/* A seeded workload that uses everything the GPU can do. */
+#pragma once
+
+#include "tests/gpu/rig.h"
+
+enum { MEDLEY_WIDTH = 150, MEDLEY_HEIGHT = 100 };
+
+/* Runs one frame on a rig of that size. */
+void medley_play(rig *r, uint32_t seed);

@@ -1,0 +1,204 @@
+/* Ordering between commands, their validation, and the ways a run can fail. */
+#include "pipeline/kernel/clock.h"
+#include "tests/gpu/rig.h"
+
+enum { SIDE = 64, RED = 0xFF, GREEN = 0xFF00 };
+
+static void fill_with(rig *r, float depth, uint32_t color)
+{
+    for (int i = 0; i < 4; i++)
+        r->constants[0][i] = (float)(color >> 8 * i & 0xFF) / 255;
+    rig_fill(r, depth, 1);
+}
+
+static void expect_all(rig *r, uint32_t color)
+{
+    rig_end_frame(r);
+    for (uint32_t i = 0; i < r->width * r->height; i++)
+        if (r->pixels[i] != color)
+            cr_assert_fail("pixel %u is %08x, not %08x", i, r->pixels[i], color);
+}
+
+static rig *depth_tested_rig(void)
+{
+    rig *r = rig_create("", SIDE, SIDE);
+    r->state.depth_stencil = (depth_stencil_state){true, true, .depth_function = COMPARE_LESS};
+    rig_fragment_shader(r, "MOV OUT[0], CONST[0]");
+    rig_clear(r);
+    return r;
+}
+
+Test(commands, early_z_spares_the_shader_hidden_quads)
+{
+    g_autoptr(rig) r = depth_tested_rig();
+    fill_with(r, 0, GREEN);
+    fill_with(r, 0.5F, RED);
+    expect_all(r, GREEN);
+    cr_assert_eq(r->draw.pipeline.fragments, SIDE * SIDE);
+    cr_assert_eq(r->draw.pipeline.fs_invocations, 0);
+}
+
+Test(commands, discarded_fragments_leave_depth_alone)
+{
+    g_autoptr(rig) r = depth_tested_rig();
+    const resource_id plain = r->state.fragment_shader;
+    rig_fragment_shader(r, "KILL_IF -CONST[0]\nMOV OUT[0], CONST[0]");
+    fill_with(r, 0, RED);
+    r->state.fragment_shader = plain;
+    fill_with(r, 0.5F, GREEN);
+    expect_all(r, GREEN);
+    cr_assert_eq(rig_counter(r, "exporter", "discarded"), SIDE * SIDE);
+}
+
+Test(commands, an_early_test_waits_for_an_older_shaders_depth)
+{
+    g_autoptr(rig) r = depth_tested_rig();
+    const resource_id plain = r->state.fragment_shader;
+    rig_fragment_shader(r,
+                        "DCL OUT[1], POSITION\nMOV OUT[1].z, CONST[1].xxxx\nMOV OUT[0], CONST[0]");
+    r->constants[1][0] = 0.1F;
+    fill_with(r, 0.9F, GREEN);
+    r->state.fragment_shader = plain;
+    fill_with(r, 0, RED);
+    expect_all(r, GREEN);
+}
+
+Test(commands, a_clear_keeps_the_planes_that_it_does_not_name)
+{
+    g_autoptr(rig) r = depth_tested_rig();
+    const framebuffer_state targets = r->state.framebuffer;
+    rig_submit(r, (command){COMMAND_CLEAR, .clear = {targets, CLEAR_COLOR, {0, 1, 0, 0}, 0, 0}});
+    rig_submit(r, (command){COMMAND_CLEAR, .clear = {targets, CLEAR_STENCIL, {1, 0, 0, 0}, 0, 7}});
+    expect_all(r, GREEN);
+    rig_submit(r, (command){COMMAND_READ_IMAGE, .read_image = {targets.depth, 0, r->pixels}});
+    cr_assert_eq(rig_pixel(r, SIDE - 1, SIDE - 1), 0x07FFFFFF);
+}
+
+Test(commands, a_draw_samples_what_was_rendered_before_it_and_not_after)
+{
+    g_autoptr(rig) r = rig_create("", SIDE, SIDE);
+    const resource_id picture = r->state.framebuffer.color;
+    const resource_id texture = rig_image(r, FORMAT_RGBA8, SIDE, SIDE, 1);
+    r->state.textures[0].image = texture;
+    for (int i = 0; i < 3; i++) {
+        r->state.framebuffer.color = i == 1 ? picture : texture;
+        rig_fragment_shader(r, i == 1 ? "TEX OUT[0], IN[0].yxxx, SAMP[0], 2D"
+                                      : "MOV OUT[0], CONST[0]");
+        fill_with(r, 0, i ? RED : GREEN);
+    }
+    r->state.framebuffer.color = picture;
+    expect_all(r, GREEN);
+}
+
+static void expect_refusal(rig *r, command c, const char *cause)
+{
+    cr_expect_eq(gpu_submit(r->gpu, &c), GPU_BAD_COMMAND, "%s", cause);
+    cr_expect_not_null(strstr(gpu_error(r->gpu), cause), "%s, not %s", gpu_error(r->gpu), cause);
+}
+
+/* Makes `change` to `c`, a copy of `good`, or to its `state`. */
+#define EXPECT_REFUSED_DRAW(change, cause) \
+    do {                                   \
+        draw_state state = r->state;       \
+        command c = good;                  \
+        c.draw.state = &state;             \
+        change;                            \
+        expect_refusal(r, c, cause);       \
+    } while (0)
+
+Test(commands, bad_draws_are_refused_and_change_nothing)
+{
+    g_autoptr(rig) r = rig_create("", SIDE, SIDE);
+    r->state.textures[0].image = rig_image(r, FORMAT_RGBA8, 1, 1, 1);
+    rig_fragment_shader(r, TEXTURE_SHADER);
+    const rig_vertex vertices[3] = {0};
+    const command good =
+        rig_draw_command(r, TOPOLOGY_TRIANGLES, vertices, 3, (uint32_t[]){0, 1, 2, 3}, 4);
+    EXPECT_REFUSED_DRAW((void)0, "index is out of range");
+    EXPECT_REFUSED_DRAW(c.draw.index_buffer = 0, "index is out of range");
+    EXPECT_REFUSED_DRAW(c.draw.first = 1, "indices run past");
+    EXPECT_REFUSED_DRAW(c.draw.first = UINT32_MAX, "2^31");
+    EXPECT_REFUSED_DRAW(c.draw.index_bytes = 3, "1, 2 or 4");
+    EXPECT_REFUSED_DRAW(c.draw.index_offset = 2, "aligned");
+    EXPECT_REFUSED_DRAW(c.draw.topology = 99, "topology");
+    EXPECT_REFUSED_DRAW(state.elements[0].format.components = 0, "vertex format");
+    EXPECT_REFUSED_DRAW(state.vertex_shader = state.fragment_shader, "vertex shader");
+    EXPECT_REFUSED_DRAW(state.framebuffer.color = state.framebuffer.depth, "colour target");
+    EXPECT_REFUSED_DRAW(state.framebuffer.color = state.textures[0].image, "differ in size");
+    EXPECT_REFUSED_DRAW(state.textures[0].image = 0, "no RGBA8 image");
+    EXPECT_REFUSED_DRAW(state.textures[0].image = state.framebuffer.color, "own target");
+    EXPECT_REFUSED_DRAW(state.viewport.scale[0] = __builtin_nanf(""), "viewport");
+    EXPECT_REFUSED_DRAW(state.blend.rgb.source = 99, "blend");
+    cr_assert_eq(gpu_totals(r->gpu).cycles, 0);
+    expect_all(r, 0);
+}
+
+Test(commands, bad_resource_commands_are_refused)
+{
+    g_autoptr(rig) r = rig_create("", SIDE, SIDE);
+    const resource_id buffer = rig_buffer(r, "data", 4);
+    expect_refusal(r, (command){COMMAND_CREATE_BUFFER, .create_buffer = {buffer, 1}}, "in use");
+    expect_refusal(r, (command){COMMAND_CREATE_BUFFER, .create_buffer = {99, UINT32_MAX}}, "4 GB");
+    expect_refusal(r, (command){COMMAND_CREATE_IMAGE, .create_image = {99, 0, 8193, 1, 1}}, "8192");
+    expect_refusal(r, (command){COMMAND_CREATE_IMAGE, .create_image = {99, 0, 7, 7, 4}}, "levels");
+    expect_refusal(r, (command){COMMAND_CREATE_SHADER, .create_shader = {99, "FRAG\nMUX\n"}},
+                   "line 2");
+    expect_refusal(r, (command){COMMAND_WRITE_BUFFER, .write_buffer = {buffer, 1, 4, "data"}},
+                   "past");
+    rig_submit(r, (command){COMMAND_DESTROY, .destroy = buffer});
+    expect_refusal(r, (command){COMMAND_DESTROY, .destroy = buffer}, "no such");
+}
+
+static gpu_status end_frame_status(rig *r)
+{
+    return gpu_submit(r->gpu,
+                      &(command){COMMAND_END_FRAME, .end_frame = r->state.framebuffer.color});
+}
+
+Test(commands, the_cycle_limit_is_exact)
+{
+    g_autoptr(rig) free_running = depth_tested_rig();
+    rig_end_frame(free_running);
+    for (uint64_t spare = 0; spare < 2; spare++) {
+        g_autoptr(rig) r = depth_tested_rig();
+        gpu_set_cycle_limit(r->gpu, free_running->frame.cycles - 1 + spare);
+        cr_assert_eq(end_frame_status(r), spare ? GPU_OK : GPU_CYCLE_LIMIT);
+    }
+}
+
+Test(commands, a_warp_past_the_instruction_limit_names_its_draw)
+{
+    /* Four interpolations and the end. */
+    for (int limit = 4; limit <= 5; limit++) {
+        g_autofree char *settings = g_strdup_printf("shader.max_instructions=%d", limit);
+        g_autoptr(rig) r = rig_create(settings, SIDE, SIDE);
+        rig_draw(r, TOPOLOGY_POINTS, (rig_vertex[]){rig_at(r, -9, -9)}, 1);
+        command c =
+            rig_draw_command(r, TOPOLOGY_POINTS, (rig_vertex[]){rig_at(r, 9, 9)}, 1, NULL, 0);
+        c.draw.label = "spinner";
+        rig_submit(r, c);
+        cr_assert_eq(end_frame_status(r), limit == 5 ? GPU_OK : GPU_RUNAWAY_SHADER);
+        if (limit == 4)
+            cr_assert_not_null(strstr(gpu_error(r->gpu), "fragment shader of draw 1 (spinner)"));
+    }
+}
+
+static stage_state never_work(void *unit, cycle now)
+{
+    (void)unit;
+    (void)now;
+    return STAGE_STALLED;
+}
+
+Test(commands, a_broken_unit_is_reported_as_a_deadlock)
+{
+    g_autoptr(rig) r = rig_create("", SIDE, SIDE);
+    gpu_clock *clock = gpu_get_clock(r->gpu);
+    for (uint32_t i = 0; i < clock->stage_count; i++)
+        if (g_str_equal(clock->units[clock->stages[i]->unit_index].name, "culler"))
+            clock->stages[i]->step = never_work;
+    rig_fill(r, 0, 100);
+    cr_assert_eq(end_frame_status(r), GPU_DEADLOCK);
+    cr_assert_not_null(strstr(gpu_error(r->gpu), "divider.divide waits on culler.cull"));
+    cr_assert_not_null(strstr(gpu_error(r->gpu), "clipper.cut waits on divider.divide"));
+}

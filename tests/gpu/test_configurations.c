@@ -1,0 +1,142 @@
+/* Timing never changes the picture, and neither sleeping nor the order of steps changes timing. */
+#include "pipeline/kernel/clock.h"
+#include "tests/gpu/medley.h"
+
+/* Mostly small values, where links fill and pools run dry, and sometimes a default or an extreme.
+ */
+static uint32_t random_value(GRand *random, const param_info *param, bool tame)
+{
+    const bool slows = strstr(param->name, "interval") || g_str_has_suffix(param->name, "_cycles");
+    const int32_t choice = g_rand_int_range(random, 0, 10);
+    if (choice < 2 || g_str_equal(param->name, "max_instructions"))
+        return param->initial;
+    if (choice == 2 && !slows && !tame)
+        return param->max;
+    if (choice < 5)
+        return param->min;
+    const uint32_t step = (uint32_t)g_rand_int_range(random, 0, 5);
+    return MIN(param->kind == PARAM_POWER_OF_TWO ? param->min << step : param->min + step,
+               param->max);
+}
+
+static gpu_config random_config(uint32_t seed, bool tame)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    gpu_config config = config_default();
+    for (size_t g = 0; g < config_group_count(); g++)
+        for (size_t p = 0; p < config_group(g)->param_count; p++)
+            config.values[g][p] = random_value(random, &config_group(g)->params[p], tame);
+    *config_find(&config, "memory.ideal", NULL) = seed % 8 == 7;
+    return config;
+}
+
+static rig *play(const gpu_config *config, uint32_t seed, probe *watcher)
+{
+    rig *r = rig_from_config(config, MEDLEY_WIDTH, MEDLEY_HEIGHT);
+    gpu_set_cycle_limit(r->gpu, 2000000000);
+    if (watcher)
+        clock_add_probe(gpu_get_clock(r->gpu), watcher);
+    medley_play(r, seed);
+    return r;
+}
+
+static bool same_picture(const rig *a, const rig *b)
+{
+    return !memcmp(a->pixels, b->pixels, sizeof(uint32_t[MEDLEY_WIDTH * MEDLEY_HEIGHT]));
+}
+
+Test(configurations, random_ones_give_the_same_picture_and_never_deadlock)
+{
+    const gpu_config standard = config_default();
+    for (uint32_t scene = 0; scene < 10; scene++) {
+        g_autoptr(rig) expected = play(&standard, scene, NULL);
+        cr_assert_gt(expected->frame.pipeline.samples_passed, 10000);
+        for (uint32_t seed = scene * 20; seed < scene * 20 + 20; seed++) {
+            const gpu_config config = random_config(seed, false);
+            g_autoptr(rig) r = play(&config, scene, NULL);
+            cr_assert(same_picture(r, expected), "configuration %u", seed);
+            cr_assert_eq(r->frame.pipeline.fragments, expected->frame.pipeline.fragments);
+            cr_assert_eq(r->frame.pipeline.samples_passed, expected->frame.pipeline.samples_passed);
+        }
+    }
+}
+
+/* Wakes every stage for the next cycle, in a new order. */
+static void wake_and_shuffle(void *random, gpu_clock *clock, cycle now)
+{
+    for (uint32_t i = 0; i < clock->stage_count; i++) {
+        const int32_t other = g_rand_int_range(random, 0, (int32_t)i + 1);
+        stage *s = clock->stages[i];
+        alarm_set(&s->alarm, now + 1);
+        clock->stages[i] = clock->stages[other];
+        clock->stages[other] = s;
+    }
+}
+
+static const stage *same_stage(const gpu_clock *clock, const stage *other)
+{
+    uint32_t i = 0;
+    while (clock->stages[i]->unit_index != other->unit_index ||
+           !g_str_equal(clock->stages[i]->name, other->name))
+        i++;
+    return clock->stages[i];
+}
+
+static void assert_same_timing(const rig *a, const rig *b, uint32_t seed)
+{
+    const gpu_clock *clock = gpu_get_clock(a->gpu);
+    cr_assert_eq(a->frame.cycles, b->frame.cycles, "configuration %u", seed);
+    for (uint32_t i = 0; i < clock->stage_count; i++) {
+        const stage *s = clock->stages[i];
+        const stage *twin = same_stage(gpu_get_clock(b->gpu), s);
+        for (stage_state state = STAGE_STARVED; state <= STAGE_WAITING; state++)
+            cr_assert_eq(stage_idle_cycles(s, state, clock->now),
+                         stage_idle_cycles(twin, state, clock->now), "configuration %u: %s.%s",
+                         seed, clock->units[s->unit_index].name, s->name);
+    }
+    for (size_t i = 0; i < gpu_unit_count(a->gpu); i++) {
+        const unit_statistics unit = gpu_unit(a->gpu, i);
+        cr_assert_arr_eq(unit.counters, gpu_unit(b->gpu, i).counters,
+                         unit.type->counter_count * sizeof(uint64_t));
+    }
+}
+
+Test(configurations, stepping_every_stage_in_every_cycle_in_any_order_changes_nothing)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (uint32_t seed = 0; seed < 8; seed++) {
+        gpu_config config = seed < 2 ? config_default() : random_config(seed, true);
+        *config_find(&config, "memory.bytes_per_cycle", NULL) = 48;
+        *config_find(&config, "shader.lanes", NULL) = 16;
+        probe shuffler = {.observe = wake_and_shuffle, .context = random};
+        g_autoptr(rig) asleep = play(&config, seed, NULL);
+        g_autoptr(rig) awake = play(&config, seed, &shuffler);
+        cr_assert(same_picture(asleep, awake));
+        assert_same_timing(asleep, awake, seed);
+    }
+}
+
+static uint64_t cycles_with(gpu_config config, size_t group, size_t param, uint32_t value)
+{
+    config.values[group][param] = value;
+    g_autoptr(rig) r = play(&config, 1, NULL);
+    return r->frame.cycles;
+}
+
+/* A parameter may matter only where another is tight, so it has several GPUs to show itself on.
+ * The clock frequency and the instruction limit have tests of their own. */
+Test(configurations, every_parameter_changes_the_cycles)
+{
+    for (size_t g = 1; g < config_group_count(); g++) {
+        for (size_t p = 0; p < config_group(g)->param_count; p++) {
+            const param_info *param = &config_group(g)->params[p];
+            bool matters = g_str_equal(param->name, "max_instructions");
+            for (uint32_t seed = 0; seed < 10 && !matters; seed++) {
+                const gpu_config config = seed ? random_config(seed, true) : config_default();
+                matters =
+                    cycles_with(config, g, p, param->min) != cycles_with(config, g, p, param->max);
+            }
+            cr_expect(matters, "%s.%s", config_group(g)->name, param->name);
+        }
+    }
+}

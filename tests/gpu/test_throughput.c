@@ -1,0 +1,227 @@
+/* For each unit, a workload that it limits: cycles against the closed form, and the bottleneck. */
+#include <math.h>
+
+#include "tests/gpu/rig.h"
+
+enum { SIDE = 256, LAYERS = 2, PIXELS = SIDE * SIDE * LAYERS, QUADS = PIXELS / 4, COPIES = 10000 };
+
+static rig *ideal_rig(const char *settings)
+{
+    g_autofree char *all = g_strconcat("memory.ideal=1 ", settings, NULL);
+    return rig_create(all, SIDE, SIDE);
+}
+
+/* Ends the frame and the rig. Of a unit with copies, any may be named. */
+static void expect_limit(rig *r, const char *unit, double cycles)
+{
+    rig_end_frame(r);
+    cr_expect_leq(fabs((double)r->frame.cycles / cycles - 1), 0.05, "%s: %g cycles, not %g", unit,
+                  (double)r->frame.cycles, cycles);
+    cr_expect(g_str_has_prefix(r->frame.bottleneck, unit), "%s, not %s", r->frame.bottleneck, unit);
+    rig_free(r);
+}
+
+static rig *draw_specks(const char *settings)
+{
+    rig *r = ideal_rig(settings);
+    rig_draw_copies(r, (rig_vertex[]){rig_at(r, 0, 0), rig_at(r, 2, 0), rig_at(r, 0, 2)}, COPIES);
+    return r;
+}
+
+static rig *draw_layers(const char *settings, const char *fragment_shader)
+{
+    rig *r = ideal_rig(settings);
+    rig_fragment_shader(r, fragment_shader);
+    rig_fill(r, 0, LAYERS);
+    return r;
+}
+
+static const char *const CONSTANT_SHADER = "MOV OUT[0], CONST[0]";
+
+Test(throughput, the_default_gpu_takes_a_triangle_or_two_quads_a_cycle)
+{
+    rig *r = ideal_rig("");
+    rig_vertex specks[30];
+    uint32_t indices[3 * COPIES];
+    for (uint32_t i = 0; i < G_N_ELEMENTS(specks); i++)
+        specks[i] = rig_at(r, (float)(i - i % 3) * 8 + 2.0F * (i % 3 == 1), 2.0F * (i % 3 == 2));
+    for (uint32_t i = 0; i < G_N_ELEMENTS(indices); i++)
+        indices[i] = i % G_N_ELEMENTS(specks);
+    rig_submit(r, rig_draw_command(r, TOPOLOGY_TRIANGLES, specks, 30, indices, 3 * COPIES));
+    expect_limit(r, "", COPIES);
+    expect_limit(draw_layers("", CONSTANT_SHADER), "scan_converter", QUADS / 2.0);
+}
+
+Test(throughput, each_pipelined_unit_takes_an_input_every_interval)
+{
+    static const char *const units[] = {
+        "vertex_fetch",   "primitive_assembly", "clipper", "divider",
+        "culler",         "viewport",           "setup",   "tile_walker",
+        "scan_converter", "interpolator",       "early_z"};
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+        for (uint32_t interval = 2; interval < 10; interval += 5) {
+            g_autofree char *settings = g_strdup_printf("%s.interval=%u", units[i], interval);
+            expect_limit(draw_specks(settings), units[i], (double)COPIES * interval);
+        }
+    }
+}
+
+Test(throughput, command_processor)
+{
+    rig *r = ideal_rig("command_processor.command_cycles=50");
+    for (int i = 0; i < 300; i++)
+        rig_draw(r, TOPOLOGY_POINTS, (rig_vertex[]){rig_at(r, 5, 5)}, 1);
+    expect_limit(r, "command_processor", 300 * 50);
+}
+
+Test(throughput, vertex_fetch)
+{
+    expect_limit(draw_specks("vertex_fetch.indices_per_cycle=1"), "vertex_fetch", 3 * COPIES);
+    expect_limit(draw_specks("vertex_fetch.cache_entries=0 vertex_fetch.attributes_per_cycle=1"),
+                 "vertex_fetch", 3 * 2 * COPIES);
+}
+
+Test(throughput, clipper_cuts)
+{
+    rig *r = ideal_rig("clipper.edge_cycles=5");
+    rig_vertex corners[] = {rig_at(r, 0, 0), rig_at(r, 2, 0), rig_at(r, 0, 2)};
+    corners[0].position[2] = -2;
+    rig_draw_copies(r, corners, COPIES);
+    expect_limit(r, "clipper", COPIES * (3 * 5 + 2));
+}
+
+Test(throughput, setup_expands_wireframes)
+{
+    rig *r = ideal_rig("");
+    r->state.rasterizer.fill_front = r->state.rasterizer.fill_back = FILL_WIREFRAME;
+    rig_draw_copies(r, (rig_vertex[]){rig_at(r, 2, 2), rig_at(r, 3, 2), rig_at(r, 2, 3)}, COPIES);
+    expect_limit(r, "setup", 6 * COPIES);
+}
+
+Test(throughput, tile_walker_blocks)
+{
+    rig *r = ideal_rig("tile_walker.interval=4");
+    const rig_vertex sliver[] = {rig_at(r, 0, 0.3F), rig_at(r, SIDE, SIDE - 0.3F),
+                                 rig_at(r, SIDE, SIDE - 0.31F)};
+    rig_draw_copies(r, sliver, 100);
+    expect_limit(r, "tile_walker", 100 * 4 * (SIDE / 32.0) * (SIDE / 32.0));
+}
+
+Test(throughput, scan_converter)
+{
+    expect_limit(draw_layers("scan_converter.quads_per_cycle=1", CONSTANT_SHADER), "scan_converter",
+                 QUADS);
+    expect_limit(draw_layers("scan_converter.quads_per_cycle=4 rop.count=8", CONSTANT_SHADER),
+                 "scan_converter", QUADS / 4.0);
+}
+
+/* A warp of two quads takes half a bundle. The dispatcher only keeps the packer's pace. */
+Test(throughput, packer_and_dispatcher)
+{
+    expect_limit(draw_layers("scan_converter.quads_per_cycle=4 rop.count=8 shader.warp_size=8",
+                             CONSTANT_SHADER),
+                 "packer", QUADS / 2.0);
+    /* Vertex and fragment warps together: three vertices and two quads for every triangle. */
+    rig *r = ideal_rig("shader.warp_size=8 vertex_fetch.cache_entries=0 shader.cores=16");
+    const rig_vertex corners[] = {rig_at(r, 6, 0), rig_at(r, 10, 0), rig_at(r, 6, 1.5F)};
+    rig_fragment_shader(r, CONSTANT_SHADER);
+    rig_viewport(r, -2, 0, SIDE, SIDE);
+    r->state.blend.write_mask = 0;
+    rig_draw_copies(r, corners, COPIES);
+    expect_limit(r, "dispatcher", COPIES * 1.5);
+}
+
+static char *repeated(const char *first, const char *line, int times, const char *last)
+{
+    GString *text = g_string_new(first);
+    for (int i = 0; i < times; i++)
+        g_string_append(text, line);
+    g_string_append(text, last);
+    return g_string_free(text, false);
+}
+
+Test(throughput, shader_arithmetic)
+{
+    g_autofree char *shader =
+        repeated("MOV TEMP[0], IN[0]\n", "MAD TEMP[0], TEMP[0], TEMP[0], CONST[0]\n", 20,
+                 "MOV OUT[0], TEMP[0]");
+    const double instructions = 4 + 20 * 4 + 1;
+    expect_limit(draw_layers("shader.cores=4", shader), "shader", PIXELS * instructions / (4 * 16));
+    expect_limit(draw_layers("shader.cores=3 shader.lanes=4 shader.warp_size=64", shader), "shader",
+                 PIXELS * instructions / (3 * 4));
+}
+
+Test(throughput, shader_special_functions)
+{
+    g_autofree char *shader =
+        repeated("MOV TEMP[0].x, IN[0].xxxx\n", "RSQ TEMP[0].x, TEMP[0].xxxx\n", 10,
+                 "MOV OUT[0], TEMP[0].xxxx");
+    expect_limit(draw_layers("shader.special_lanes=2", shader), "shader",
+                 PIXELS * (10 / 2.0 + 2 / 16.0) / 4);
+}
+
+Test(throughput, shader_vertices)
+{
+    g_autofree char *shader =
+        repeated("VERT\nDCL IN[0]\nDCL OUT[0], POSITION\nDCL TEMP[0]\nMOV TEMP[0], IN[0]\n",
+                 "MUL TEMP[0], TEMP[0], TEMP[0]\n", 25, "MOV OUT[0], TEMP[0]\nEND\n");
+    rig *r = ideal_rig("shader.cores=2");
+    r->state.vertex_shader = rig_shader(r, shader);
+    g_autofree rig_vertex *points = g_new0(rig_vertex, COPIES);
+    rig_draw(r, TOPOLOGY_POINTS, points, COPIES);
+    expect_limit(r, "shader", COPIES * (25 * 4 + 1) / (2 * 16.0));
+}
+
+static rig *draw_texture(const char *settings, uint32_t size, sampler_state sampler)
+{
+    rig *r = ideal_rig(settings);
+    rig_fragment_shader(r, TEXTURE_SHADER);
+    r->state.textures[0] = (texture_binding){rig_image(r, FORMAT_RGBA8, size, size, 3), sampler};
+    r->state.blend.write_mask = 0;
+    rig_fill(r, 0, LAYERS);
+    return r;
+}
+
+Test(throughput, texture)
+{
+    const char *settings = "shader.cores=1 shader.lanes=32";
+    sampler_state sampler = {.minify = FILTER_LINEAR, .magnify = FILTER_LINEAR};
+    expect_limit(draw_texture(settings, SIDE, sampler), "texture", QUADS);
+    sampler.mip = MIP_LINEAR;
+    expect_limit(draw_texture(settings, SIDE * 3 / 2, sampler), "texture", 2 * QUADS);
+}
+
+Test(throughput, rop)
+{
+    expect_limit(draw_layers("rop.count=1", CONSTANT_SHADER), "rop", QUADS);
+    expect_limit(draw_layers("scan_converter.quads_per_cycle=4", CONSTANT_SHADER), "rop",
+                 QUADS / 2.0);
+    expect_limit(draw_layers("rop.interval=32", CONSTANT_SHADER), "rop", QUADS / 8.0 * 32 / 2);
+    rig *r = rig_create("memory.ideal=1", 2048, 2048);
+    rig_clear(r);
+    expect_limit(r, "rop", 2048.0 * 2048 / 64 / 2);
+}
+
+Test(throughput, memory_bandwidth)
+{
+    for (uint32_t bandwidth = 3; bandwidth < 200; bandwidth *= 5) {
+        g_autofree char *settings = g_strdup_printf("memory.bytes_per_cycle=%u", bandwidth);
+        rig *r = rig_create(settings, 512, 512);
+        rig_clear(r);
+        expect_limit(r, "memory", 512.0 * 512 * 8 / bandwidth);
+    }
+    rig *r = rig_create("memory.bytes_per_cycle=16", SIDE, SIDE);
+    rig_blend_add(r);
+    rig_fill(r, 0, LAYERS);
+    expect_limit(r, "memory", PIXELS * 8 / 16.0);
+}
+
+/* Each of the runs that a ROP's queue holds waits out the latency; two runs share a tile. */
+Test(throughput, memory_latency)
+{
+    rig *r =
+        rig_create("memory.latency=2000 rop.latency=1 rop.fifo_depth=7 rop.count=1", SIDE, SIDE);
+    rig_blend_add(r);
+    rig_fill(r, 0, LAYERS);
+    expect_limit(r, "memory", QUADS / 8.0 / 8 * 2000);
+}
