@@ -6,7 +6,7 @@ static const char *const FRAGMENT_SHADERS[] = {
     "MOV OUT[0], IN[0]",
     "TEX OUT[0], IN[0], SAMP[0], 2D",
     /* Discards. */
-    "ADD TEMP[0], IN[0], -CONST[0]\n"
+    "ADD TEMP[0], IN[0], -CONST[1]\n"
     "KILL_IF TEMP[0].xxxx\n"
     "RSQ OUT[0], IN[0].yyyy",
     /* Writes depth. */
@@ -136,7 +136,7 @@ void medley_play(rig *r, uint32_t seed)
     const resource_id noise = noise_texture(r, random);
     const resource_id picture = r->state.framebuffer.color;
     const resource_id offscreen = rig_image(r, FORMAT_RGBA8, r->width, r->height, 1);
-    r->constants[0][0] = 0.4F;
+    r->constants[1][0] = 0.4F;
     rig_clear(r);
     for (int i = 0; i < DRAWS; i++) {
         const bool hidden = ONE_IN(6);

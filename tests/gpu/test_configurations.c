@@ -131,7 +131,7 @@ Test(configurations, every_parameter_changes_the_cycles)
         for (size_t p = 0; p < config_group(g)->param_count; p++) {
             const param_info *param = &config_group(g)->params[p];
             bool matters = g_str_equal(param->name, "max_instructions");
-            for (uint32_t seed = 0; seed < 10 && !matters; seed++) {
+            for (uint32_t seed = 0; seed < 30 && !matters; seed++) {
                 const gpu_config config = seed ? random_config(seed, true) : config_default();
                 matters =
                     cycles_with(config, g, p, param->min) != cycles_with(config, g, p, param->max);

@@ -106,15 +106,18 @@ Test(coverage, so_they_do_under_the_bottom_left_rule)
 enum { FLOOR_CELLS = 24, FLOOR_POINTS = FLOOR_CELLS + 1, FLOOR_PIXELS = 256 };
 static const double TILT = 1.1, ZOOM = 2.5; /* the eye is 1 above the floor, looking down by TILT */
 
-/* Cells grow away from the eye, from smaller than a pixel to far past the guard band. */
-static void make_floor(GRand *random, double near, double growth, rig_vertex *vertices)
+/* Cells grow from the middle of the picture, from a few pixels to far past the guard band. They
+ * grow faster one way, so that long ones reach from the picture to behind the eye. */
+static void make_floor(GRand *random, double near, rig_vertex *vertices)
 {
+    const double turn = g_rand_double_range(random, -0.5, 0.5);
     for (int i = 0; i < FLOOR_POINTS * FLOOR_POINTS; i++) {
         const int column = i % FLOOR_POINTS - FLOOR_CELLS / 2;
         const int row = i / FLOOR_POINTS - FLOOR_CELLS / 2;
-        const double x = 0.01 * sinh(growth * (column + g_rand_double_range(random, -0.1, 0.1)));
-        const double ahead =
-            0.5 + 0.01 * sinh(growth * (row + g_rand_double_range(random, -0.1, 0.1)));
+        const double u = 0.02 * sinh(0.6 * (column + g_rand_double_range(random, -0.1, 0.1)));
+        const double v = 0.01 * sinh(3.0 * (row + g_rand_double_range(random, -0.1, 0.1)));
+        const double x = u * cos(turn) - v * sin(turn);
+        const double ahead = 0.5 + u * sin(turn) + v * cos(turn);
         const double w = ahead * cos(TILT) + sin(TILT);
         const double y = ahead * sin(TILT) - cos(TILT);
         vertices[i] = (rig_vertex){
@@ -128,7 +131,7 @@ static rig *draw_floor(uint32_t seed, double near, cull_mode cull)
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     rig_vertex vertices[FLOOR_POINTS * FLOOR_POINTS];
     uint32_t indices[FLOOR_CELLS * FLOOR_CELLS * 6];
-    make_floor(random, near, 0.95 + 0.01 * seed, vertices);
+    make_floor(random, near, vertices);
     for (uint32_t i = 0; i < G_N_ELEMENTS(indices); i++) {
         static const uint32_t corners[] = {0, 1, FLOOR_POINTS, FLOOR_POINTS, 1, FLOOR_POINTS + 1};
         indices[i] = i / 6 / FLOOR_CELLS * FLOOR_POINTS + i / 6 % FLOOR_CELLS + corners[i % 6];

@@ -36,6 +36,9 @@ static rig *draw_layers(const char *settings, const char *fragment_shader)
     return r;
 }
 
+#define WIDE_GPU \
+    "scan_converter.quads_per_cycle=4 shader.cores=16 rop.count=8 rop.quads_per_cycle=4"
+
 static const char *const CONSTANT_SHADER = "MOV OUT[0], CONST[0]";
 
 Test(throughput, the_default_gpu_takes_a_triangle_or_two_quads_a_cycle)
@@ -68,10 +71,12 @@ Test(throughput, each_pipelined_unit_takes_an_input_every_interval)
 
 Test(throughput, command_processor)
 {
-    rig *r = ideal_rig("command_processor.command_cycles=50");
+    rig *r =
+        ideal_rig("command_processor.command_cycles=50 command_processor.constants_per_cycle=2");
+    rig_fragment_shader(r, "DCL CONST[2..39]\nMOV OUT[0], CONST[39]");
     for (int i = 0; i < 300; i++)
         rig_draw(r, TOPOLOGY_POINTS, (rig_vertex[]){rig_at(r, 5, 5)}, 1);
-    expect_limit(r, "command_processor", 300 * 50);
+    expect_limit(r, "command_processor", 300 * (50 + 40 / 2.0));
 }
 
 Test(throughput, vertex_fetch)
@@ -111,24 +116,36 @@ Test(throughput, scan_converter)
 {
     expect_limit(draw_layers("scan_converter.quads_per_cycle=1", CONSTANT_SHADER), "scan_converter",
                  QUADS);
-    expect_limit(draw_layers("scan_converter.quads_per_cycle=4 rop.count=8", CONSTANT_SHADER),
-                 "scan_converter", QUADS / 4.0);
+    expect_limit(draw_layers(WIDE_GPU, CONSTANT_SHADER), "scan_converter", QUADS / 4.0);
 }
 
-/* A warp of two quads takes half a bundle. The dispatcher only keeps the packer's pace. */
-Test(throughput, packer_and_dispatcher)
+/* A warp of two quads takes half a bundle. */
+Test(throughput, packer)
 {
-    expect_limit(draw_layers("scan_converter.quads_per_cycle=4 rop.count=8 shader.warp_size=8",
-                             CONSTANT_SHADER),
-                 "packer", QUADS / 2.0);
-    /* Vertex and fragment warps together: three vertices and two quads for every triangle. */
-    rig *r = ideal_rig("shader.warp_size=8 vertex_fetch.cache_entries=0 shader.cores=16");
-    const rig_vertex corners[] = {rig_at(r, 6, 0), rig_at(r, 10, 0), rig_at(r, 6, 1.5F)};
-    rig_fragment_shader(r, CONSTANT_SHADER);
-    rig_viewport(r, -2, 0, SIDE, SIDE);
-    r->state.blend.write_mask = 0;
-    rig_draw_copies(r, corners, COPIES);
+    expect_limit(draw_layers(WIDE_GPU " shader.warp_size=8", CONSTANT_SHADER), "packer",
+                 QUADS / 2.0);
+}
+
+/* A vertex warp for every two triangles, and a fragment warp for each one's two quads. */
+Test(throughput, dispatcher)
+{
+    rig *r = ideal_rig(WIDE_GPU " shader.warp_size=8 vertex_fetch.cache_entries=0");
+    rig_draw_copies(r, (rig_vertex[]){rig_at(r, 0, 0), rig_at(r, 6, 0), rig_at(r, 0, 1)}, COPIES);
     expect_limit(r, "dispatcher", COPIES * 1.5);
+}
+
+/* Triangles of three quads, in two tiles by turns. Eight of them fill three warps, whose ends split
+ * two of the eight runs. */
+Test(throughput, exporter)
+{
+    rig *r = ideal_rig(WIDE_GPU);
+    const rig_vertex corners[] = {rig_at(r, 0, 0), rig_at(r, 4, 0),  rig_at(r, 0, 4),
+                                  rig_at(r, 8, 0), rig_at(r, 12, 0), rig_at(r, 8, 4)};
+    uint32_t indices[3 * COPIES];
+    for (uint32_t i = 0; i < G_N_ELEMENTS(indices); i++)
+        indices[i] = i % 6;
+    rig_submit(r, rig_draw_command(r, TOPOLOGY_TRIANGLES, corners, 6, indices, 3 * COPIES));
+    expect_limit(r, "exporter", COPIES * 10 / 8.0);
 }
 
 static char *repeated(const char *first, const char *line, int times, const char *last)
