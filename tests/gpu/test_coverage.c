@@ -115,7 +115,7 @@ static void make_floor(GRand *random, double near, rig_vertex *vertices)
         const int column = i % FLOOR_POINTS - FLOOR_CELLS / 2;
         const int row = i / FLOOR_POINTS - FLOOR_CELLS / 2;
         const double u = 0.02 * sinh(0.6 * (column + g_rand_double_range(random, -0.1, 0.1)));
-        const double v = 0.01 * sinh(3.0 * (row + g_rand_double_range(random, -0.1, 0.1)));
+        const double v = 0.01 * sinh(4.0 * (row + g_rand_double_range(random, -0.05, 0.05)));
         const double x = u * cos(turn) - v * sin(turn);
         const double ahead = 0.5 + u * sin(turn) + v * cos(turn);
         const double w = ahead * cos(TILT) + sin(TILT);
