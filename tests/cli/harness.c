@@ -76,7 +76,7 @@ void expect_failure_with(int status, const char *command, const char *const *tex
 
 void write_file(const char *path, const char *text)
 {
-    cr_assert(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    cr_assert(g_file_set_contents(path, text, -1, NULL));
 }
 
 json_t *read_json(const char *path)
