@@ -139,7 +139,7 @@ const own_shader *assets_shader(assets *a, const char *text, const char *file, s
     if (!shader.program) {
         const size_t line = first_line + MAX(fault.line, 1) - 1;
         if (fault.valid_words)
-            unknown_word_error(error, file, line, "word", fault.word, fault.valid_words);
+            unknown_word_error(error, file, line, fault.message, fault.word, fault.valid_words);
         else
             input_error(error, file, line, "%s", fault.message);
         return NULL;

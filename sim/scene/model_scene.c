@@ -14,9 +14,9 @@ static int default_animation(const model *m)
 static void light_from_camera(scene_description *d)
 {
     const mat4s to_world = glms_mat4_transpose(camera_view(&d->camera, false));
-    const vec3s direction = glms_mat4_mulv3(to_world, (vec3s){{-0.45f, 0.6f, 1}}, 0);
+    const vec3s direction = glms_mat4_mulv3(to_world, (vec3s){{-0.25f, 0.5f, 1}}, 0);
     d->lighting.lights[0].vector = direction_of(direction);
-    d->lighting.ambient = 0.25f;
+    d->lighting.ambient = 0.35f;
 }
 
 bool describe_model_file(scene_description *d, scene_extent overrides, GError **error)

@@ -29,7 +29,7 @@ static float shade(const pattern *p, float u, float v)
     case PATTERN_CHECKER:
         return ((int)x + (int)y) % 2;
     case PATTERN_STRIPES:
-        return glm_smoothstep(0.4f, 0.6f, wave(x + y));
+        return glm_smoothstep(0.35f, 0.65f, wave(x + y));
     case PATTERN_MARBLE: {
         const float vein = wave(x + y + 1.5f * turbulence(u, v));
         return vein * vein * vein;

@@ -1,0 +1,21 @@
+# Blending depends on order. A convex shape is put in order by drawing it twice: back faces first.
+size: [800, 400]
+clear: {color: [0.07, 0.08, 0.12]}
+camera: {eye: [0, 0.8, 5], fovy: 32}
+define:
+  - &glass
+    shape: sphere
+    rotate: {pitch: 25, yaw: 10}
+    spin: {yaw: 3}
+    texture: {cells: [8, 4], size: 512, colors: [[1, 0.5, 0.15, 0.75], [0.3, 0.7, 1, 0.25]]}
+    blend: alpha
+    color_mask: rgb     # keeps the picture itself opaque
+    double_sided: true  # lights the inside
+draws:
+  # Left, wrong: one draw, in the mesh's own order. Where a front face happens to come first, its
+  # depth hides the back face.
+  - {<<: *glass, name: one pass, translate: [-1.25, 0, 0], cull: none}
+
+  # Right, right: every back face, and then every front face over them.
+  - {<<: *glass, name: back faces, translate: [1.25, 0, 0], cull: front}
+  - {<<: *glass, name: front faces, translate: [1.25, 0, 0], cull: back}
