@@ -2,7 +2,7 @@
 # surface, so the interpolator weighs each vertex by 1/w.
 size: [800, 400]
 clear: {color: [0.07, 0.08, 0.12]}
-camera: {eye: [0, 1.7, 2.3], at: [0, -0.2, 0], fovy: 64}
+camera: {eye: [0, 1.5, 1.8], at: [0, -0.25, 0], fovy: 72}
 define:
   - &square
     shape: plane  # two triangles

@@ -5,17 +5,21 @@ camera: {eye: [0, 0.8, 5], fovy: 32}
 define:
   - &glass
     shape: sphere
-    rotate: {pitch: 25, yaw: 10}
-    spin: {yaw: 3}
-    texture: {cells: [8, 4], size: 512, colors: [[1, 0.5, 0.15, 0.75], [0.3, 0.7, 1, 0.25]]}
+    rotate: {roll: 70}
+    color: [0.4, 0.75, 1, 0.45]
     blend: alpha
     color_mask: rgb     # keeps the picture itself opaque
     double_sided: true  # lights the inside
+  - &core {shape: cube, scale: 0.4, rotate: {yaw: 30, pitch: 25}, color: [1, 0.5, 0.15]}
 draws:
+  # What is opaque goes first.
+  - {<<: *core, name: left core, translate: [-1.25, 0, 0]}
+  - {<<: *core, name: right core, translate: [1.25, 0, 0]}
+
   # Left, wrong: one draw, in the mesh's own order. Where a front face happens to come first, its
   # depth hides the back face.
   - {<<: *glass, name: one pass, translate: [-1.25, 0, 0], cull: none}
 
-  # Right, right: every back face, and then every front face over them.
+  # Right, correct: every back face, and then every front face over them.
   - {<<: *glass, name: back faces, translate: [1.25, 0, 0], cull: front}
   - {<<: *glass, name: front faces, translate: [1.25, 0, 0], cull: back}
