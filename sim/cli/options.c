@@ -53,7 +53,7 @@ static bool take_input(parser *p, const char *input)
         return input_error(p->error, NULL, 0, "unexpected argument '%s'; see 'rastrum %s --help'",
                            input, p->command->name);
     p->given->input = input;
-    return true;
+    return *input || input_error(p->error, NULL, 0, "the input's name is empty");
 }
 
 static bool take_option(parser *p, int key, char *value)

@@ -122,6 +122,8 @@ bool apply_config_file(gpu_config *config, const char *path, GError **error)
     if (!file)
         return false;
     const yaml_node *root = yaml_root(file);
+    if (yaml_get(root, "format_version") && yaml_get(root, "config")) /* a run's stats.json */
+        root = yaml_get(root, "config");
     if (root->kind != NODE_MAPPING)
         return require_empty(root, error);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -49,7 +49,7 @@ static bool submit(void *context, const command *c)
 
 static bool gpu_failure(const simulation *sim, GError **error)
 {
-    input_error(error, sim->record->input, 0, "frame %u: %s", sim->frame, gpu_error(sim->gpu));
+    input_error(error, sim->record->input, 0, "%s", gpu_error(sim->gpu));
     if (sim->status != GPU_BAD_COMMAND) {
         (*error)->domain = SIMULATION_ERROR;
         (*error)->code = sim->status;

@@ -9,7 +9,7 @@
 #include "sim/report/stats_file.h"
 #include "sim/report/text.h"
 
-enum { BAR_WIDTH = 30 };
+enum { BAR_WIDTH = 30, SETTING_WIDTH = 26 /* after the group's name */ };
 
 typedef struct {
     char text[32];
@@ -124,7 +124,8 @@ static void print_settings(FILE *out, const run_record *run, const unit_type *ty
         g_autofree char *key = g_strconcat(type->name, ".", param->name, NULL);
         g_autofree char *value = param_value_text(param, config_values(run->config, type)[p]);
         g_autofree char *setting = g_strconcat(key, "=", value, NULL);
-        fprintf(out, "  %-33s %s\n", setting, param->meaning);
+        fprintf(out, "  %-*s %s\n", (int)strlen(type->name) + SETTING_WIDTH, setting,
+                param->meaning);
     }
 }
 

@@ -78,6 +78,7 @@ Test(config, the_config_in_the_statistics_repeats_the_run)
     cr_expect(json_is_false(member(config, "early_z.enabled")));
     cr_assert_eq(json_dump_file(config, "gpu.json", 0), 0);
     succeed("rastrum run small.yaml -o second -c gpu.json && diff -r first second");
+    succeed("rastrum run small.yaml -o third -c first/stats.json && diff -r first third");
 }
 
 Test(config, bad_files_give_file_line_and_cause)

@@ -40,6 +40,7 @@ Test(usage, bad_values_are_named)
     expect_failure(2, "rastrum run --frames 4294967297", "--frames");
     expect_failure(2, "rastrum run --max-cycles 1e6", "--max-cycles", "'1e6'");
     expect_failure(2, "rastrum run -o ''", "-o", "empty");
+    expect_failure(2, "rastrum run ''", "input", "empty");
     expect_failure(2, "rastrum run small.yaml -o", "-o: needs a value");
     expect_failure(2, "rastrum run --no-images=1", "takes no value");
     expect_failure(2, "rastrum run small.yaml other.yaml", "unexpected argument 'other.yaml'");
@@ -71,13 +72,10 @@ Test(usage, the_summary_agrees_with_the_statistics)
 
 Test(usage, the_summary_names_the_parameters_of_the_bottleneck)
 {
-    const char *summary = succeed("rastrum run small.yaml --frames 2 --set memory.ideal=true "
-                                  "--size 256x256 --set scan_converter.quads_per_cycle=1 "
-                                  "--set shader.cores=64 --set rop.count=16");
-    const char *bottleneck = json_string_value(member(read_json("out/stats.json"), "bottleneck"));
-    g_autofree char *setting =
-        g_strdup_printf("\n  %.*s.", (int)strcspn(bottleneck, "0123456789"), bottleneck);
-    expect_text(summary, setting);
+    const char *summary = succeed("rastrum run small.yaml --set memory.bytes_per_cycle=1");
+    expect_text(summary, "Bottleneck  memory,");
+    expect_text(summary, "\n  memory.bytes_per_cycle=1 ");
+    expect_text(summary, "\n  memory.latency=");
 }
 
 Test(usage, control_characters_do_not_reach_the_terminal)
