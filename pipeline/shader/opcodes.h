@@ -27,11 +27,11 @@ typedef enum {
     X(DIV, 2, FLOAT, SPECIAL, a.f / b.f)                                              \
     X(MIN, 2, FLOAT, ALU, f32x8_select(is_nan(b.f), a.f, f32x8_min(a.f, b.f)))        \
     X(MAX, 2, FLOAT, ALU, f32x8_select(is_nan(b.f), a.f, f32x8_max(a.f, b.f)))        \
-    X(FLR, 1, FLOAT, ALU, round_down(a.f))                                            \
-    X(CEIL, 1, FLOAT, ALU, -round_down(-a.f))                                         \
-    X(TRUNC, 1, FLOAT, ALU, with_sign_of(round_down(magnitude(a.f)), a.f))            \
+    X(FLR, 1, FLOAT, ALU, f32x8_floor(a.f))                                           \
+    X(CEIL, 1, FLOAT, ALU, -f32x8_floor(-a.f))                                        \
+    X(TRUNC, 1, FLOAT, ALU, with_sign_of(f32x8_floor(magnitude(a.f)), a.f))           \
     X(ROUND, 1, FLOAT, ALU, round_to_even(a.f))                                       \
-    X(FRC, 1, FLOAT, ALU, a.f - round_down(a.f))                                      \
+    X(FRC, 1, FLOAT, ALU, a.f - f32x8_floor(a.f))                                     \
     X(SSG, 1, FLOAT, ALU, one_where(a.f > 0) - one_where(a.f < 0))                    \
     X(SLT, 2, FLOAT, ALU, one_where(a.f < b.f))                                       \
     X(SLE, 2, FLOAT, ALU, one_where(a.f <= b.f))                                      \
@@ -55,7 +55,7 @@ typedef enum {
     X(FSNE, 2, TO_INTEGER, ALU, a.f != b.f)                                           \
     X(F2I, 1, TO_INTEGER, ALU, to_signed(a.f))                                        \
     X(F2U, 1, TO_INTEGER, ALU, to_unsigned(a.f))                                      \
-    X(ARL, 1, TO_INTEGER, ALU, to_signed(round_down(a.f)))                            \
+    X(ARL, 1, TO_INTEGER, ALU, to_signed(f32x8_floor(a.f)))                           \
     X(ARR, 1, TO_INTEGER, ALU, to_signed(round_to_even(a.f)))                         \
     X(I2F, 1, FROM_INTEGER, ALU, __builtin_convertvector(a.i, f32x8))                 \
     X(U2F, 1, FROM_INTEGER, ALU, __builtin_convertvector(a.u, f32x8))                 \
@@ -69,8 +69,8 @@ typedef enum {
     X(INEG, 1, INTEGER, ALU, -a.u)                                                    \
     X(IABS, 1, INTEGER, ALU, i32x8_select(a.i < 0, (i32x8)(-a.u), a.i))               \
     X(ISSG, 1, INTEGER, ALU, (a.i < 0) - (a.i > 0))                                   \
-    X(IMIN, 2, INTEGER, ALU, i32x8_select(a.i < b.i, a.i, b.i))                       \
-    X(IMAX, 2, INTEGER, ALU, i32x8_select(a.i > b.i, a.i, b.i))                       \
+    X(IMIN, 2, INTEGER, ALU, i32x8_min(a.i, b.i))                                     \
+    X(IMAX, 2, INTEGER, ALU, i32x8_max(a.i, b.i))                                     \
     X(UMIN, 2, INTEGER, ALU, i32x8_select(a.u < b.u, a.i, b.i))                       \
     X(UMAX, 2, INTEGER, ALU, i32x8_select(a.u > b.u, a.i, b.i))                       \
     X(NOT, 1, INTEGER, ALU, ~a.u)                                                     \

@@ -54,12 +54,8 @@ ir_operand build_arithmetic(ir_program *ir, opcode op, ir_operand a, ir_operand 
         return immediate_bits(
             instruction_evaluate(op, finish, (uint32_t[]){a.index, b.index, c.index}));
     }
-    if ((op == OP_MUL || op == OP_MAD) && (is_one(a) || is_one(b))) {
-        const ir_operand product = is_one(a) ? b : a;
-        if (op == OP_MUL)
-            return product;
-        return build_result(ir, (ir_node){.opcode = OP_ADD, .sources = {product, c}});
-    }
+    if (op == OP_MAD && (is_one(a) || is_one(b)))
+        return build_result(ir, (ir_node){.opcode = OP_ADD, .sources = {is_one(a) ? b : a, c}});
     return build_result(ir, (ir_node){.opcode = op, .sources = {a, b, c}});
 }
 

@@ -136,6 +136,8 @@ static void expect_write(storage *st, const tgsi_register *reg, bool in_loop)
             place->variable = build_value(st->ir);
             set_variable(st, place, 0);
             LIST_APPEND(st->with_variables, place);
+            /* Reading the variable instead lets it take over the value's register. */
+            place->known = !ir_plain_value_of(&place->content);
         }
         /* A later iteration must see this write, even where it reads the slot ahead of it. */
         if (in_loop)

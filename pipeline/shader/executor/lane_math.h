@@ -56,12 +56,6 @@ ALWAYS_INLINE f32x8 round_to_even(f32x8 x)
     return f32x8_select(size < whole, with_sign_of((size + whole) - whole, x), x);
 }
 
-ALWAYS_INLINE f32x8 round_down(f32x8 x)
-{
-    const f32x8 nearest = round_to_even(x);
-    return nearest - one_where(nearest > x);
-}
-
 /* Conversions truncate and saturate; NaN gives 0. */
 ALWAYS_INLINE i32x8 to_signed(f32x8 x)
 {
@@ -110,13 +104,7 @@ ALWAYS_INLINE f32x8 difference_down(f32x8 x)
 
 ALWAYS_INLINE f32x8 square_root(f32x8 x)
 {
-#ifdef __AVX2__
-    return _mm256_sqrt_ps(x);
-#else
-    for (int i = 0; i < GROUP_LANES; i++)
-        x[i] = __builtin_sqrtf(x[i]);
-    return x;
-#endif
+    RETURN_LANES(f32x8, _mm256_sqrt_ps(x), __builtin_sqrtf(x[lane]));
 }
 
 /* 2^x, or 0 where x < least. The nearest integer goes into the exponent, and the rest through the
@@ -156,17 +144,19 @@ ALWAYS_INLINE f32x8 power(f32x8 base, f32x8 exponent)
 }
 
 /* sin(x + 2 pi phase). Whole turns are taken off in double precision, and the rest is folded into
- * the first quarter turn for the Taylor series. */
+ * t quarter turns, from 0 to 1. The Taylor series of sin(t pi / 2), rewritten as
+ * t + t (1 - t^2) q(t^2), is exact at both ends. */
 ALWAYS_INLINE f32x8 sine(f32x8 x, double phase)
 {
     const double whole = 0x1.8p52;
     const f64x8 turns = __builtin_convertvector(x, f64x8) * (0.5 / M_PI) + phase;
     const f32x8 rest = __builtin_convertvector(turns - ((turns + whole) - whole), f32x8);
     const f32x8 half = f32x8_min(f32x8_splat(0.5f), magnitude(rest));
-    const f32x8 t = f32x8_min(0.5f - half, half) * (float)(2 * M_PI);
+    const f32x8 t = f32x8_min(0.5f - half, half) * 4;
     const f32x8 t2 = t * t;
-    const f32x8 high_terms = -1.0f / 5040 + t2 * (1.0f / 362880 - t2 * (1.0f / 39916800));
-    const f32x8 series = t + t * t2 * (-1.0f / 6 + t2 * (1.0f / 120 + t2 * high_terms));
+    const f32x8 high_terms = 4.5248555e-3f + t2 * (-1.568986e-4f + t2 * 3.5426e-6f);
+    const f32x8 q = 0.57079633f + t2 * (-0.07516777f + t2 * high_terms);
+    const f32x8 series = t + t * (1 - t2) * q;
     return with_sign_of(f32x8_min(f32x8_splat(1), series), rest);
 }
 
