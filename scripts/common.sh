@@ -2,7 +2,7 @@
 # What the scripts share: the Debian 12 packages that each job needs, and the build.
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
-build_dir=${RASTRUM_BUILD_DIR:-$root/build}
+build_dir=$(realpath -m "${RASTRUM_BUILD_DIR:-$root/build}")
 
 # Debian's Python packages are installed for Debian's interpreter, which may not be first on PATH.
 export PYTHON=/usr/bin/python3

@@ -41,7 +41,8 @@ class AgainstLlvmpipe(unittest.TestCase):
         with self.subTest(name):
             scene = self.write(name, draws, camera)
             drawn, share = self.agreement(scene, scene)
-            print(f"{name:<28}{share:8.2%} of {drawn:7,} drawn pixels within {TOLERANCE}/255")
+            print(f"{name:<28}{share:8.2%} of {drawn:7,} drawn pixels within {TOLERANCE}/255",
+                  flush=True)
             self.assertGreaterEqual(drawn, LEAST_DRAWN)
             self.assertGreaterEqual(share, LEAST_SHARE)
 
@@ -99,4 +100,4 @@ class AgainstLlvmpipe(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(verbosity=0)
