@@ -1,0 +1,16 @@
+/* A folder and memory that last for one test. */
+#pragma once
+
+#include <glib.h>
+
+/* Makes a folder and enters it. */
+void scratch_enter(void);
+
+/* Removes the folder, and releases all that was kept. */
+void scratch_leave(void);
+
+void *scratch_keep(void *thing, GDestroyNotify release);
+const char *scratch_format(const char *pattern, ...) G_GNUC_PRINTF(1, 2);
+
+/* Makes any folders that the path needs, and returns the path. A size of -1 means a string. */
+const char *scratch_write(const char *path, const void *data, gssize size);
