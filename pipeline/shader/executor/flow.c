@@ -1,5 +1,12 @@
 #include "pipeline/shader/executor/flow.h"
 
+#include "pipeline/shader/executor/dispatch.h"
+
+static lane_mask lanes_taking(const warp *w, const instruction *branch)
+{
+    return w->active & dispatch_nonzero_lanes(w, &branch->sources[0]);
+}
+
 /* Discarded lanes sit loops out: nothing says that they would ever leave them. */
 static void begin_iteration(warp *w, flow_frame *loop)
 {
@@ -16,14 +23,14 @@ static void end_iteration(warp *w, flow_frame *loop, uint32_t loop_start)
         w->active = loop->entered;
 }
 
-void flow_execute(warp *w, const instruction *in, lane_mask condition)
+void flow_execute(warp *w, const instruction *in)
 {
     flow_frame *frame = &w->frames[in->detail.branch.depth];
     const lane_mask active = w->active;
     switch (in->opcode) {
     case OP_UIF:
-        frame->waiting = active & ~condition;
-        w->active = active & condition;
+        w->active = lanes_taking(w, in);
+        frame->waiting = active & ~w->active;
         break;
     case OP_ELSE:
         w->active = frame->waiting;
@@ -37,11 +44,11 @@ void flow_execute(warp *w, const instruction *in, lane_mask condition)
         begin_iteration(w, frame);
         break;
     case OP_CONT:
-        frame->waiting |= active & condition;
-        w->active = active & ~condition;
+        frame->waiting |= lanes_taking(w, in);
+        w->active = active & ~frame->waiting;
         break;
     case OP_BRK:
-        w->active = active & ~condition;
+        w->active = active & ~lanes_taking(w, in);
         break;
     default:
         end_iteration(w, frame, in->detail.branch.target);

@@ -45,9 +45,9 @@ ALWAYS_INLINE f32x8 interpolate(f32x8 a0, f32x8 a1, f32x8 a2, f32x8 weight1, f32
 /* A word of the `varyings` of each quad in a group. */
 ALWAYS_INLINE f32x8 group_varying(const warp *w, size_t group, size_t word)
 {
-    const f32x8 low = f32x8_splat(w->quads[2 * group].varyings[word]);
-    const f32x8 high = f32x8_splat(w->quads[2 * group + 1].varyings[word]);
-    return __builtin_shufflevector(low, high, 0, 1, 2, 3, 12, 13, 14, 15);
+    const float low = w->quads[2 * group].varyings[word];
+    const float high = w->quads[2 * group + 1].varyings[word];
+    return (f32x8){low, low, low, low, high, high, high, high};
 }
 
 ALWAYS_INLINE void interpolate_row(const warp *w, size_t varying, const f32x8 *weight1,
