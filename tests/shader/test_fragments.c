@@ -147,6 +147,20 @@ Test(fragments, derivatives_are_differences_within_a_row_or_column)
                   color(&s, 1, lane) == color(&s, 3, lane));
 }
 
+/* Only the right pixel of each row samples, so its derivative is that texel minus what the left
+ * pixel holds in the same register. */
+Test(fragments, a_lane_that_takes_no_sample_holds_zero)
+{
+    AUTO_SCENE s;
+    run_scene(&s, 1,
+              "PROPERTY FS_COORD_PIXEL_CENTER INTEGER\nDCL IN[0], POSITION\nDCL SAMP[0]\n"
+              "IMM[0] UINT32 {1, 0, 0, 0}\nF2I TEMP[0].x, IN[0]\nAND TEMP[0].x, TEMP[0], IMM[0]\n"
+              "UIF TEMP[0]\nTXL TEMP[0], IN[0].xyxx, SAMP[0], 2D\nDDX OUT[0], TEMP[0]\nENDIF");
+    const float x = s.bench.warp.quads[0].x + 1, y = s.bench.warp.quads[0].y;
+    for (uint32_t c = 0; c < 4; c++)
+        cr_assert_eq(color(&s, c, 1), bench_texel(0, x, y, x, c));
+}
+
 Test(fragments, discarded_lanes_leave_a_loop_that_has_no_other_exit)
 {
     AUTO_SCENE s;
