@@ -47,6 +47,7 @@ scene_draw description_default_draw(const scene_description *d)
         .region = d->region,
         .color = {{1, 1, 1, 1}},
         .specular = 0.3f,
+        .topology = UNSET,
         .shading = UNSET,
         .filter = UNSET,
         .wrap = UNSET,

@@ -7,7 +7,7 @@
 
 enum { MAX_LIGHTS = 8 };
 
-/* The value of a choice that a draw leaves to its materials. */
+/* The value of a choice that a draw leaves to its meshes and their materials. */
 #define UNSET UINT_MAX
 
 typedef enum { SHADING_PHONG, SHADING_GOURAUD, SHADING_FLAT, SHADING_UNLIT } shading_model;
@@ -55,6 +55,7 @@ typedef struct {
     varying_interpolation interpolation;
 
     /* Each may be UNSET. */
+    unsigned topology;
     unsigned shading; /* shading_model */
     unsigned filter;  /* filtering */
     unsigned wrap;    /* wrap_mode */

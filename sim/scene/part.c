@@ -143,7 +143,7 @@ static void bind_geometry(const part_builder *b, const scene_draw *draw, part *p
             p->state.elements[i] = (vertex_element){uploads_buffer(b->uploads, stream.buffer),
                                                     stream.offset, stream.stride, stream.format};
     }
-    p->command = (draw_command){.topology = m->topology, .count = mesh_order(m).count};
+    p->command.count = mesh_order(m).count;
     if (m->indices && m->index_count) {
         p->command.index_buffer = uploads_buffer(b->uploads, m->indices);
         p->command.index_offset = m->index_offset;
@@ -155,7 +155,9 @@ bool part_build(part_builder *b, const scene_draw *draw, const mesh_instance *in
                 GError **error)
 {
     const material *m = &instance->mesh->material;
-    *p = (part){.mesh = instance->mesh, .alpha_cutoff = draw->alpha_cutoff};
+    *p = (part){.mesh = instance->mesh,
+                .command.topology = chosen(draw->topology, instance->mesh->topology),
+                .alpha_cutoff = draw->alpha_cutoff};
     for (int i = 0; i < 4; i++)
         p->color.raw[i] = draw->color.raw[i] * m->color[i];
     if (draw->alpha_cutoff < 0 && m->alpha_mode == ALPHA_MASK)

@@ -6,6 +6,11 @@ static bool is_given(const mesh *m, attribute_name name)
     return m->streams[name].buffer;
 }
 
+static bool has_faces(const part *p)
+{
+    return p->command.topology >= TOPOLOGY_TRIANGLES;
+}
+
 static bool is_plain(float uv_transform[2][3])
 {
     return glm_vec3_eqv(uv_transform[0], (vec3){1, 0, 0}) &&
@@ -17,10 +22,11 @@ static bool writes(const own_shader *vertex, varying_name name)
     return program_output(vertex->program, varying_semantic(name));
 }
 
-static shading_model shading_of(const scene_draw *draw, const mesh *m)
+static shading_model shading_of(const scene_draw *draw, const part *p)
 {
+    const mesh *m = p->mesh;
     const own_shader *vertex = draw->shaders[SHADER_VERTEX];
-    const bool has_normals = m->topology >= TOPOLOGY_TRIANGLES || is_given(m, ATTRIBUTE_NORMAL);
+    const bool has_normals = has_faces(p) || is_given(m, ATTRIBUTE_NORMAL);
     if (draw->shaders[SHADER_FRAGMENT] || (!vertex && !has_normals))
         return SHADING_UNLIT;
     if (draw->shading != UNSET)
@@ -62,19 +68,18 @@ static void choose_surface(const scene_description *d, const scene_draw *draw, p
 static void choose_lighting(const scene_description *d, const scene_draw *draw, part *p)
 {
     shader_features *f = &p->features;
-    f->shading = shading_of(draw, p->mesh);
+    f->shading = shading_of(draw, p);
     if (f->shading == SHADING_UNLIT)
         return;
     const rasterizer_state *rasterizer = &p->state.rasterizer;
-    const bool triangles = p->mesh->topology >= TOPOLOGY_TRIANGLES;
     f->glossy = draw->specular > 0;
     f->orthographic = description_camera(d, draw)->projection == PROJECTION_ORTHOGRAPHIC;
     f->eye_is_origin = !f->own_vertex_shader && !f->homogeneous && !f->orthographic;
     f->face_normals =
-        f->shading == SHADING_FLAT && triangles && rasterizer->fill_front == FILL_SOLID;
+        f->shading == SHADING_FLAT && has_faces(p) && rasterizer->fill_front == FILL_SOLID;
     /* Derivatives give the normal of the side that is seen, which is the two-sided one already. */
-    f->flips_back =
-        triangles && rasterizer->cull != CULL_BACK && part_is_two_sided(p, draw) != f->face_normals;
+    f->flips_back = has_faces(p) && rasterizer->cull != CULL_BACK &&
+                    part_is_two_sided(p, draw) != f->face_normals;
     if (f->shading == SHADING_GOURAUD)
         return;
     bool needs_position = f->face_normals || (f->glossy && !f->orthographic);

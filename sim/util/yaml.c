@@ -5,7 +5,8 @@
 #include <string.h>
 #include <yaml.h>
 
-enum { MAX_DEPTH = 32, MAX_KEYS = 1024 };
+/* Merges are the only thing that copies, so they are held in proportion to the file. */
+enum { MAX_DEPTH = 32, MERGED_KEYS_PER_BYTE = 16 };
 
 struct yaml_file {
     yaml_node root;
@@ -20,6 +21,7 @@ typedef struct {
     yaml_event_t event;
     GArray *open_items;  /* of every list and mapping not closed yet, the innermost last */
     GHashTable *anchors; /* name to finished yaml_node, so no alias can form a cycle */
+    int64_t merges_left;
     GError **error;
 } loader;
 
@@ -136,6 +138,11 @@ static bool merge(loader *l, const yaml_node *sources, GHashTable *keys)
         const yaml_node *source = several ? &sources->items[s] : sources;
         if (source->kind != NODE_MAPPING)
             return yaml_expected(l->error, source, "a mapping to merge");
+        l->merges_left -= 1 + source->count;
+        if (l->merges_left < 0)
+            return input_error(l->error, l->path, sources->key_line,
+                               "merges copy more than %d keys for each byte of the file",
+                               MERGED_KEYS_PER_BYTE);
         for (uint32_t i = 0; i < source->count; i++)
             if (g_hash_table_add(keys, (char *)source->items[i].key))
                 g_array_append_val(l->open_items, source->items[i]);
@@ -154,8 +161,7 @@ static bool load_mapping(loader *l, int depth, yaml_node *mapping)
             if (!merge(l, &merged, keys))
                 return false;
             close_items(l, mapping, first);
-            return mapping->count <= MAX_KEYS ||
-                   yaml_error(l->error, mapping, "more than %d keys in one mapping", MAX_KEYS);
+            return true;
         }
         yaml_node value;
         if (!load_pair(l, mapping, depth, &value))
@@ -243,6 +249,7 @@ yaml_file *yaml_load(const char *path, GError **error)
                 .source = source,
                 .open_items = open_items,
                 .anchors = anchors,
+                .merges_left = (int64_t)length * MERGED_KEYS_PER_BYTE,
                 .error = error};
     yaml_parser_initialize(&l.parser);
     yaml_parser_set_input_string(&l.parser, (const yaml_char_t *)source, length);

@@ -20,6 +20,11 @@ static bool submit(void *context, const command *c)
     recording *r = context;
     shot *s = &r->shot;
     s->sent[c->kind]++;
+    if (c->kind == COMMAND_CREATE_SHADER) {
+        shader_program *program = program_assemble(c->create_shader.text, &(assembly_error){0});
+        cr_assert(program, "%s", c->create_shader.text);
+        s->programs[program->stage] = scratch_keep(program, (GDestroyNotify)program_free);
+    }
     if (c->kind == COMMAND_CLEAR) {
         r->framebuffer = c->clear.framebuffer;
         s->draws = 0;

@@ -4,6 +4,7 @@
 #include <criterion/criterion.h>
 
 #include "pipeline/gpu.h"
+#include "pipeline/shader/program.h"
 #include "sim/scene/scene.h"
 #include "tests/support/scratch.h"
 
@@ -28,6 +29,7 @@ typedef struct {
     uint32_t culled_draws, draws;
     const char *labels[LOGGED_DRAWS];
     uint32_t sent[COMMAND_END_FRAME + 1]; /* commands of each kind */
+    const shader_program *programs[2];    /* the last of each stage */
     gpu *gpu;
 } shot;
 

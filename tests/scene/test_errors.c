@@ -133,6 +133,14 @@ Test(errors, aliases_do_not_expand)
     expect_refusal(text->str, "expected a list of 2 to 4, found a list of 10");
 }
 
+Test(errors, merges_that_grow_with_the_square_of_the_file)
+{
+    g_autoptr(GString) text = g_string_new("draws: []\ndefine:\n- &m0 {}\n");
+    for (int i = 1; i < 2000; i++)
+        g_string_append_printf(text, "- &m%d {<<: *m%d, k%d: 1}\n", i, i - 1, i);
+    expect_refusal(text->str, "merges copy more than 16 keys for each byte of the file");
+}
+
 Test(errors, a_file_cut_anywhere_is_a_scene_or_an_error)
 {
     g_autofree char *text = NULL;

@@ -125,6 +125,9 @@ Test(state, topologies_and_index_widths)
                               topologies[i].name);
         cr_expect_eq(gpu_totals(s.gpu).pipeline.ia_primitives, topologies[i].primitives);
     }
+    const shot cloud = render(SMALL "draws: [{shape: cube, scale: 0.5, topology: points}]");
+    cr_expect_eq(gpu_totals(cloud.gpu).pipeline.ia_primitives, 6 * 2 * 3);
+
     uint64_t narrower_bytes = 0;
     for (int bits = 8; bits <= 32; bits *= 2) {
         g_autoptr(GString) indices = g_string_new(NULL);

@@ -200,6 +200,27 @@ Test(surface, what_draws_share_is_uploaded_once)
     cr_expect_eq(often.sent[COMMAND_DRAW], 15);
 }
 
+Test(surface, generated_shaders_interpolate_only_what_is_used)
+{
+    static const struct {
+        const char *keys;
+        uint32_t varyings;
+    } draws[] = {
+        {"shading: unlit", 0},
+        {"shading: unlit, texture: {}", 2},
+        {"shading: unlit, colors: [&c [1, 0, 0], *c, *c, *c]", 3},
+        {"shading: gouraud", 1 + 1}, /* diffuse and specular */
+        {"shading: flat", 3},
+        {"specular: 0", 3},
+        {"texture: {}", 2 + 3 + 3},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(draws); i++) {
+        const shot s = render(SMALL "draws: [{" SQUARE ", %s}]", draws[i].keys);
+        cr_expect_eq(s.programs[SHADER_FRAGMENT]->varying_count, draws[i].varyings, "%s",
+                     draws[i].keys);
+    }
+}
+
 Test(surface, an_own_fragment_shader_follows_the_built_in_vertex_shader)
 {
     scratch_write("mix.tgsi",

@@ -33,6 +33,15 @@ Test(view, scale_roll_pitch_yaw_translate_matrix_is_the_order)
     cr_expect_eq(count_color(s, 255, 255, 255), 16);
 }
 
+Test(view, clip_coordinates_pass_through_without_arithmetic)
+{
+    const shot s = render(SMALL "draws: [{positions: [[1, 2, 3, 4]], shading: unlit}]");
+    const shader_program *vertex = s.programs[SHADER_VERTEX];
+    cr_expect_eq(vertex->instruction_count, 1); /* END */
+    cr_expect_arr_eq(program_output(vertex, (semantic){SEMANTIC_POSITION, 0})->registers,
+                     vertex->inputs[0], sizeof vertex->inputs[0]);
+}
+
 static double depth_of(const char *keys, const char *projection, double z)
 {
     const shot s = render("size: [8, 8]\n%s\ncamera: {eye: [0, 0, 0], at: [0, 0, %g], fovy: 90, "

@@ -147,11 +147,9 @@ static bool read_inline_mesh(reader *r, const yaml_node *mapping, scene_draw *dr
 {
     mesh m = plain_mesh();
     unsigned width = UNSET;
-    if (!yaml_choice(yaml_get(mapping, "topology"),
-                     WORDS("points", "lines", "line_loop", "line_strip", "triangles",
-                           "triangle_strip", "triangle_fan"),
-                     &m.topology, r->error) ||
-        !yaml_choice(yaml_get(mapping, "index_bits"), WORDS("8", "16", "32"), &width, r->error))
+    if (draw->topology != UNSET)
+        m.topology = draw->topology;
+    if (!yaml_choice(yaml_get(mapping, "index_bits"), WORDS("8", "16", "32"), &width, r->error))
         return false;
     const unsigned index_bytes = width == UNSET ? 0 : 1 << width;
     g_autofree char *key = mesh_key(mapping, m.topology, index_bytes);
@@ -222,8 +220,7 @@ bool read_geometry(reader *r, const yaml_node *mapping, scene_draw *draw)
     } sources[] = {
         {{"mesh", "animation"}, read_model},
         {{"shape", "detail"}, read_shape},
-        {{"positions", "colors", "uvs", "normals", "indices", "index_bits", "topology"},
-         read_inline_mesh},
+        {{"positions", "colors", "uvs", "normals", "indices", "index_bits"}, read_inline_mesh},
     };
     size_t chosen = 0;
     while (!yaml_get(mapping, sources[chosen].keys[0]))
@@ -233,5 +230,9 @@ bool read_geometry(reader *r, const yaml_node *mapping, scene_draw *draw)
         for (const char *const *key = sources[other].keys; other != chosen && *key; key++)
             if (!read_either(r, mapping, sources[chosen].keys[0], *key))
                 return false;
-    return sources[chosen].read(r, mapping, draw);
+    return yaml_choice(yaml_get(mapping, "topology"),
+                       WORDS("points", "lines", "line_loop", "line_strip", "triangles",
+                             "triangle_strip", "triangle_fan"),
+                       &draw->topology, r->error) &&
+           sources[chosen].read(r, mapping, draw);
 }

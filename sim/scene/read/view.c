@@ -75,10 +75,9 @@ static bool read_box(reader *r, const yaml_node *node, float least_size, vec4s *
         return yaml_error(r->error, node, "[x, y, width, height] needs a size of at least %g",
                           least_size);
     *box = glms_vec4_mul(*box, (vec4s){{r->zoom.x, r->zoom.y, r->zoom.x, r->zoom.y}});
-    return MAX(box->x + box->z, box->y + box->w) <= MAX_VIEWPORT_EXTENT &&
-                   MIN(box->x, box->y) >= -MAX_VIEWPORT_EXTENT
-               ? true
-               : yaml_error(r->error, node, "reaches past %d pixels", MAX_VIEWPORT_EXTENT);
+    const float reach = fmaxf(fmaxf(box->x + box->z, box->y + box->w), -fminf(box->x, box->y));
+    return reach <= MAX_VIEWPORT_EXTENT ||
+           yaml_error(r->error, node, "reaches past %d pixels", MAX_VIEWPORT_EXTENT);
 }
 
 static bool read_scissor(reader *r, const yaml_node *node, screen_region *region)
