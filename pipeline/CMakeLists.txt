@@ -4,6 +4,7 @@ function(add_pipeline_library target folder)
   add_library(${target} SHARED ${sources})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME rastrum_pipeline
+    INTERPROCEDURAL_OPTIMIZATION_RELEASE ON
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
   target_compile_options(${target} PRIVATE -fno-semantic-interposition ${ARGN})
   target_link_options(${target} PRIVATE -Wl,-Bsymbolic-functions)

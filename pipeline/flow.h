@@ -43,15 +43,8 @@ typedef struct {
 #define ITERATOR_TIMING(depth) ((flow_timing){1, 1, depth})
 
 /* Returns the output link, which is named after the stage. */
-static inline fifo *flow_init(flow *f, board *b, const char *name, step_function step, void *unit,
-                              fifo *in, const token_format *output, flow_timing timing)
-{
-    clock_add_stage(b->clock, &f->stage, name, step, unit);
-    f->in = fifo_connect(in, &f->stage);
-    f->interval = timing.interval;
-    clock_add_link(b->clock, &f->out, &f->stage, name, output, timing.latency, timing.fifo_depth);
-    return &f->out;
-}
+fifo *flow_init(flow *f, board *b, const char *name, step_function step, void *unit, fifo *in,
+                const token_format *output, flow_timing timing);
 
 /* Pushes a token with the given tag, and returns it for the rest to be filled in. */
 ALWAYS_INLINE void *push_tagged(fifo *out, const token_tag *tag, cycle now)
@@ -61,13 +54,7 @@ ALWAYS_INLINE void *push_tagged(fifo *out, const token_tag *tag, cycle now)
     return token;
 }
 
-static inline void *push_marker(fifo *out, token_kind kind, uint8_t slot, cycle now)
-{
-    token_tag *marker = memset(fifo_push(out, now), 0, out->token_size);
-    marker->kind = kind;
-    marker->slot = slot;
-    return marker;
-}
+void *push_marker(fifo *out, token_kind kind, uint8_t slot, cycle now);
 
 /* Whether the flow can work in this cycle. If not, `idle` says why. */
 ALWAYS_INLINE bool flow_can_work(flow *f, cycle now, stage_state *idle)
@@ -96,17 +83,17 @@ ALWAYS_INLINE stage_state flow_worked(flow *f, bool input_used, cycle now)
 /* Works on a live data token, pushes at most one result, and says if the input is used up. */
 typedef bool (*flow_function)(void *unit, const void *input, cycle now);
 
+/* One cycle of a flow whose input is a marker or dead. */
+stage_state flow_pass_over(flow *f, cycle now);
+
 /* One cycle of a flow that can work. */
 ALWAYS_INLINE stage_state flow_work(flow *f, void *unit, cycle now, flow_function work)
 {
     const token_tag *tag = fifo_head(f->in);
-    bool input_used = true;
     f->free_at = now + f->interval;
-    if (UNLIKELY(tag->kind != TOKEN_DATA))
-        push_marker(&f->out, tag->kind, tag->slot, now);
-    else if (!tag->dead)
-        input_used = work(unit, tag, now);
-    return flow_worked(f, input_used, now);
+    if (UNLIKELY(tag->kind | tag->dead))
+        return flow_pass_over(f, now);
+    return flow_worked(f, work(unit, tag, now), now);
 }
 
 ALWAYS_INLINE stage_state flow_step(flow *f, void *unit, cycle now, flow_function work)

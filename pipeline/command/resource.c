@@ -58,7 +58,9 @@ resource *resource_add_image(resource_table *table, const create_image_command *
 
 void resource_add_shader(resource_table *table, resource_id id, shader_program *program)
 {
-    add(table, id, RESOURCE_SHADER)->program = program;
+    resource *r = add(table, id, RESOURCE_SHADER);
+r->program = program;
+r->turns = allocate(program->instruction_count, sizeof(turn));
 }
 
 void resource_remove(resource_table *table, resource_id id)
@@ -68,7 +70,8 @@ void resource_remove(resource_table *table, resource_id id)
     table->live_bytes -= r->bytes;
     if (r->program)
         program_free(r->program);
-    free(r->data);
+    free(r->turns);
+free(r->data);
     free(r);
 }
 

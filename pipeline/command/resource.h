@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pipeline/memory/image.h"
-#include "pipeline/shader/program.h"
+#include "pipeline/shader/turn.h"
 
 #define MAX_RESOURCE_BYTES (4ULL << 30) /* of all buffers and images together */
 
@@ -17,6 +17,7 @@ typedef struct {
     uint64_t bytes, address;
     tiled_image image;
     shader_program *program;
+turn *turns; /* one for each instruction; the cores fill them in */
     /* The sequence numbers of the last work that did each. */
     uint64_t last_used, last_rendered;
 } resource;

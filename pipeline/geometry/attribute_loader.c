@@ -80,7 +80,7 @@ static stage_state load_attributes_step(void *self, cycle now)
         return idle;
     warp_job *job = &unit->jobs[((const pending_warp *)fifo_head(f->in))->job];
     const work_item *work = &unit->work[job->slot];
-    warp_job_bind(job, &work->vertex);
+    warp_job_bind(job, work, SHADER_VERTEX);
     for (uint32_t i = 0; i < work->attribute_count; i++)
         load(&work->attributes[i], job);
     const uint32_t attributes = job->warp.lane_count * work->attribute_count;

@@ -2,9 +2,9 @@
  *
  * Input            a token for each piece of work
  * Output           vertex_group, to primitive assembly; filled warps, to the dispatcher
- * read_indices     looks up 48 indices' lines at a time: 1 cycle for each miss, and at least 1
+ * read_indices     looks up 48 indices' lines at a time: 1 cycle for every 8 misses, and at least 1
  * match_indices    every `interval` cycles, up to indices_per_cycle indices of one primitive
- * read_attributes  looks up a warp's lines: 1 cycle for each miss, and at least 1
+ * read_attributes  looks up a warp's lines: 1 cycle for every 8 misses, and at least 1
  * load_attributes  ceil(vertices x attributes / attributes_per_cycle) cycles a warp, then a
  *                  pipeline of `latency` cycles
  *

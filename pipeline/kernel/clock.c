@@ -71,13 +71,12 @@ void clock_add_link(gpu_clock *clock, fifo *f, const stage *producer, const char
     f->on_room = producer->alarm;
     f->latency = latency;
     f->capacity = latency + depth;
-    f->slots = f->capacity + 1;
-    f->token_size = format->size;
-    f->tokens = clock_allocate(clock, f->slots, f->token_size);
-    f->arrivals = clock_allocate(clock, f->slots, sizeof(cycle));
-    for (uint32_t i = 0; i < f->slots; i++)
-        f->arrivals[i] = NEVER;
-    f->head_arrival = f->last_pop = NEVER;
+    const size_t stride = fifo_slot_stride(format);
+    char *slots = clock_allocate(clock, f->capacity, stride);
+    for (size_t i = 0; i < f->capacity; i++)
+        *(fifo_slot *)(slots + i * stride) =
+            (fifo_slot){SLOT_FREE, (fifo_slot *)(slots + (i + 1) % f->capacity * stride)};
+    f->first = f->head = f->tail = (fifo_slot *)slots;
 }
 
 fifo *fifo_connect(fifo *f, const stage *consumer)
@@ -103,19 +102,19 @@ void clock_add_probe(gpu_clock *clock, probe *p)
 ALWAYS_INLINE uint64_t step_stages(stage *const *stages, uint64_t awake, cycle now)
 {
     uint64_t again = 0;
-    for (; awake; awake &= awake - 1) {
+    do {
         stage *s = stages[__builtin_ctzll(awake)];
         s->cycles[s->state] += now - s->since;
         const stage_state state = s->step(s->unit, now);
         s->state = state % STAGE_STATES;
         s->since = now + state / STAGE_STATES;
         again |= state == STAGE_BUSY ? awake & -awake : 0;
-    }
+    } while (awake &= awake - 1);
     return again;
 }
 
 /* Returns whether any stage was awake. */
-ALWAYS_INLINE bool run_cycle(gpu_clock *clock, uint32_t wheel_count, cycle now)
+ALWAYS_INLINE bool run_cycle(gpu_clock *clock, size_t wheel_count, cycle now)
 {
     bool stepped = false;
     for (size_t w = 0; w < wheel_count; w++) {
@@ -131,10 +130,8 @@ ALWAYS_INLINE bool run_cycle(gpu_clock *clock, uint32_t wheel_count, cycle now)
     return stepped;
 }
 
-clock_result clock_run(gpu_clock *clock, cycle end)
+ALWAYS_INLINE clock_result run(gpu_clock *clock, size_t wheel_count, cycle end)
 {
-    const uint32_t wheel_count = divide_up(clock->stage_count, STAGES_PER_WHEEL);
-    clock->pause = false;
     for (cycle now = clock->now; now < end; now++) {
         if (!run_cycle(clock, wheel_count, now)) {
             if (now - clock->last_stepped < WHEEL_CYCLES)
@@ -152,4 +149,12 @@ clock_result clock_run(gpu_clock *clock, cycle end)
     }
     clock->now = end > clock->now ? end : clock->now;
     return CLOCK_REACHED_END;
+}
+
+/* Most GPUs fit one wheel, which gets a loop of its own. */
+clock_result clock_run(gpu_clock *clock, cycle end)
+{
+    const uint32_t wheel_count = divide_up(clock->stage_count, STAGES_PER_WHEEL);
+    clock->pause = false;
+    return wheel_count == 1 ? run(clock, 1, end) : run(clock, wheel_count, end);
 }

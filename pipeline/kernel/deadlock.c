@@ -6,7 +6,7 @@
 static bool holds_input(const gpu_clock *clock, const stage *s)
 {
     for (uint32_t i = 0; i < clock->link_count; i++)
-        if (clock->links[i]->consumer == s && clock->links[i]->count)
+        if (clock->links[i]->consumer == s && !fifo_is_empty(clock->links[i]))
             return true;
     return false;
 }
@@ -24,7 +24,7 @@ static const stage *awaited_through(const gpu_clock *clock, const stage *s, cons
 {
     if (s->state == STAGE_STALLED && has_full_output(clock, s))
         return link->producer == s && fifo_is_full(link) ? link->consumer : NULL;
-    return link->consumer == s && !link->count ? link->producer : NULL;
+    return link->consumer == s && fifo_is_empty(link) ? link->producer : NULL;
 }
 
 void clock_describe_waits(const gpu_clock *clock, char *text, size_t size)
@@ -42,7 +42,7 @@ void clock_describe_waits(const gpu_clock *clock, char *text, size_t size)
                 used += (size_t)snprintf(
                     text + used, size - used, "\n  %s.%s waits on %s.%s: link '%s' is %s",
                     clock->units[s->unit_index].name, s->name, clock->units[other->unit_index].name,
-                    other->name, link->name, link->count ? "full" : "empty");
+                    other->name, link->name, fifo_is_empty(link) ? "empty" : "full");
         }
     }
 }

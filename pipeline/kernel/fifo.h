@@ -10,65 +10,93 @@
 #include "pipeline/kernel/stage.h"
 #include "pipeline/kernel/token.h"
 
+#define SLOT_FREE (1ULL << 63)
+
+/* The slots form a ring. Each is followed by its token. */
+typedef struct fifo_slot {
+    cycle stamp; /* when its token arrives; or SLOT_FREE, plus the cycle from which it is free */
+    struct fifo_slot *next;
+} fifo_slot;
+
 typedef struct {
-    cycle head_arrival; /* NEVER while empty */
-    cycle last_pop;
-    char *tokens;
-    cycle *arrivals; /* NEVER in free slots, of which there is always one */
-    uint32_t head, tail, slots;
-    uint32_t count, capacity, latency;
-    size_t token_size;
+    fifo_slot *head, *tail;
+    cycle latency;
     stage_alarm on_arrival, on_room;
+    const fifo_slot *first; /* in memory */
+    uint32_t capacity;
     const char *name;
     const token_format *format;
     const stage *producer, *consumer;
 } fifo;
 
+static inline size_t fifo_slot_stride(const token_format *format)
+{
+    return sizeof(fifo_slot) * (1 + divide_up(format->size, sizeof(fifo_slot)));
+}
+
+/* The cycle in which the oldest token arrives; beyond all cycles if there is none. */
+ALWAYS_INLINE cycle fifo_head_arrival(const fifo *f)
+{
+    return f->head->stamp;
+}
+
 ALWAYS_INLINE bool fifo_has_token(const fifo *f, cycle now)
 {
-    return f->head_arrival <= now;
+    return fifo_head_arrival(f) <= now;
 }
 
 ALWAYS_INLINE bool fifo_has_room(const fifo *f, cycle now)
 {
-    return f->count + (f->last_pop == now) < f->capacity;
+    return (int64_t)f->tail->stamp <= (int64_t)(SLOT_FREE | now);
 }
 
-/* For the producer, after a push: unless a pop wakes it, there is no room in the next cycle. */
+/* These two count tokens in flight, and depend on which end has stepped. */
+ALWAYS_INLINE bool fifo_is_empty(const fifo *f)
+{
+    return f->head->stamp & SLOT_FREE;
+}
+
 ALWAYS_INLINE bool fifo_is_full(const fifo *f)
 {
-    return f->count == f->capacity;
+    return !(f->tail->stamp & SLOT_FREE);
+}
+
+/* The slot before `slot` in the ring. */
+static inline const fifo_slot *fifo_slot_before(const fifo *f, const fifo_slot *slot)
+{
+    const size_t stride = fifo_slot_stride(f->format);
+    const char *before = (const char *)slot - stride;
+    return (const fifo_slot *)(slot == f->first ? before + f->capacity * stride : before);
 }
 
 /* For the consumer: the link is full, and nothing in it is still in flight. */
 static inline bool fifo_is_backed_up(const fifo *f, cycle now)
 {
-    return fifo_is_full(f) && f->arrivals[(f->tail ? f->tail : f->slots) - 1] <= now;
+    return fifo_is_full(f) && fifo_slot_before(f, f->tail)->stamp <= now;
+}
+
+/* For probes: the token that left in this cycle, or NULL. */
+static inline const void *fifo_popped(const fifo *f, cycle now)
+{
+    const fifo_slot *slot = fifo_slot_before(f, f->head);
+    return slot->stamp == (SLOT_FREE | (now + 1)) ? slot + 1 : NULL;
 }
 
 /* The oldest token. It stays valid through the cycle that pops it. */
 ALWAYS_INLINE const void *fifo_head(const fifo *f)
 {
-    return f->tokens + f->head * f->token_size;
+    return f->head + 1;
 }
 
-/* For probes: the token that left in the cycle `last_pop`. */
-static inline const void *fifo_last_popped(const fifo *f)
-{
-    return f->tokens + ((f->head ? f->head : f->slots) - 1) * f->token_size;
-}
-
-/* Returns the slot to fill, for a token that is `delay` cycles later than the link's latency. */
+/* Returns the token to fill in, which is `delay` cycles later than the link's latency. */
 ALWAYS_INLINE void *fifo_push_delayed(fifo *f, cycle now, cycle delay)
 {
+    fifo_slot *slot = f->tail;
     const cycle arrival = now + delay + f->latency;
-    const uint32_t slot = f->tail;
-    f->tail = slot + 1 == f->slots ? 0 : slot + 1;
-    f->count++;
-    f->head_arrival = arrival < f->head_arrival ? arrival : f->head_arrival;
-    f->arrivals[slot] = arrival;
+    f->tail = slot->next;
+    slot->stamp = arrival;
     alarm_set(&f->on_arrival, arrival);
-    return f->tokens + slot * f->token_size;
+    return slot + 1;
 }
 
 ALWAYS_INLINE void *fifo_push(fifo *f, cycle now)
@@ -78,18 +106,16 @@ ALWAYS_INLINE void *fifo_push(fifo *f, cycle now)
 
 ALWAYS_INLINE const void *fifo_pop(fifo *f, cycle now)
 {
-    const void *token = fifo_head(f);
-    if (fifo_is_full(f))
+    fifo_slot *slot = f->head;
+    if (slot == f->tail)
         alarm_set(&f->on_room, now + 1);
-    f->arrivals[f->head] = NEVER;
-    f->head = f->head + 1 == f->slots ? 0 : f->head + 1;
-    f->count--;
-    f->head_arrival = f->arrivals[f->head];
-    f->last_pop = now;
-    return token;
+    f->head = slot->next;
+    slot->stamp = SLOT_FREE | (now + 1);
+    return slot + 1;
 }
 
-/* How a stage between these links ends a busy cycle. */
+/* How a stage between these links ends a busy cycle. A token or a pop that it cannot see yet will
+ * wake it. */
 ALWAYS_INLINE stage_state stage_busy_between(const fifo *in, const fifo *out, cycle now)
 {
     if (!fifo_has_token(in, now + 1))

@@ -21,6 +21,7 @@ void cache_init(cache *c, board *b, cache_shape shape, const stage *first, const
     c->ideal = BOARD_PARAMS(b, memory).ideal;
     c->set_count = shape.size_kb * 1024 / shape.line_bytes / CACHE_WAYS;
     c->sets = clock_allocate(b->clock, c->set_count, sizeof(cache_set));
+    c->newest_line = NO_LINE;
     forget_all(c);
     memory_attach(b, &c->link, first, second);
 }
@@ -31,109 +32,105 @@ ALWAYS_INLINE cache_set *set_of(const cache *c, uint32_t line)
     return &c->sets[(uint64_t)(uint32_t)(line * 0x9E3779B1U) * c->set_count >> 32];
 }
 
-static uint32_t least_recent_way(const cache_set *set)
+ALWAYS_INLINE uint32_t least_recent_way(const cache_set *set)
 {
     const uint32_t low = set->last_use[1] < set->last_use[0];
     const uint32_t high = 2 + (set->last_use[3] < set->last_use[2]);
     return set->last_use[high] < set->last_use[low] ? high : low;
 }
 
-static void send(cache *c, memory_request request, work_statistics *account, cycle now)
+/* Sends the request, unless it asks for nothing. */
+ALWAYS_INLINE void send(cache *c, memory_request *request, work_statistics *account, cycle now)
 {
-    *(memory_request *)fifo_push(&c->link.requests, now) = request;
-    c->requested += request.wants_reply;
-    account->memory[c->shape.client].read_bytes += request.read_bytes;
-    account->memory[c->shape.client].write_bytes += request.write_bytes;
+    if (!request->reads && !request->writes)
+        return;
+    request->line_bytes = (uint16_t)c->shape.line_bytes;
+    request->wants_reply = request->reads != 0;
+    c->requested += request->wants_reply;
+    account->memory[c->shape.client].read_bytes += (uint64_t)request->reads * request->line_bytes;
+    account->memory[c->shape.client].write_bytes += (uint64_t)request->writes * request->line_bytes;
+    memory_send(&c->link, request, now);
 }
 
-static memory_request evict(const cache *c, cache_set *set, uint32_t way)
+ALWAYS_INLINE void evict(cache_set *set, uint32_t way, memory_request *request)
 {
-    memory_request request = {0};
     if (set->accessed[way] & ACCESS_WRITE) {
-        request.write_line = set->lines[way];
-        request.write_bytes = (uint16_t)c->shape.line_bytes;
+        request->write_line = set->lines[way];
+        request->writes = 1;
     }
     forget_way(set, way);
-    return request;
 }
 
-/* `found` has the bit of a way that holds the line unfilled, or none. Returns the line's way. */
-static uint32_t miss(cache *c, cache_set *set, uint32_t found, uint32_t line, cache_access access,
-                     work_statistics *account, cycle now)
-{
-    const uint32_t way = found ? (uint32_t)__builtin_ctz(found) : least_recent_way(set);
-    memory_request request = found ? (memory_request){0} : evict(c, set, way);
-    if (access & ACCESS_READ) {
-        request.read_line = line;
-        request.read_bytes = (uint16_t)c->shape.line_bytes;
-        request.wants_reply = true;
-    }
-    if (request.read_bytes || request.write_bytes)
-        send(c, request, account, now);
-    set->lines[way] = line;
-    set->tickets[way] = request.wants_reply ? c->requested : 0;
-    ++*c->shape.misses;
-    return way;
-}
-
-/* Raises `ticket` to the line's. Returns whether it hit. */
-ALWAYS_INLINE bool look_up(cache *c, uint32_t line, cache_access access, cache_ticket *ticket,
-                           work_statistics *account, cycle now)
+/* Adds what a miss needs to `request`, and returns the line's ticket. */
+ALWAYS_INLINE cache_ticket look_up(cache *c, uint32_t line, cache_access access,
+                                   memory_request *request)
 {
     if (UNLIKELY(c->ideal)) {
         ++*c->shape.hits;
-        return true;
+        return 0;
     }
     cache_set *set = set_of(c, line);
     const uint32_t found = i32x4_signs(*(const u32x4 *)set->lines == line);
-    uint32_t way = (uint32_t)__builtin_ctz(found | 1U << (CACHE_WAYS - 1));
-    const bool hit = found && !(access & ~set->accessed[way] & ACCESS_READ);
-    if (hit)
-        ++*c->shape.hits;
-    else
-        way = miss(c, set, found, line, access, account, now);
+    const uint32_t way = found ? (uint32_t)__builtin_ctz(found) : least_recent_way(set);
+    if (!found) {
+        evict(set, way, request);
+        set->lines[way] = line;
+        set->tickets[way] = 0;
+    }
+    const bool fills = access & ~set->accessed[way] & ACCESS_READ;
+    if (fills) {
+        request->read_lines[request->reads++] = line;
+        set->tickets[way] = c->requested + 1;
+    }
+    ++*(found && !fills ? c->shape.hits : c->shape.misses);
     set->accessed[way] |= access;
     set->last_use[way] = ++c->uses;
-    *ticket = set->tickets[way] > *ticket ? set->tickets[way] : *ticket;
-    return hit;
+    return set->tickets[way];
 }
 
-cache_ticket cache_lookup(cache *c, uint32_t line, cache_access access, work_statistics *account,
-                          cycle now)
+void cache_look_up_anew(cache *c, uint32_t line, cache_access access, work_statistics *account,
+                        cycle now)
 {
-    cache_ticket ticket = 0;
-    look_up(c, line, access, &ticket, account, now);
-    return ticket;
+    memory_request request = {0};
+    c->newest_ticket = look_up(c, line, access, &request);
+    c->newest_access = (line == c->newest_line ? c->newest_access : 0) | access;
+    c->newest_line = line;
+    send(c, &request, account, now);
 }
 
 bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycle now)
 {
-    for (bool hit = true; hit && list->next < list->count; list->next++) {
-        const bool written = list->count - list->next <= list->written;
-        hit = look_up(c, list->lines[list->next], written ? ACCESS_UPDATE : ACCESS_READ,
-                      &list->ticket, account, now);
+    memory_request request = {0};
+    cache_ticket latest = list->ticket;
+    const uint32_t first_written = list->count - list->written;
+    uint32_t i = list->next;
+    for (; i < list->count && request.reads < MAX_REQUEST_LINES && !request.writes; i++) {
+        const cache_ticket ticket =
+            look_up(c, list->lines[i], i < first_written ? ACCESS_READ : ACCESS_UPDATE, &request);
+        latest = ticket > latest ? ticket : latest;
     }
-    return list->next == list->count;
+    list->next = i;
+    list->ticket = latest;
+    c->newest_line = NO_LINE;
+    send(c, &request, account, now);
+    return i == list->count;
 }
 
 void cache_write_around(cache *c, uint32_t line, work_statistics *account, cycle now)
 {
-    if (!c->ideal)
-        send(c, (memory_request){.write_line = line, .write_bytes = (uint16_t)c->shape.line_bytes},
-             account, now);
+    send(c, &(memory_request){.write_line = line, .writes = !c->ideal}, account, now);
 }
 
 bool cache_flush(cache *c, work_statistics *account, cycle now)
 {
-    while (c->flushed_lines < c->set_count * CACHE_WAYS) {
-        const uint32_t i = c->flushed_lines++;
-        const memory_request request = evict(c, &c->sets[i / CACHE_WAYS], i % CACHE_WAYS);
-        if (request.write_bytes) {
-            send(c, request, account, now);
-            return false;
-        }
-    }
-    return true;
+    if (c->flushed_lines == c->set_count * CACHE_WAYS)
+        return true;
+    memory_request request = {0};
+    for (; c->flushed_lines < c->set_count * CACHE_WAYS && !request.writes; c->flushed_lines++)
+        evict(&c->sets[c->flushed_lines / CACHE_WAYS], c->flushed_lines % CACHE_WAYS, &request);
+    c->newest_line = NO_LINE;
+    send(c, &request, account, now);
+    return !request.writes;
 }
 
 cache_ticket cache_fence(cache *c, cycle now)
@@ -141,7 +138,7 @@ cache_ticket cache_fence(cache *c, cycle now)
     c->flushed_lines = 0;
     if (c->ideal)
         return 0;
-    *(memory_request *)fifo_push(&c->link.requests, now) = (memory_request){.wants_reply = true};
+    memory_send(&c->link, &(memory_request){.wants_reply = true}, now);
     return ++c->requested;
 }
 
@@ -149,6 +146,7 @@ void cache_enter_epoch(cache *c, uint64_t epoch)
 {
     if (epoch > c->epoch) {
         c->epoch = epoch;
+        c->newest_line = NO_LINE;
         forget_all(c);
     }
 }

@@ -38,6 +38,9 @@ typedef struct {
     uint32_t flushed_lines; /* how far the flush in progress has come */
     uint64_t uses, epoch;
     cache_ticket requested, served;
+    /* The last single look-up. To repeat it changes nothing, so it need not search. */
+    uint32_t newest_line, newest_access;
+    cache_ticket newest_ticket;
     memory_link link;
 } cache;
 
@@ -59,9 +62,19 @@ ALWAYS_INLINE bool cache_user_can_work(const cache *c, flow *f, cycle now, stage
     return cache_is_ready(c, now);
 }
 
+void cache_look_up_anew(cache *c, uint32_t line, cache_access access, work_statistics *account,
+                        cycle now);
+
 /* `line` is address / line_bytes. Traffic is charged to `account`. */
-cache_ticket cache_lookup(cache *c, uint32_t line, cache_access access, work_statistics *account,
-                          cycle now);
+ALWAYS_INLINE cache_ticket cache_lookup(cache *c, uint32_t line, cache_access access,
+                                        work_statistics *account, cycle now)
+{
+    if (line == c->newest_line && !(access & ~c->newest_access))
+        ++*c->shape.hits;
+    else
+        cache_look_up_anew(c, line, access, account, now);
+    return c->newest_ticket;
+}
 
 typedef struct {
     const uint32_t *lines;
@@ -71,7 +84,7 @@ typedef struct {
     cache_ticket ticket; /* for those before `next` */
 } line_list;
 
-/* Looks lines up as far as the first miss. Returns true once the list is done. */
+/* Looks lines up until their misses fill a request. Returns true once the list is done. */
 bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycle now);
 
 /* Writes a whole line past the cache, which must not hold it. */

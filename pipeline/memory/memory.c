@@ -6,29 +6,34 @@ typedef struct {
     stage stage;
     cycle free_at;
     uint32_t carried_bytes; /* the part of a cycle that the last transfer ran over */
-    uint32_t next_link, link_count;
+    link_set in_use;
+ link_set after_last; /* the links that come after the one served last */
     memory_params param;
     memory_counters count;
     memory_link *links[MAX_MEMORY_LINKS];
 } memory_port;
 
-static memory_link *arbitrate(memory_port *unit, cycle now)
+ALWAYS_INLINE memory_link *first_with_request(const memory_port *unit, link_set links, cycle now)
 {
-    uint32_t next = unit->next_link;
-    for (uint32_t i = 0; i < unit->link_count; i++) {
-        memory_link *link = unit->links[next];
-        next = next + 1 == unit->link_count ? 0 : next + 1;
-        if (fifo_has_token(&link->requests, now)) {
-            unit->next_link = next;
+    for (; links; links &= links - 1) {
+        const uint64_t low = (uint64_t)links;
+        memory_link *link =
+            unit->links[low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(links >> 64))];
+        if (fifo_has_token(&link->requests, now))
             return link;
-        }
     }
     return NULL;
 }
 
+static memory_link *arbitrate(const memory_port *unit, cycle now)
+{
+    memory_link *link = first_with_request(unit, unit->in_use & unit->after_last, now);
+    return link ? link : first_with_request(unit, unit->in_use & ~unit->after_last, now);
+}
+
 static uint32_t transfer_cycles(memory_port *unit, const memory_request *request)
 {
-    const uint32_t bytes = unit->carried_bytes + request->read_bytes + request->write_bytes;
+    const uint32_t bytes = unit->carried_bytes + (request->reads + request->writes) * request->line_bytes;
     const uint32_t cycles = bytes / unit->param.bytes_per_cycle;
     unit->carried_bytes = cycles ? bytes % unit->param.bytes_per_cycle : 0;
     return cycles ? cycles : 1;
@@ -44,13 +49,16 @@ static stage_state memory_step(void *self, cycle now)
         return STAGE_STARVED;
 
     const memory_request *request = fifo_pop(&link->requests, now);
+    unit->after_last = -(link->bit << 1);
+    if (fifo_is_empty(&link->requests))
+        unit->in_use &= ~link->bit;
     const uint32_t cycles = transfer_cycles(unit, request);
     if (request->wants_reply)
         *(memory_reply *)fifo_push_delayed(&link->replies, now, cycles - 1) =
-            (memory_reply){request->read_line};
+            (memory_reply){request->reads};
     unit->count.requests++;
-    unit->count.read_bytes += request->read_bytes;
-    unit->count.write_bytes += request->write_bytes;
+    unit->count.read_bytes += (uint64_t)request->reads * request->line_bytes;
+    unit->count.write_bytes += (uint64_t)request->writes * request->line_bytes;
     unit->free_at = now + cycles;
     return stage_busy_until(&unit->stage, now, unit->free_at);
 }
@@ -67,10 +75,11 @@ void memory_create(board *b)
 {
     BOARD_ADD_UNIT(b, memory_port, memory, SINGLE_UNIT);
     clock_add_stage(b->clock, &unit->stage, "port", memory_step, unit);
-    unit->link_count = b->memory_link_count;
-    for (uint32_t i = 0; i < unit->link_count; i++) {
+    for (uint32_t i = 0; i < b->memory_link_count; i++) {
         memory_link *link = unit->links[i] = b->memory_links[i];
-        fifo_connect(&link->requests, &unit->stage);
+        link->bit = (link_set)1 << i;
+link->in_use = &unit->in_use;
+fifo_connect(&link->requests, &unit->stage);
         clock_add_link(b->clock, &link->replies, &unit->stage, "memory_replies",
                        memory_reply_format(), unit->param.latency, 1);
     }

@@ -22,22 +22,35 @@
 
 DECLARE_UNIT_TYPE(memory, MEMORY_PARAMS, MEMORY_COUNTERS);
 
-/* A fill, the write-back that it causes, or both. With neither, it is a fence. */
-#define MEMORY_REQUEST_FIELDS(F, A)                             \
-    F(uint32_t, read_line, 32) /* address / the cache's line */ \
-    F(uint32_t, write_line, 32)                                 \
-    F(uint16_t, read_bytes, 9)                                  \
-    F(uint16_t, write_bytes, 9)                                 \
+enum { MAX_REQUEST_LINES = 8 };
+
+/* A burst of fills, a write-back, or both. With neither, it is a fence. */
+#define MEMORY_REQUEST_FIELDS(F, A) \
+    A(uint32_t, read_lines, MAX_REQUEST_LINES, 32) /* address / line_bytes */ \
+    F(uint32_t, write_line, 32) \
+    F(uint16_t, line_bytes, 9) \
+    F(uint8_t, reads, 4) \
+    F(uint8_t, writes, 1) \
     F(uint8_t, wants_reply, 1)
 DEFINE_TOKEN(memory_request, MEMORY_REQUEST_FIELDS)
 
-#define MEMORY_REPLY_FIELDS(F, A) F(uint32_t, line, 32)
+#define MEMORY_REPLY_FIELDS(F, A) F(uint8_t, lines, 4)
 DEFINE_TOKEN(memory_reply, MEMORY_REPLY_FIELDS)
+
+typedef unsigned __int128 link_set;
 
 /* A client must take each reply in the cycle that it arrives. */
 typedef struct memory_link {
     fifo requests, replies;
+    link_set bit;
+    link_set *in_use; /* the port's: the links that are not empty, which spares it a search */
 } memory_link;
+
+ALWAYS_INLINE void memory_send(memory_link *link, const memory_request *request, cycle now)
+{
+    *(memory_request *)fifo_push(&link->requests, now) = *request;
+    *link->in_use |= link->bit;
+}
 
 void memory_attach(board *b, memory_link *link, const stage *requester, const stage *receiver);
 

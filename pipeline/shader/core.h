@@ -6,7 +6,7 @@
  *             warp_size / special_lanes if it is a reciprocal, a root or a transcendental
  * Latency     a result can be read `latency` cycles after its instruction starts, or
  *             special_latency after a special one has issued. A warp ends after its last result.
- * Scheduling  greedy, then oldest: a warp keeps the core until it must wait
+ * Scheduling  greedy, then oldest: a warp keeps the core until it must wait (see turn.h)
  */
 #pragma once
 

@@ -26,8 +26,7 @@ typedef struct {
 /* A shader too large for the file takes all of it, and spills the rest. */
 static uint32_t registers_taken(const dispatcher *unit, const warp_job *job)
 {
-    const uint32_t needed = job->warp.binding->program->register_count - FIRST_REGISTER;
-    return needed < unit->register_file ? needed : unit->register_file;
+    return job->registers_needed < unit->register_file ? job->registers_needed : unit->register_file;
 }
 
 static void collect_finished(dispatcher *unit, cycle now)

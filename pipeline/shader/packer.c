@@ -42,7 +42,7 @@ ALWAYS_INLINE bool pack_quads(packer *unit, const fragment_bundle *in)
     warp_job *job = unit->open;
     warp *w = &job->warp;
     if (w->lane_count == 0)
-        warp_job_bind(job, &unit->work[job->slot].fragment);
+        warp_job_bind(job, &unit->work[job->slot], SHADER_FRAGMENT);
     const quad_group *group = &in->group;
     const float *varyings = unit->attributes + in->tag.attributes;
     size_t lane = w->lane_count;

@@ -23,16 +23,10 @@ warp_buffer *warp_buffers_create(board *b)
     return buffers;
 }
 
-static void free_registers(warp_job *job)
-{
-    free(job->warp.registers);
-    free(job->scoreboard);
-}
-
 void warp_buffers_free_registers(warp_buffer *buffers)
 {
     for (uint32_t i = 0; i < buffers[SHADER_VERTEX].size + buffers[SHADER_FRAGMENT].size; i++)
-        free_registers(&buffers[SHADER_VERTEX].jobs[i]);
+        free(buffers[SHADER_VERTEX].jobs[i].warp.registers);
 }
 
 void warp_buffer_attach_filler(warp_buffer *buffer, board *b, const stage *filler)
@@ -62,14 +56,17 @@ warp_job *warp_buffer_reserve(warp_buffer *buffer, uint8_t slot, cycle now)
 }
 
 /* Registers grow to the largest shader seen, so a steady run allocates nothing. */
-void warp_job_bind(warp_job *job, const shader_binding *binding)
+void warp_job_bind(warp_job *job, const work_item *work, shader_stage kind)
 {
+const shader_binding *binding = kind == SHADER_VERTEX ? &work->vertex : &work->fragment;
     const uint32_t needed = binding->program->register_count;
     job->warp.binding = binding;
+job->turns = work->turns[kind];
+job->registers_needed = needed - FIRST_REGISTER;
     if (UNLIKELY(needed > job->register_capacity)) {
-        free_registers(job);
+        free(job->warp.registers);
         job->warp.registers = allocate(needed, job->warp.width * sizeof(float));
-        job->scoreboard = allocate(needed, sizeof(cycle));
+        
         job->register_capacity = needed;
     }
 }

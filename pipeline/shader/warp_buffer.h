@@ -9,18 +9,18 @@
 
 typedef struct warp_job {
     /* Kept by the core that runs it. */
-    cycle ready_at;    /* NEVER while it waits for the texture unit */
-    cycle *scoreboard; /* when each register's value is ready */
-    cycle last_result;
+    cycle ready_at;   /* NEVER while it waits for the texture unit */
+    cycle results_at; /* when its last turn's results have landed */
+    turn *turns;      /* its program's, by first instruction */
     warp_segment segment; /* executed already; `first` is the next to issue */
     uint32_t open_requests;
     uint32_t instructions;
-    bool spill_served;
+    bool spill_requested; /* for its next turn */
 
     bool finished; /* kept by the dispatcher */
     uint16_t index;
     uint8_t slot;
-    uint32_t register_capacity;
+    uint32_t registers_needed, register_capacity;
 
     /* Fragment warps. One with no lanes only carries its markers. */
     lane_mask covered;
@@ -60,7 +60,7 @@ ALWAYS_INLINE bool warp_buffer_has_room(const warp_buffer *buffer, cycle now)
 warp_job *warp_buffer_reserve(warp_buffer *buffer, uint8_t slot, cycle now);
 
 /* Gives a job its shader, before its first lane. */
-void warp_job_bind(warp_job *job, const shader_binding *binding);
+void warp_job_bind(warp_job *job, const work_item *work, shader_stage kind);
 
 ALWAYS_INLINE void push_warp(fifo *link, const warp_job *job, cycle now, cycle delay)
 {

@@ -2,7 +2,7 @@
  *
  * Input       texture_request
  * Output      the warp's token, once its results are in its registers
- * look_up     finds a request's cache lines: 1 cycle for each miss, and at least `interval`
+ * look_up     finds a request's cache lines: 1 cycle for every 8 misses, and at least `interval`
  * filter      once the lines have come, 1 cycle for every quads_per_cycle quads, or twice that
  *             where two mipmap levels blend; then a pipeline of `latency` cycles
  */

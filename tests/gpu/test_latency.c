@@ -27,9 +27,10 @@ static void watch(void *context, gpu_clock *clock, cycle now)
     stopwatch *s = context;
     for (uint32_t i = 0; i < clock->link_count; i++) {
         const fifo *link = clock->links[i];
-        if (link->last_pop != now || s->taken_at[i])
+        const char *token = fifo_popped(link, now);
+if (!token || s->taken_at[i])
             continue;
-        const char *kind = find_field(link->format, fifo_last_popped(link), "kind");
+        const char *kind = find_field(link->format, token, "kind");
         if (kind && *kind == 0)
             s->taken_at[i] = now;
     }
