@@ -7,7 +7,7 @@ function(add_pipeline_library target folder)
     INTERPROCEDURAL_OPTIMIZATION_RELEASE ON
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
   target_compile_options(${target} PRIVATE -fno-semantic-interposition ${ARGN})
-  target_link_options(${target} PRIVATE -Wl,-Bsymbolic-functions)
+  target_link_options(${target} PRIVATE -Wno-psabi -Wl,-Bsymbolic-functions)
   target_link_libraries(${target} PRIVATE m)
 endfunction()
 
@@ -16,5 +16,8 @@ add_pipeline_library(pipeline lib)
 # The same source again for AVX2. The dynamic loader picks it where the host can run it.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_pipeline_library(pipeline_avx2 lib/glibc-hwcaps/x86-64-v3 -march=x86-64-v3)
+  # GCC otherwise copies tokens 16 bytes at a time.
+  target_compile_options(pipeline_avx2 PRIVATE
+    "$<$<C_COMPILER_ID:GNU>:-mmove-max=256;-mstore-max=256>")
   add_dependencies(pipeline pipeline_avx2)
 endif()

@@ -34,8 +34,8 @@ static void wire(gpu *g, board *b)
     link = tile_walker_create(b, link);
     link = scan_converter_create(b, link);
     link = interpolator_create(b, link);
-    link = early_z_create(b, link, &g->commands->retirements);
-    packer_create(b, link, fragment_warps, g->attributes.varyings);
+    const tested_output tested = early_z_create(b, link, &g->commands->retirements);
+    packer_create(b, tested, fragment_warps, g->attributes.varyings);
 
     wire_shader_cores(b, g->warps);
 

@@ -104,6 +104,7 @@ fifo *attribute_loader_create(board *b, fifo *in, vertex_fetch_counters *count)
     cache_init(&unit->cache, b,
                (cache_shape){param.cache_kb, VERTEX_LINE_BYTES, CLIENT_vertex,
                              &count->attribute_hits, &count->attribute_misses},
-               &unit->read_attributes.stage, &unit->load_attributes.stage);
+               &unit->read_attributes.stage);
+    cache_connect(&unit->cache, &unit->load_attributes.stage);
     return ready;
 }

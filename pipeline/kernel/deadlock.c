@@ -3,10 +3,16 @@
 
 #include "pipeline/kernel/clock.h"
 
+/* Nobody waits for a token on a link of credits. */
+static bool takes_tokens(const stage *s, const fifo *link)
+{
+    return link->consumer == s && link->on_arrival.bit;
+}
+
 static bool holds_input(const gpu_clock *clock, const stage *s)
 {
     for (uint32_t i = 0; i < clock->link_count; i++)
-        if (clock->links[i]->consumer == s && !fifo_is_empty(clock->links[i]))
+        if (takes_tokens(s, clock->links[i]) && !fifo_is_empty(clock->links[i]))
             return true;
     return false;
 }
@@ -24,7 +30,7 @@ static const stage *awaited_through(const gpu_clock *clock, const stage *s, cons
 {
     if (s->state == STAGE_STALLED && has_full_output(clock, s))
         return link->producer == s && fifo_is_full(link) ? link->consumer : NULL;
-    return link->consumer == s && fifo_is_empty(link) ? link->producer : NULL;
+    return takes_tokens(s, link) && fifo_is_empty(link) ? link->producer : NULL;
 }
 
 void clock_describe_waits(const gpu_clock *clock, char *text, size_t size)

@@ -122,6 +122,22 @@ ALWAYS_INLINE i32x8 i32x8_permute(i32x8 table, i32x8 index)
                  table[index[lane] & 7]);
 }
 
+ALWAYS_INLINE f32x8 f32x8_replace_nan(f32x8 x, f32x8 other)
+{
+    RETURN_LANES(f32x8, _mm256_blendv_ps(x, other, _mm256_cmp_ps(x, x, _CMP_UNORD_Q)),
+                 __builtin_isnan(x[lane]) ? other[lane] : x[lane]);
+}
+
+/* a b + c, only for operands that leave nothing to round: fused or not, the bits are the same. */
+ALWAYS_INLINE f64x4 f64x4_exact_multiply_add(f64x4 a, f64x4 b, f64x4 c)
+{
+#ifdef __FMA__
+    return _mm256_fmadd_pd(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
 /* Clamps to 0..1; NaN gives 0. */
 ALWAYS_INLINE f32x8 f32x8_saturate(f32x8 x)
 {

@@ -15,7 +15,7 @@ static void forget_all(cache *c)
         forget_way(&c->sets[i / CACHE_WAYS], i % CACHE_WAYS);
 }
 
-void cache_init(cache *c, board *b, cache_shape shape, const stage *first, const stage *second)
+void cache_init(cache *c, board *b, cache_shape shape, const stage *first)
 {
     c->shape = shape;
     c->ideal = BOARD_PARAMS(b, memory).ideal;
@@ -23,7 +23,7 @@ void cache_init(cache *c, board *b, cache_shape shape, const stage *first, const
     c->sets = clock_allocate(b->clock, c->set_count, sizeof(cache_set));
     c->newest_line = NO_LINE;
     forget_all(c);
-    memory_attach(b, &c->link, first, second);
+    memory_attach(b, &c->link, first);
 }
 
 /* Fibonacci hashing spreads rows and columns of an image evenly, whatever its width. */

@@ -44,7 +44,7 @@ typedef struct {
     memory_link link;
 } cache;
 
-void cache_init(cache *c, board *b, cache_shape shape, const stage *first, const stage *second);
+void cache_init(cache *c, board *b, cache_shape shape, const stage *first);
 
 /* ---- The first stage. Each of these sends at most one request, and needs cache_is_ready. ---- */
 
@@ -100,6 +100,11 @@ cache_ticket cache_fence(cache *c, cycle now);
 void cache_enter_epoch(cache *c, uint64_t epoch);
 
 /* ---- The second stage. ---- */
+
+static inline void cache_connect(cache *c, const stage *second)
+{
+    fifo_connect(&c->link.replies, second);
+}
 
 /* Call first in every step. */
 ALWAYS_INLINE void cache_receive(cache *c, cycle now)

@@ -32,10 +32,12 @@ typedef struct {
 #define IMAGE_Y_OFFSET(y, tiles_across) \
     (((y)&1) << 1 | ((y)&2) << 2 | ((y)&4) << 3 | (((y) >> 3) * (tiles_across)) << 6)
 
-/* The place of quad 0..15 in its tile, in pixels, and the quad that holds a pixel. */
+/* The place of quad 0..15 in its tile, in pixels. */
 #define QUAD_X(quad) (((quad)&1) << 1 | ((quad)&4))
 #define QUAD_Y(quad) (((quad)&2) | ((quad)&8) >> 1)
-#define QUAD_AT(x, y) (((x)&2) >> 1 | ((y)&2) | ((x)&4) | ((y)&4) << 1)
+#define FOR_EACH_QUAD(F)                                                                           \
+    F(0), F(1), F(2), F(3), F(4), F(5), F(6), F(7), F(8), F(9), F(10), F(11), F(12), F(13), F(14), \
+        F(15)
 
 /* Everything but `pixels` and `address`. */
 tiled_image image_layout(image_format format, uint32_t width, uint32_t height, uint32_t levels);

@@ -7,7 +7,7 @@ typedef struct {
     cycle free_at;
     uint32_t carried_bytes; /* the part of a cycle that the last transfer ran over */
     link_set in_use;
- link_set after_last; /* the links that come after the one served last */
+    link_set after_last; /* the links that come after the one served last */
     memory_params param;
     memory_counters count;
     memory_link *links[MAX_MEMORY_LINKS];
@@ -33,7 +33,8 @@ static memory_link *arbitrate(const memory_port *unit, cycle now)
 
 static uint32_t transfer_cycles(memory_port *unit, const memory_request *request)
 {
-    const uint32_t bytes = unit->carried_bytes + (request->reads + request->writes) * request->line_bytes;
+    const uint32_t bytes =
+        unit->carried_bytes + (request->reads + request->writes) * request->line_bytes;
     const uint32_t cycles = bytes / unit->param.bytes_per_cycle;
     unit->carried_bytes = cycles ? bytes % unit->param.bytes_per_cycle : 0;
     return cycles ? cycles : 1;
@@ -63,11 +64,11 @@ static stage_state memory_step(void *self, cycle now)
     return stage_busy_until(&unit->stage, now, unit->free_at);
 }
 
-void memory_attach(board *b, memory_link *link, const stage *requester, const stage *receiver)
+void memory_attach(board *b, memory_link *link, const stage *requester)
 {
     clock_add_link(b->clock, &link->requests, requester, "memory_requests", memory_request_format(),
                    1, BOARD_PARAMS(b, memory).queue_depth);
-    fifo_connect(&link->replies, receiver);
+
     b->memory_links[b->memory_link_count++] = link;
 }
 
@@ -78,8 +79,8 @@ void memory_create(board *b)
     for (uint32_t i = 0; i < b->memory_link_count; i++) {
         memory_link *link = unit->links[i] = b->memory_links[i];
         link->bit = (link_set)1 << i;
-link->in_use = &unit->in_use;
-fifo_connect(&link->requests, &unit->stage);
+        link->in_use = &unit->in_use;
+        fifo_connect(&link->requests, &unit->stage);
         clock_add_link(b->clock, &link->replies, &unit->stage, "memory_replies",
                        memory_reply_format(), unit->param.latency, 1);
     }

@@ -25,12 +25,12 @@ DECLARE_UNIT_TYPE(memory, MEMORY_PARAMS, MEMORY_COUNTERS);
 enum { MAX_REQUEST_LINES = 8 };
 
 /* A burst of fills, a write-back, or both. With neither, it is a fence. */
-#define MEMORY_REQUEST_FIELDS(F, A) \
+#define MEMORY_REQUEST_FIELDS(F, A)                                           \
     A(uint32_t, read_lines, MAX_REQUEST_LINES, 32) /* address / line_bytes */ \
-    F(uint32_t, write_line, 32) \
-    F(uint16_t, line_bytes, 9) \
-    F(uint8_t, reads, 4) \
-    F(uint8_t, writes, 1) \
+    F(uint32_t, write_line, 32)                                               \
+    F(uint16_t, line_bytes, 9)                                                \
+    F(uint8_t, reads, 4)                                                      \
+    F(uint8_t, writes, 1)                                                     \
     F(uint8_t, wants_reply, 1)
 DEFINE_TOKEN(memory_request, MEMORY_REQUEST_FIELDS)
 
@@ -39,7 +39,7 @@ DEFINE_TOKEN(memory_reply, MEMORY_REPLY_FIELDS)
 
 typedef unsigned __int128 link_set;
 
-/* A client must take each reply in the cycle that it arrives. */
+/* A client connects `replies` itself, and must take each reply in the cycle that it arrives. */
 typedef struct memory_link {
     fifo requests, replies;
     link_set bit;
@@ -52,7 +52,7 @@ ALWAYS_INLINE void memory_send(memory_link *link, const memory_request *request,
     *link->in_use |= link->bit;
 }
 
-void memory_attach(board *b, memory_link *link, const stage *requester, const stage *receiver);
+void memory_attach(board *b, memory_link *link, const stage *requester);
 
 /* Call after every client is attached. */
 void memory_create(board *b);

@@ -17,9 +17,9 @@ ALWAYS_INLINE bool interpolate(void *self, const void *input, cycle now)
     const quad_bundle *in = input;
     fragment_bundle *out = push_tagged(&unit->interpolate.out, &in->tag, now);
     out->group = in->group;
-    interpolate_pair(&in->triangle, &in->group, 0, &out->pairs[0]);
+    interpolate_pair(&in->triangle, &in->group, 0, out->pixels);
     if (UNLIKELY(in->group.count > 2))
-        interpolate_pair(&in->triangle, &in->group, 1, &out->pairs[1]);
+        interpolate_pair(&in->triangle, &in->group, 2, out->pixels);
     unit->count.bundles++;
     return true;
 }

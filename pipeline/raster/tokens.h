@@ -92,7 +92,7 @@ DEFINE_TOKEN(triangle_tile, TRIANGLE_TILE_FIELDS)
 
 enum { MAX_BUNDLE_QUADS = 4 };
 
-/* Up to quads_per_cycle covered quads of one tile. Entries past `count` are zero. */
+/* Up to quads_per_cycle covered quads of one tile. Entries past `count` mean nothing. */
 #define QUAD_GROUP_FIELDS(F, A)                                        \
     F(uint16_t, tile_x, 10)                                            \
     F(uint16_t, tile_y, 10)                                            \
@@ -107,18 +107,22 @@ DEFINE_TOKEN(quad_group, QUAD_GROUP_FIELDS)
     F(triangle, triangle, 0)
 DEFINE_TOKEN(quad_bundle, QUAD_BUNDLE_FIELDS)
 
-/* The pixels of two quads. */
-#define QUAD_PAIR_FIELDS(F, A)                         \
-    A(uint32_t, depth, 8, 24)                          \
-    A(float, weight1, 8, 32) /* perspective-correct */ \
-    A(float, weight2, 8, 32)
-DEFINE_TOKEN(quad_pair, QUAD_PAIR_FIELDS)
+typedef u32x4 four_depths;
+typedef f32x4 four_floats;
+DEFINE_NUMBER(four_depths, FORMAT_UNSIGNED, uint32_t, 4)
+DEFINE_NUMBER(four_floats, FORMAT_FLOAT, float, 4)
+
+#define QUAD_PIXELS_FIELDS(F, A)                          \
+    F(four_depths, depth, 24)                             \
+    F(four_floats, weight1, 32) /* perspective-correct */ \
+    F(four_floats, weight2, 32)
+DEFINE_TOKEN(quad_pixels, QUAD_PIXELS_FIELDS)
 
 /* The pixels of quads past group.count mean nothing. */
 #define FRAGMENT_BUNDLE_FIELDS(F, A) \
     F(token_tag, tag, 0)             \
     F(quad_group, group, 0)          \
-    A(quad_pair, pairs, MAX_BUNDLE_QUADS / 2, 0)
+    A(quad_pixels, pixels, MAX_BUNDLE_QUADS, 0)
 DEFINE_TOKEN(fragment_bundle, FRAGMENT_BUNDLE_FIELDS)
 
 ALWAYS_INLINE f32x4 canonical_f32x4(f32x4 x)
@@ -129,6 +133,5 @@ ALWAYS_INLINE f32x4 canonical_f32x4(f32x4 x)
 
 ALWAYS_INLINE f32x8 canonical_f32x8(f32x8 x)
 {
-    return (f32x8)i32x8_select(((i32x8)x & INT32_MAX) > 0x7F800000, i32x8_splat(CANONICAL_NAN),
-                               (i32x8)x);
+    return f32x8_replace_nan(x, (f32x8)i32x8_splat(CANONICAL_NAN));
 }

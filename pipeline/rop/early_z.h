@@ -2,14 +2,16 @@
  * and drops the quads that fail. Other draws' quads pass through, to be tested in the ROPs.
  *
  * Input       fragment_bundle; a notice of each piece of work that retires
- * Output      fragment_bundle, with only the quads that have a pixel left
- * test        a pipeline of `latency` cycles that takes a bundle every `interval`. A bundle waits
- *             while a clear, or an older draw that tests late on its tile, is in flight.
- * release     holds each bundle until its line of the depth cache has come: 1 cycle
+ * Output      tested_bundle, with only the quads that have a pixel left
+ * Timing      a pipeline of `latency` cycles that takes a bundle every `interval`. A bundle waits
+ *             while a clear, or an older draw that tests late on its tile, is in flight. Its
+ *             consumer is the depth cache's second stage: it holds a bundle until its tile has
+ * come.
  */
 #pragma once
 
-#include "pipeline/board.h"
+#include "pipeline/memory/cache.h"
+#include "pipeline/raster/tokens.h"
 
 #define EARLY_Z_PARAMS(X)                                                  \
     X(enabled, BOOLEAN(true), "test before shading wherever that is safe") \
@@ -24,4 +26,15 @@
 
 DECLARE_UNIT_TYPE(early_z, EARLY_Z_PARAMS, EARLY_Z_COUNTERS);
 
-fifo *early_z_create(board *b, fifo *in, fifo *retirements);
+#define TESTED_BUNDLE_FIELDS(F, A) \
+    TICKETED_TOKEN_FIELDS(F, A)    \
+    F(quad_group, group, 0)        \
+    A(quad_pixels, pixels, MAX_BUNDLE_QUADS, 0)
+DEFINE_TOKEN(tested_bundle, TESTED_BUNDLE_FIELDS)
+
+typedef struct {
+    fifo *bundles;
+    cache *cache; /* that serves their tickets */
+} tested_output;
+
+tested_output early_z_create(board *b, fifo *in, fifo *retirements);

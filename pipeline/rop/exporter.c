@@ -3,6 +3,8 @@
 #include "pipeline/rop/depth_stencil.h"
 #include "pipeline/rop/rop.h"
 
+_Static_assert((int)QUAD_SLACK >= MAX_RUN_QUADS, "a run is copied whole");
+
 DEFINE_UNIT_TYPE(exporter, EXPORTER_PARAMS, EXPORTER_COUNTERS, "sends shaded quads to their ROPs");
 
 typedef struct {
@@ -11,12 +13,12 @@ typedef struct {
     warp_job *jobs;
     const work_item *work;
     fifo *attribute_blocks;
-    bool started;        /* on the oldest warp */
-    lane_mask remaining; /* its live pixels that have not been sent */
+    bool started; /* on the oldest warp */
+    uint32_t next_quad, quad_count;
     uint32_t rop_count;
     exporter_params param;
     exporter_counters count;
-    uint32_t colors[MAX_WARP_LANES];
+    uint32_t colors[MAX_WARP_LANES + 4 * QUAD_SLACK];
     fifo out[MAX_ROPS];
 } exporter;
 
@@ -24,6 +26,11 @@ static void read_outputs(exporter *unit, warp_job *job)
 {
     const work_item *work = &unit->work[job->slot];
     warp *w = &job->warp;
+    unit->started = true;
+    unit->next_quad = 0;
+    unit->quad_count = w->lane_count / 4;
+    if (!unit->quad_count)
+        return;
     const float *channels[4];
     for (int i = 0; i < 4; i++)
         channels[i] = warp_register(w, work->color_output[i]);
@@ -32,53 +39,44 @@ static void read_outputs(exporter *unit, warp_job *job)
         for (uint32_t lane = 0; lane < w->width; lane += 8)
             *(i32x8 *)&w->depth[lane] =
                 depth_to_unorm24(*(f32x8 *)(warp_register(w, *work->depth_output) + lane));
-    unit->remaining = job->covered & ~w->discarded;
-    unit->count.discarded += (uint32_t)__builtin_popcountll(job->covered & w->discarded);
+    for (uint32_t q = 0; w->discarded && q < unit->quad_count; q++) {
+        const uint32_t discarded = job->masks[q] & (uint32_t)(w->discarded >> 4 * q);
+        job->masks[q] ^= discarded;
+        unit->count.discarded += (uint32_t)__builtin_popcount(discarded);
+    }
 }
 
-ALWAYS_INLINE size_t first_quad_lane(lane_mask lanes)
+static void add_late_test_inputs(quad_run *run, const warp *w, size_t first)
 {
-    return (size_t)__builtin_ctzll(lanes) & ~3U;
-}
-
-ALWAYS_INLINE bool in_same_tile(const warp_quad *a, const warp_quad *b)
-{
-    return ((a->x ^ b->x) | (a->y ^ b->y)) < TILE_SIZE;
+    run->back_facing = 0;
+    for (size_t i = 0; i < run->count; i++) {
+        ((u32x4 *)run->depth)[i] = ((const u32x4 *)w->depth)[first + i];
+        run->back_facing |= w->quads[first + i].back_facing << i;
+    }
 }
 
 /* Returns false if the ROP has no room. */
 static bool send_run(exporter *unit, const warp_job *job, cycle now)
 {
-    const warp *w = &job->warp;
-    lane_mask remaining = unit->remaining;
-    size_t lane = first_quad_lane(remaining);
-    const warp_quad first = w->quads[lane / 4];
-    const uint16_t tile_x = first.x / TILE_SIZE;
-    const uint16_t tile_y = first.y / TILE_SIZE;
+    const size_t first = unit->next_quad;
+    const uint16_t tile_x = job->warp.quads[first].x / TILE_SIZE;
+    const uint16_t tile_y = job->warp.quads[first].y / TILE_SIZE;
     fifo *out = &unit->out[rop_of_tile(tile_x, tile_y, unit->rop_count)];
     if (!fifo_has_room(out, now))
         return false;
 
-    const bool with_depth = unit->work[job->slot].depth_stage == DEPTH_LATE;
+    const uint32_t ends =
+        (job->tile_changes | 1U << unit->quad_count) >> first | 1U << MAX_RUN_QUADS;
     quad_run *run = push_tagged(out, &(token_tag){.slot = job->slot}, now);
-    size_t count = 0;
-    uint32_t back_facing = 0;
-    do {
-        const warp_quad *quad = &w->quads[lane / 4];
-        run->quads[count] = (uint8_t)QUAD_AT(quad->x, quad->y);
-        run->masks[count] = remaining >> lane & 15;
-        *(u32x4 *)&run->colors[count * 4] = *(const u32x4 *)&unit->colors[lane];
-        if (with_depth)
-            *(u32x4 *)&run->depth[count * 4] = *(const u32x4 *)&w->depth[lane];
-        back_facing |= (uint32_t)quad->back_facing << count;
-        remaining &= ~((lane_mask)15 << lane);
-    } while (++count < MAX_RUN_QUADS && remaining &&
-             in_same_tile(&first, &w->quads[(lane = first_quad_lane(remaining)) / 4]));
     run->tile_x = tile_x;
     run->tile_y = tile_y;
-    run->count = (uint8_t)count;
-    run->back_facing = (uint8_t)back_facing;
-    unit->remaining = remaining;
+    run->count = (uint8_t)__builtin_ctz(ends & ~1U);
+    memcpy(run->quads, &job->places[first], sizeof run->quads);
+    memcpy(run->masks, &job->masks[first], sizeof run->masks);
+    memcpy(run->colors, &unit->colors[4 * first], sizeof run->colors);
+    if (unit->work[job->slot].depth_stage == DEPTH_LATE)
+        add_late_test_inputs(run, &job->warp, first);
+    unit->next_quad += run->count;
     unit->count.runs++;
     return true;
 }
@@ -101,11 +99,10 @@ static stage_state exporter_step(void *self, cycle now)
     if (!fifo_has_token(&unit->warps->shaded, now))
         return STAGE_STARVED;
     warp_job *job = job_at_head(unit->jobs, &unit->warps->shaded);
-    if (!unit->started && job->warp.lane_count)
+    if (!unit->started)
         read_outputs(unit, job);
-    unit->started = true;
 
-    if (unit->remaining) {
+    if (unit->next_quad < unit->quad_count) {
         if (!send_run(unit, job, now))
             return STAGE_STALLED;
     } else if (job->releases) {
@@ -114,7 +111,7 @@ static stage_state exporter_step(void *self, cycle now)
     } else if (job->ends_work && !send_end(unit, job, now)) {
         return STAGE_STALLED;
     }
-    if (unit->remaining || job->releases || job->ends_work)
+    if (unit->next_quad < unit->quad_count || job->releases || job->ends_work)
         return STAGE_BUSY;
     unit->started = false;
     warp_buffer_release(unit->warps, now);

@@ -4,7 +4,6 @@
  * Input       shaded fragment warps
  * Output      a link of quad_run to each ROP
  * Throughput  1 cycle for each run of up to 8 consecutive quads in one tile, and 1 for each marker.
- *             Quads that discard has emptied are left out.
  */
 #pragma once
 
@@ -21,7 +20,7 @@ DECLARE_UNIT_TYPE(exporter, EXPORTER_PARAMS, EXPORTER_COUNTERS);
 
 enum { MAX_RUN_QUADS = 8 };
 
-/* `depth` means something only if the draw tests late. */
+/* Quads past `count` mean nothing; nor do `back_facing` and `depth`, unless the draw tests late. */
 #define QUAD_RUN_FIELDS(F, A)                     \
     F(token_tag, tag, 0)                          \
     F(uint16_t, tile_x, 10)                       \

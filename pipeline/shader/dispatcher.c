@@ -26,7 +26,8 @@ typedef struct {
 /* A shader too large for the file takes all of it, and spills the rest. */
 static uint32_t registers_taken(const dispatcher *unit, const warp_job *job)
 {
-    return job->registers_needed < unit->register_file ? job->registers_needed : unit->register_file;
+    return job->registers_needed < unit->register_file ? job->registers_needed
+                                                       : unit->register_file;
 }
 
 static void collect_finished(dispatcher *unit, cycle now)
@@ -60,7 +61,7 @@ static int choose_core(const dispatcher *unit, uint32_t registers)
     return best;
 }
 
-static bool launch(dispatcher *unit, shader_stage kind, cycle now)
+ALWAYS_INLINE bool launch(dispatcher *unit, shader_stage kind, cycle now)
 {
     fifo *ready = unit->buffers[kind].ready;
     if (!fifo_has_token(ready, now))
@@ -85,7 +86,7 @@ static bool launch(dispatcher *unit, shader_stage kind, cycle now)
     return true;
 }
 
-static void hand_on(dispatcher *unit, shader_stage kind, cycle now)
+ALWAYS_INLINE void hand_on(dispatcher *unit, shader_stage kind, cycle now)
 {
     warp_buffer *buffer = &unit->buffers[kind];
     uint32_t *oldest = &unit->oldest[kind];

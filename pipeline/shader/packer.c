@@ -1,15 +1,15 @@
 #include "pipeline/shader/packer.h"
 
-#include "pipeline/raster/tokens.h"
-
 DEFINE_UNIT_TYPE(packer, PACKER_PARAMS, PACKER_COUNTERS, "packs quads into fragment warps");
 
 typedef struct {
     stage stage;
     fifo *in;
+    cache *depth_cache;
     warp_buffer *warps;
     warp_job *open;
     cycle deadline;
+    uint32_t last_tile; /* of the open warp's last quad */
     uint32_t next_quad; /* of the bundle at the head of the input */
     work_item *work;
     const float *attributes;
@@ -36,37 +36,49 @@ ALWAYS_INLINE void send_warp(packer *unit, cycle now)
     unit->open = NULL;
 }
 
+#define PIXEL_IN_TILE(quad)        \
+    {                              \
+        QUAD_X(quad), QUAD_Y(quad) \
+    }
+
 /* Returns whether the warp is full. */
-ALWAYS_INLINE bool pack_quads(packer *unit, const fragment_bundle *in)
+ALWAYS_INLINE bool pack_quads(packer *unit, const tested_bundle *in)
 {
+    static const uint16_t in_tile[][2] = {FOR_EACH_QUAD(PIXEL_IN_TILE)};
     warp_job *job = unit->open;
     warp *w = &job->warp;
-    if (w->lane_count == 0)
+    size_t to = w->lane_count / 4;
+    size_t from = unit->next_quad;
+    if (to == 0)
         warp_job_bind(job, &unit->work[job->slot], SHADER_FRAGMENT);
     const quad_group *group = &in->group;
-    const float *varyings = unit->attributes + in->tag.attributes;
-    size_t lane = w->lane_count;
-    size_t i = unit->next_quad;
+    const uint32_t tile = (uint32_t)group->tile_y << 16 | group->tile_x;
+    job->tile_changes |= (uint32_t)(tile != unit->last_tile) << to;
+    unit->last_tile = tile;
+
+    const warp_quad corner = {unit->attributes + in->tag.attributes, group->tile_x * TILE_SIZE,
+                              group->tile_y * TILE_SIZE, in->tag.back_facing};
+    const size_t count = group->count;
+    const size_t capacity = w->width / 4;
     do {
-        const quad_pair *pair = &in->pairs[i / 2];
-        const uint32_t quad = group->quads[i];
-        w->quads[lane / 4] =
-            (warp_quad){varyings, group->tile_x * TILE_SIZE + QUAD_X(quad),
-                        group->tile_y * TILE_SIZE + QUAD_Y(quad), in->tag.back_facing};
-        *(u32x4 *)&w->depth[lane] = *(const u32x4 *)&pair->depth[i % 2 * 4];
-        *(f32x4 *)&w->weight1[lane] = *(const f32x4 *)&pair->weight1[i % 2 * 4];
-        *(f32x4 *)&w->weight2[lane] = *(const f32x4 *)&pair->weight2[i % 2 * 4];
-        job->covered |= (lane_mask)group->masks[i] << lane;
-        lane += 4;
-    } while (++i < group->count && lane < w->width);
-    unit->next_quad = (uint32_t)i;
-    w->lane_count = (uint32_t)lane;
-    return lane == w->width;
+        const uint8_t place = group->quads[from];
+        w->quads[to] = (warp_quad){corner.varyings, corner.x + in_tile[place][0],
+                                   corner.y + in_tile[place][1], corner.back_facing};
+        job->places[to] = place;
+        job->masks[to] = group->masks[from];
+        ((u32x4 *)w->depth)[to] = in->pixels[from].depth;
+        ((f32x4 *)w->weight1)[to] = in->pixels[from].weight1;
+        ((f32x4 *)w->weight2)[to] = in->pixels[from].weight2;
+        to++;
+    } while (++from < count && to < capacity);
+    unit->next_quad = (uint32_t)from;
+    w->lane_count = (uint32_t)to * 4;
+    return to == capacity;
 }
 
 /* Returns whether the bundle is used up. What is left over from a full warp starts the next in the
  * same cycle, if that begins only one warp and sends only one. */
-ALWAYS_INLINE bool pack_bundle(packer *unit, const fragment_bundle *in, bool just_opened, cycle now)
+ALWAYS_INLINE bool pack_bundle(packer *unit, const tested_bundle *in, bool just_opened, cycle now)
 {
     if (pack_quads(unit, in)) {
         const uint32_t width = unit->open->warp.width;
@@ -81,13 +93,13 @@ ALWAYS_INLINE bool pack_bundle(packer *unit, const fragment_bundle *in, bool jus
     return true;
 }
 
-static stage_state wait_for_quads(packer *unit, cycle now)
+static stage_state wait_for_quads(packer *unit, stage_state idle, cycle now)
 {
     if (!unit->open)
-        return STAGE_STARVED;
+        return idle;
     if (now < unit->deadline) {
         stage_wake_at(&unit->stage, now, unit->deadline);
-        return STAGE_STARVED;
+        return idle;
     }
     unit->count.timeouts += unit->open->warp.lane_count != 0;
     send_warp(unit, now);
@@ -97,15 +109,18 @@ static stage_state wait_for_quads(packer *unit, cycle now)
 static stage_state packer_step(void *self, cycle now)
 {
     packer *unit = self;
+    cache_receive(unit->depth_cache, now);
     if (!fifo_has_token(unit->in, now))
-        return wait_for_quads(unit, now);
-    const fragment_bundle *in = fifo_head(unit->in);
-    const bool needs_warp = !unit->open && in->tag.kind != MARKER_BEGIN;
+        return wait_for_quads(unit, STAGE_STARVED, now);
+    const tested_bundle *in = fifo_head(unit->in);
+    if (!cache_has_served(unit->depth_cache, in->ticket))
+        return wait_for_quads(unit, cache_wait_state(unit->in, now), now);
+    const bool needs_warp = !unit->open && in->tag.kind != MARKER_BEGIN && !in->tag.dead;
     if (needs_warp && !open_warp(unit, in->tag.slot, now))
         return STAGE_STALLED;
 
     if (LIKELY(in->tag.kind == TOKEN_DATA)) {
-        if (!pack_bundle(unit, in, needs_warp, now))
+        if (!in->tag.dead && !pack_bundle(unit, in, needs_warp, now))
             return STAGE_BUSY;
     } else if (in->tag.kind == MARKER_RELEASE) {
         unit->open->releases++;
@@ -121,14 +136,16 @@ static stage_state packer_step(void *self, cycle now)
     return STAGE_BUSY_THEN_STARVED;
 }
 
-void packer_create(board *b, fifo *in, warp_buffer *warps, const float *attributes)
+void packer_create(board *b, tested_output in, warp_buffer *warps, const float *attributes)
 {
     BOARD_ADD_UNIT(b, packer, packer, SINGLE_UNIT);
     unit->work = b->work;
     unit->warps = warps;
     unit->attributes = attributes;
     clock_add_stage(b->clock, &unit->stage, "pack", packer_step, unit);
-    unit->in = fifo_connect(in, &unit->stage);
+    unit->in = fifo_connect(in.bundles, &unit->stage);
+    unit->depth_cache = in.cache;
+    cache_connect(in.cache, &unit->stage);
     warp_buffer_attach_filler(warps, b, &unit->stage);
     clock_add_link(b->clock, &unit->ready, &unit->stage, "fragment_warps", warp_token_format(), 1,
                    warps->size);

@@ -1,6 +1,6 @@
 /* packer: packs the quads of one draw into fragment warps, whatever primitives they come from.
  *
- * Input       fragment_bundle
+ * Input       tested_bundle, once early_z's cache has served its ticket
  * Output      filled warps, to the dispatcher
  * Throughput  a bundle a cycle, and at most one warp begun and one sent
  * Latency     a warp goes when it is full, at the end of its draw, or once it is `timeout` cycles
@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "pipeline/rop/early_z.h"
 #include "pipeline/shader/warp_buffer.h"
 
 #define PACKER_PARAMS(X) \
@@ -20,4 +21,4 @@
 DECLARE_UNIT_TYPE(packer, PACKER_PARAMS, PACKER_COUNTERS);
 
 /* `attributes` is the buffer that the tokens' handles point into. */
-void packer_create(board *b, fifo *in, warp_buffer *warps, const float *attributes);
+void packer_create(board *b, tested_output in, warp_buffer *warps, const float *attributes);

@@ -48,7 +48,7 @@ warp_job *warp_buffer_reserve(warp_buffer *buffer, uint8_t slot, cycle now)
         buffer->next_reserved + 1 == buffer->size ? 0 : buffer->next_reserved + 1;
     fifo_push(&buffer->places, now);
     job->slot = slot;
-    job->covered = 0;
+    job->tile_changes = 0;
     job->releases = 0;
     job->ends_work = false;
     job->warp.lane_count = 0;
@@ -58,15 +58,15 @@ warp_job *warp_buffer_reserve(warp_buffer *buffer, uint8_t slot, cycle now)
 /* Registers grow to the largest shader seen, so a steady run allocates nothing. */
 void warp_job_bind(warp_job *job, const work_item *work, shader_stage kind)
 {
-const shader_binding *binding = kind == SHADER_VERTEX ? &work->vertex : &work->fragment;
+    const shader_binding *binding = kind == SHADER_VERTEX ? &work->vertex : &work->fragment;
     const uint32_t needed = binding->program->register_count;
     job->warp.binding = binding;
-job->turns = work->turns[kind];
-job->registers_needed = needed - FIRST_REGISTER;
+    job->turns = work->turns[kind];
+    job->registers_needed = needed - FIRST_REGISTER;
     if (UNLIKELY(needed > job->register_capacity)) {
         free(job->warp.registers);
         job->warp.registers = allocate(needed, job->warp.width * sizeof(float));
-        
+
         job->register_capacity = needed;
     }
 }

@@ -7,11 +7,14 @@
 #include "pipeline/command/work.h"
 #include "pipeline/flow.h"
 
+/* Lets a reader copy a fixed number of quads from any one on. */
+enum { QUAD_SLACK = 8 };
+
 typedef struct warp_job {
     /* Kept by the core that runs it. */
-    cycle ready_at;   /* NEVER while it waits for the texture unit */
-    cycle results_at; /* when its last turn's results have landed */
-    turn *turns;      /* its program's, by first instruction */
+    cycle ready_at;       /* NEVER while it waits for the texture unit */
+    cycle results_at;     /* when its last turn's results have landed */
+    turn *turns;          /* its program's, by first instruction */
     warp_segment segment; /* executed already; `first` is the next to issue */
     uint32_t open_requests;
     uint32_t instructions;
@@ -23,9 +26,11 @@ typedef struct warp_job {
     uint32_t registers_needed, register_capacity;
 
     /* Fragment warps. One with no lanes only carries its markers. */
-    lane_mask covered;
-    uint32_t releases; /* MARKER_RELEASEs that follow its quads */
-    bool ends_work;    /* and a MARKER_END after those */
+    uint8_t places[MAX_WARP_QUADS + QUAD_SLACK]; /* in their tiles */
+    uint8_t masks[MAX_WARP_QUADS + QUAD_SLACK];
+    uint32_t tile_changes; /* bit q: quad q lies in another tile than the one before */
+    uint32_t releases;     /* MARKER_RELEASEs that follow its quads */
+    bool ends_work;        /* and a MARKER_END after those */
 
     warp warp;
     uint32_t vertices[MAX_WARP_LANES]; /* vertex warps: each lane's index */

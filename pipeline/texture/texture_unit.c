@@ -121,6 +121,7 @@ fifo *texture_unit_create(board *b, int number, fifo *requests)
     cache_init(&unit->cache, b,
                (cache_shape){unit->param.cache_kb, TEXTURE_LINE_BYTES, CLIENT_texture,
                              &unit->count.cache_hits, &unit->count.cache_misses},
-               &unit->look_up.stage, &unit->filter.stage);
+               &unit->look_up.stage);
+    cache_connect(&unit->cache, &unit->filter.stage);
     return replies;
 }

@@ -28,7 +28,7 @@ static void watch(void *context, gpu_clock *clock, cycle now)
     for (uint32_t i = 0; i < clock->link_count; i++) {
         const fifo *link = clock->links[i];
         const char *token = fifo_popped(link, now);
-if (!token || s->taken_at[i])
+        if (!token || s->taken_at[i])
             continue;
         const char *kind = find_field(link->format, token, "kind");
         if (kind && *kind == 0)
@@ -61,7 +61,7 @@ static const char *const LATENCIES[] = {
 
 Test(latency, from_assembly_to_the_packer_it_is_the_sum_of_the_stages)
 {
-    const uint32_t iterators = 5; /* cut, expand, two that emit, release: a cycle each */
+    const uint32_t iterators = 4; /* cut, expand and two that emit: a cycle each */
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (int round = 0; round < 20; round++) {
         gpu_config config = rig_config("memory.ideal=1");

@@ -10,13 +10,31 @@ typedef struct {
     f64x4 x, y; /* subpixels */
 } quad_position;
 
-ALWAYS_INLINE quad_position locate_quad(const quad_group *group, uint32_t index)
+#define POSITION_IN_TILE(quad)                                                                  \
+    {                                                                                           \
+        {QUAD_X(quad) * SUBPIXELS, (QUAD_X(quad) + 1) * SUBPIXELS, QUAD_X(quad) * SUBPIXELS,    \
+         (QUAD_X(quad) + 1) * SUBPIXELS},                                                       \
+        {                                                                                       \
+            QUAD_Y(quad) * SUBPIXELS, QUAD_Y(quad) * SUBPIXELS, (QUAD_Y(quad) + 1) * SUBPIXELS, \
+                (QUAD_Y(quad) + 1) * SUBPIXELS                                                  \
+        }                                                                                       \
+    }
+
+ALWAYS_INLINE quad_position locate_quad(const quad_group *group, size_t index)
 {
-    const int32_t quad = group->quads[index];
-    const double x = (group->tile_x * TILE_SIZE + QUAD_X(quad)) * SUBPIXELS;
-    const double y = (group->tile_y * TILE_SIZE + QUAD_Y(quad)) * SUBPIXELS;
-    return (quad_position){x + (f64x4){0, SUBPIXELS, 0, SUBPIXELS},
-                           y + (f64x4){0, 0, SUBPIXELS, SUBPIXELS}};
+    static const quad_position in_tile[] = {FOR_EACH_QUAD(POSITION_IN_TILE)};
+    const quad_position *offset = &in_tile[group->quads[index]];
+    return (quad_position){offset->x + (double)(group->tile_x * TILE_SIZE * SUBPIXELS),
+                           offset->y + (double)(group->tile_y * TILE_SIZE * SUBPIXELS)};
+}
+
+ALWAYS_INLINE f32x4 edge_at_quad(const edge_functions *edges, int i, quad_position at)
+{
+    const f64x4 ones = {1, 1, 1, 1};
+    const f64x4 down =
+        f64x4_exact_multiply_add(ones * (double)edges->b[i], at.y, ones * (double)edges->c[i]);
+    return __builtin_convertvector(f64x4_exact_multiply_add(ones * (double)edges->a[i], at.x, down),
+                                   f32x4);
 }
 
 /* The screen-linear weight of vertex i. Doubles hold the edge function exactly, so this rounds as
@@ -24,11 +42,8 @@ ALWAYS_INLINE quad_position locate_quad(const quad_group *group, uint32_t index)
 ALWAYS_INLINE f32x8 screen_weight(const triangle *t, int i, quad_position first,
                                   quad_position second)
 {
-    const double a = t->edges.a[i];
-    const double b = t->edges.b[i];
-    const double c = (double)t->edges.c[i];
-    const f32x4 low = __builtin_convertvector(a * first.x + b * first.y + c, f32x4);
-    const f32x4 high = __builtin_convertvector(a * second.x + b * second.y + c, f32x4);
+    const f32x4 low = edge_at_quad(&t->edges, i, first);
+    const f32x4 high = edge_at_quad(&t->edges, i, second);
     return JOIN_HALVES(low, high) * t->planes.inv_area;
 }
 
@@ -37,16 +52,20 @@ ALWAYS_INLINE f32x8 weighted_sum(const f32x8 weights[3], const three_floats *val
     return weights[0] * (*values)[0] + weights[1] * (*values)[1] + weights[2] * (*values)[2];
 }
 
-ALWAYS_INLINE void interpolate_pair(const triangle *t, const quad_group *group, uint32_t pair,
-                                    quad_pair *out)
+/* Fills in the pixels of quads `index` and `index` + 1. */
+ALWAYS_INLINE void interpolate_pair(const triangle *t, const quad_group *group, size_t index,
+                                    quad_pixels *pixels)
 {
     const triangle_planes *planes = &t->planes;
-    const quad_position first = locate_quad(group, 2 * pair);
-    const quad_position second = locate_quad(group, 2 * pair + 1);
+    const quad_position first = locate_quad(group, index);
+    const quad_position second = locate_quad(group, index + 1);
     const f32x8 b[3] = {screen_weight(t, 0, first, second), screen_weight(t, 1, first, second),
                         screen_weight(t, 2, first, second)};
     const f32x8 w = 1.0F / weighted_sum(b, &planes->inv_w);
-    *(i32x8 *)out->depth = depth_to_unorm24(planes->z0 + b[1] * planes->dz1 + b[2] * planes->dz2);
-    *(f32x8 *)out->weight1 = canonical_f32x8(weighted_sum(b, &planes->weight1_over_w) * w);
-    *(f32x8 *)out->weight2 = canonical_f32x8(weighted_sum(b, &planes->weight2_over_w) * w);
+    const u32x8 depth =
+        (u32x8)depth_to_unorm24(planes->z0 + b[1] * planes->dz1 + b[2] * planes->dz2);
+    const f32x8 weight1 = canonical_f32x8(weighted_sum(b, &planes->weight1_over_w) * w);
+    const f32x8 weight2 = canonical_f32x8(weighted_sum(b, &planes->weight2_over_w) * w);
+    pixels[index] = (quad_pixels){LOW_HALF(depth), LOW_HALF(weight1), LOW_HALF(weight2)};
+    pixels[index + 1] = (quad_pixels){HIGH_HALF(depth), HIGH_HALF(weight1), HIGH_HALF(weight2)};
 }
