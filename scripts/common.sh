@@ -15,7 +15,7 @@ declare -A packages=(
             libgl1-mesa-dri"
     [test]="libcriterion-dev"
     [bench]="time"
-    [lint]="git clang-format clang-tidy shellcheck flake8 mypy python3-typeshed"
+    [lint]="git clang clang-format clang-tidy shellcheck flake8 mypy python3-typeshed"
 )
 
 is_installed() {
