@@ -43,14 +43,15 @@ typedef struct {
     /* Fragment warps. Entries past lane_count are stale, and must not be followed. */
     warp_quad quads[MAX_WARP_QUADS];
     /* Perspective-correct, of vertex 1 and 2. */
-    _Alignas(32) float weight1[MAX_WARP_LANES], weight2[MAX_WARP_LANES];
+    _Alignas(32) float weight1[MAX_WARP_LANES];
+    float weight2[MAX_WARP_LANES];
     uint32_t depth[MAX_WARP_LANES]; /* 24 bits */
 
     /* Kept by warp_start and warp_run. */
-    uint32_t pc;         /* the next instruction */
     lane_mask launched;  /* the first lane_count */
     lane_mask active;    /* lanes on the present path */
     lane_mask discarded; /* these go on as helpers, but leave every loop */
+    uint32_t pc;         /* the next instruction */
     bool one_primitive;  /* all quads share their varyings */
     flow_frame frames[MAX_SHADER_NESTING];
 } warp;

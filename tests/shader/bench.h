@@ -14,9 +14,9 @@ typedef union {
 } word;
 
 typedef struct {
+    warp warp;
     shader_program *program;
     shader_binding binding;
-    warp warp;
     uint32_t executed, branches, waits; /* instructions in the last run */
     bool ended;                         /* within BENCH_PATIENCE instructions */
 } bench;

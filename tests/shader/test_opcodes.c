@@ -105,7 +105,7 @@ Test(opcodes, a_power_is_as_accurate_as_its_logarithm)
 {
     for (int i = 0; i < 2000; i++) {
         const float x = random_float(0.25f, 4), y = random_float(-40, 40);
-        const double wanted = pow(x, y);
+        const double wanted = pow((double)x, y);
         const double tolerance = 1e-6 * fmax(1, fabs(log2(wanted)) / 4);
         cr_assert(fabs(evaluate("POW", x, y) / wanted - 1) < tolerance, "%g ^ %g", x, y);
     }

@@ -11,9 +11,9 @@
     }
 
 /* Grows to at least `wanted` items. New items are zeroed, and old ones may move. */
-#define LIST_EXTEND(list, wanted) \
-    ((list).items =               \
-         list_extend((list).items, sizeof *(list).items, &(list).count, &(list).capacity, wanted))
+#define LIST_EXTEND(list, wanted)                                                               \
+    ((list).items = list_extend((list).items, sizeof(__typeof__(*(list).items)), &(list).count, \
+                                &(list).capacity, wanted))
 
 /* `item` must not read the list. */
 #define LIST_APPEND(list, item) \

@@ -17,8 +17,8 @@ ARITHMETIC_OPCODES(DEFINE_KERNEL)
 
 #define ARITHMETIC_KERNEL(name, ...) [OP_##name] = run_##name,
 #define MACHINE_KERNEL(name, sources, kind, pipe, function) [OP_##name] = (function),
-kernel *const kernel_table[] = {ARITHMETIC_OPCODES(ARITHMETIC_KERNEL)
-                                    MACHINE_OPCODES(MACHINE_KERNEL)};
+#define KERNELS ARITHMETIC_OPCODES(ARITHMETIC_KERNEL) MACHINE_OPCODES(MACHINE_KERNEL)
+kernel *const kernel_table[] = {KERNELS};
 
 uint32_t instruction_evaluate(opcode op, uint8_t finish, const uint32_t sources[MAX_SOURCES])
 {

@@ -15,7 +15,7 @@ typedef enum {
     SOURCE_OTHER,
 } source_shape;
 
-/* opcode, the shapes of its three sources, FINISH_ bits */
+/* opcode, the shapes of its three sources, and 1 for FINISH_SATURATE */
 #define INLINE_FORMS(X) \
     X(MOV, R, R, R, 0)  \
     X(MOV, U, R, R, 0)  \
@@ -201,7 +201,7 @@ ALWAYS_INLINE machine machine_of(const warp *w, uint32_t width)
     };
 }
 
-/* Like instructions come in runs, whose end the host predicts better than a jump's target. */
+/* A form often repeats, and the host predicts a loop better than the switch. */
 #define RUN_CASE(name, step)            \
     case name:                          \
         do                              \

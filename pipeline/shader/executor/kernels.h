@@ -18,7 +18,7 @@ typedef void kernel(const operation *op);
 #define DECLARE_KERNEL(name, sources, kind, pipe, function) kernel function;
 MACHINE_OPCODES(DECLARE_KERNEL)
 
-/* By opcode; NULL where the machine has no such opcode, or stops for it. */
+/* By opcode, for the arithmetic and machine opcodes. */
 extern kernel *const kernel_table[];
 
 /* Applies FINISH_SATURATE and FINISH_PLAIN_NAN. */
