@@ -2,6 +2,7 @@
 size: [800, 400]
 clear: {color: [0.07, 0.08, 0.12]}
 camera: {eye: [0, 0.8, 5], fovy: 32}
+ambient: 0.4
 define:
   - &glass
     shape: sphere

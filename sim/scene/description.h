@@ -37,6 +37,10 @@ typedef struct {
 } screen_region;
 
 typedef struct {
+    world_placement placement;
+    screen_region region;
+    vec4s color;
+
     const char *name; /* may be NULL */
     uint32_t line;    /* in the scene's file; 0 without one */
 
@@ -45,13 +49,9 @@ typedef struct {
     const mesh *mesh;
     int animation; /* negative: the rest pose */
 
-    world_placement placement;
-    const camera *camera; /* NULL: the scene's */
-    screen_region region;
-
-    vec4s color;
-    float specular;
+    const camera *camera;   /* NULL: the scene's */
     const picture *texture; /* NULL: the material's */
+    float specular;
     varying_interpolation interpolation;
 
     /* Each may be UNSET. */

@@ -1,5 +1,7 @@
 /* The built-in scene: sculptures on a polished floor. The floor is a mirror in the classic way:
  * everything is drawn upside down first, and the floor is blended over that. */
+#include <string.h>
+
 #include "sim/model/mesh.h"
 #include "sim/scene/description.h"
 
@@ -11,22 +13,22 @@ typedef struct {
     uint32_t detail;
     float size;
     vec3s position, rotate, spin;
-    vec4s color;
+    float color[4];
     pattern pattern; /* of size 0: none */
     shading_model shading;
 } sculpture;
 
 static const sculpture sculptures[] = {
     {"knot", SHAPE_KNOT, 48, 1.5f, .position = {{0, 1.62f, -0.2f}}, .rotate = {{-12, 82, 0}},
-     .spin = {{2, 0, 0}}, .color = {{1, 1, 1, 1}},
+     .spin = {{2, 0, 0}}, .color = {1, 1, 1, 1},
      .pattern = {PATTERN_STRIPES, 512, {14, 2}, {{1, 0.78f, 0.3f, 1}, {0.98f, 0.36f, 0.12f, 1}}}},
     {"marble", SHAPE_SPHERE, 48, 0.78f, .position = {{-2.35f, 0.78f, 0.1f}},
-     .rotate = {{0, -25, 25}}, .spin = {{-3, 0, 0}}, .color = {{1, 1, 1, 1}},
+     .rotate = {{0, -25, 25}}, .spin = {{-3, 0, 0}}, .color = {1, 1, 1, 1},
      .pattern = {PATTERN_MARBLE, 512, {7, 3}, {{0.02f, 0.55f, 0.6f, 1}, {0.85f, 1, 0.95f, 1}}}},
     {"gem", SHAPE_SPHERE, 7, 0.4f, .position = {{-1.2f, 0.4f, 1.7f}}, .spin = {{4, 0, 0}},
-     .color = {{0.95f, 0.16f, 0.4f, 1}}, .shading = SHADING_FLAT},
+     .color = {0.95f, 0.16f, 0.4f, 1}, .shading = SHADING_FLAT},
     {"ring", SHAPE_TORUS, 48, 0.85f, .position = {{2.55f, 0.85f, -0.7f}}, .rotate = {{-35, 90, 0}},
-     .spin = {{-2, 0, 0}}, .color = {{1, 1, 1, 1}},
+     .spin = {{-2, 0, 0}}, .color = {1, 1, 1, 1},
      .pattern = {PATTERN_CHECKER, 512, {16, 8}, {{0.95f, 0.95f, 1, 1}, {0.2f, 0.25f, 0.8f, 1}}}},
 };
 
@@ -35,7 +37,7 @@ static const sculpture bubble = {"bubble",
                                  48,
                                  0.62f,
                                  .position = {{1.55f, 0.62f, 1.45f}},
-                                 .color = {{0.45f, 0.8f, 1, 1}}};
+                                 .color = {0.45f, 0.8f, 1, 1}};
 
 /* Clear where it faces the eye and bright at its rim, with a glint of the first light. */
 static const char GLASS_SHADER[] = "FRAG\n"
@@ -87,7 +89,7 @@ static scene_draw *add_sculpture(scene_description *d, const sculpture *s, const
     draw->placement.translate = s->position;
     draw->placement.rotate = s->rotate;
     draw->placement.spin = s->spin;
-    draw->color = s->color;
+    memcpy(draw->color.raw, s->color, sizeof s->color);
     draw->specular = 0.6f;
     draw->shading = s->shading;
     if (s->pattern.size)

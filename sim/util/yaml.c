@@ -122,8 +122,10 @@ static bool load_pair(loader *l, const yaml_node *mapping, int depth, yaml_node 
     yaml_node key;
     if (!load_node(l, mapping->key, depth + 1, &key))
         return false;
-    if (key.kind == NODE_LIST || key.kind == NODE_MAPPING)
-        return yaml_expected(l->error, &key, "a word as a key");
+    if (key.kind == NODE_LIST || key.kind == NODE_MAPPING) {
+        yaml_expected(l->error, &key, "a word as a key");
+        return false;
+    }
     if (!advance(l) || !load_node(l, key.text, depth + 1, value))
         return false;
     value->key_line = key.line;
