@@ -54,10 +54,8 @@ ALWAYS_INLINE void send(cache *c, memory_request *request, work_statistics *acco
 
 ALWAYS_INLINE void evict(cache_set *set, uint32_t way, memory_request *request)
 {
-    if (set->accessed[way] & ACCESS_WRITE) {
-        request->write_line = set->lines[way];
-        request->writes = 1;
-    }
+    if (set->accessed[way] & ACCESS_WRITE)
+        request->write_lines[request->writes++] = set->lines[way];
     forget_way(set, way);
 }
 
@@ -104,7 +102,7 @@ bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycl
     cache_ticket latest = list->ticket;
     const uint32_t first_written = list->count - list->written;
     uint32_t i = list->next;
-    for (; i < list->count && request.reads < MAX_REQUEST_LINES && !request.writes; i++) {
+    for (; i < list->count && request.reads < MAX_REQUEST_LINES; i++) {
         const cache_ticket ticket =
             look_up(c, list->lines[i], i < first_written ? ACCESS_READ : ACCESS_UPDATE, &request);
         latest = ticket > latest ? ticket : latest;
@@ -116,9 +114,12 @@ bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycl
     return i == list->count;
 }
 
-void cache_write_around(cache *c, uint32_t line, work_statistics *account, cycle now)
+void cache_write_around(cache *c, const uint32_t *lines, uint32_t count, work_statistics *account,
+                        cycle now)
 {
-    send(c, &(memory_request){.write_line = line, .writes = !c->ideal}, account, now);
+    memory_request request = {.writes = c->ideal ? 0 : count};
+    memcpy(request.write_lines, lines, count * sizeof *lines);
+    send(c, &request, account, now);
 }
 
 bool cache_flush(cache *c, work_statistics *account, cycle now)
@@ -126,7 +127,8 @@ bool cache_flush(cache *c, work_statistics *account, cycle now)
     if (c->flushed_lines == c->set_count * CACHE_WAYS)
         return true;
     memory_request request = {0};
-    for (; c->flushed_lines < c->set_count * CACHE_WAYS && !request.writes; c->flushed_lines++)
+    for (; c->flushed_lines < c->set_count * CACHE_WAYS && request.writes < MAX_REQUEST_LINES;
+         c->flushed_lines++)
         evict(&c->sets[c->flushed_lines / CACHE_WAYS], c->flushed_lines % CACHE_WAYS, &request);
     c->newest_line = NO_LINE;
     send(c, &request, account, now);

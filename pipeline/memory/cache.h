@@ -87,10 +87,12 @@ typedef struct {
 /* Looks lines up until their misses fill a request. Returns true once the list is done. */
 bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycle now);
 
-/* Writes a whole line past the cache, which must not hold it. */
-void cache_write_around(cache *c, uint32_t line, work_statistics *account, cycle now);
+/* Writes up to MAX_REQUEST_LINES whole lines past the cache, which must not hold them. */
+void cache_write_around(cache *c, const uint32_t *lines, uint32_t count, work_statistics *account,
+                        cycle now);
 
-/* Writes one dirty line back. Returns true, having sent nothing, once the cache is empty. */
+/* Writes a burst of dirty lines back. Returns true, having sent nothing, once the cache is empty.
+ */
 bool cache_flush(cache *c, work_statistics *account, cycle now);
 
 /* Ends a flush. The ticket is served once memory has taken everything sent so far. */

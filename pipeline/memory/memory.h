@@ -11,7 +11,7 @@
 
 #define MEMORY_PARAMS(X)                                                              \
     X(ideal, BOOLEAN(false), "every access hits, at no cost")                         \
-    X(latency, INTEGER(100, 1, 3000), "cycles from a transfer to its reply")          \
+    X(latency, INTEGER(100, 1, 2000), "cycles from a transfer to its reply")          \
     X(bytes_per_cycle, INTEGER(64, 1, 1024), "bandwidth, shared by reads and writes") \
     X(queue_depth, INTEGER(8, 1, MAX_FIFO_DEPTH), "requests from each cache that can wait")
 
@@ -24,13 +24,13 @@ DECLARE_UNIT_TYPE(memory, MEMORY_PARAMS, MEMORY_COUNTERS);
 
 enum { MAX_REQUEST_LINES = 8 };
 
-/* A burst of fills, a write-back, or both. With neither, it is a fence. */
+/* A burst of lines to read, to write, or both. With neither, it is a fence. */
 #define MEMORY_REQUEST_FIELDS(F, A)                                           \
     A(uint32_t, read_lines, MAX_REQUEST_LINES, 32) /* address / line_bytes */ \
-    F(uint32_t, write_line, 32)                                               \
+    A(uint32_t, write_lines, MAX_REQUEST_LINES, 32)                           \
     F(uint16_t, line_bytes, 9)                                                \
     F(uint8_t, reads, 4)                                                      \
-    F(uint8_t, writes, 1)                                                     \
+    F(uint8_t, writes, 4)                                                     \
     F(uint8_t, wants_reply, 1)
 DEFINE_TOKEN(memory_request, MEMORY_REQUEST_FIELDS)
 

@@ -65,44 +65,62 @@ static void operate(rop *unit, const quad_run *run, cycle now)
                                &work->statistics, now);
 }
 
-ALWAYS_INLINE void clear_tile(cache *c, work_item *work, target_tile tile, uint32_t value,
-                              uint32_t mask, cycle now)
+typedef struct {
+    uint32_t x[MAX_REQUEST_LINES], y[MAX_REQUEST_LINES];
+    uint32_t count;
+} tile_burst;
+
+/* The next of this ROP's tiles, row by row. After the last it gives none, and starts again. */
+static tile_burst next_tiles(rop *unit, const image_level *size)
 {
-    u32x8 *pixels = (u32x8 *)tile.pixels;
-    if (mask == UINT32_MAX) {
-        for (int i = 0; i < TILE_PIXELS / 8; i++)
-            pixels[i] = (u32x8){0} + value;
-    } else {
-        for (int i = 0; i < TILE_PIXELS / 8; i++)
-            pixels[i] = (pixels[i] & ~mask) | (value & mask);
+    const uint32_t rops = unit->param.count;
+    tile_burst burst = {0};
+    while (burst.count < MAX_REQUEST_LINES && unit->clear_y < size->tiles_down) {
+        const uint32_t owner = rop_of_tile(unit->clear_x, unit->clear_y, rops);
+        unit->clear_x += (unit->number - owner) & (rops - 1);
+        if (unit->clear_x < size->tiles_across) {
+            burst.x[burst.count] = unit->clear_x++;
+            burst.y[burst.count++] = unit->clear_y;
+        } else {
+            unit->clear_x = 0;
+            unit->clear_y++;
+        }
     }
-    cache_write_around(c, tile.line, &work->statistics, now);
+    if (!burst.count)
+        unit->clear_y = 0;
+    return burst;
+}
+
+ALWAYS_INLINE void clear_tiles(cache *c, work_item *work, const tiled_image *target,
+                               const tile_burst *burst, uint32_t value, uint32_t mask, cycle now)
+{
+    uint32_t lines[MAX_REQUEST_LINES];
+    for (uint32_t i = 0; i < burst->count; i++) {
+        const target_tile tile = tile_of(target, burst->x[i], burst->y[i]);
+        u32x8 *pixels = (u32x8 *)tile.pixels;
+#pragma GCC unroll 8
+        for (int j = 0; j < TILE_PIXELS / 8; j++)
+            pixels[j] = (pixels[j] & ~mask) | (value & mask);
+        lines[i] = tile.line;
+    }
+    cache_write_around(c, lines, burst->count, &work->statistics, now);
 }
 
 /* Returns false, having done nothing, once none of this ROP's tiles is left. */
-static bool clear_next_tile(rop *unit, work_item *work, cycle now)
+static bool clear_next_tiles(rop *unit, work_item *work, cycle now)
 {
     if (work->kind != WORK_CLEAR || (!work->color && !work->depth))
         return false;
-    const image_level *size = (work->color ? work->color : work->depth)->levels;
-    for (; unit->clear_y < size->tiles_down; unit->clear_y++, unit->clear_x = 0) {
-        const uint32_t y = unit->clear_y;
-        const uint32_t owner = rop_of_tile(unit->clear_x, y, unit->param.count);
-        const uint32_t x = unit->clear_x + ((unit->number - owner) & (unit->param.count - 1));
-        if (x >= size->tiles_across)
-            continue;
-        if (work->color)
-            clear_tile(&unit->color_cache, work, tile_of(work->color, x, y), work->clear_color,
-                       UINT32_MAX, now);
-        if (work->depth)
-            clear_tile(&unit->depth_cache, work, tile_of(work->depth, x, y),
-                       work->clear_depth_stencil, work->clear_depth_stencil_mask, now);
-        unit->clear_x = x + 1;
-        unit->count.tiles_cleared++;
-        return true;
-    }
-    unit->clear_y = 0;
-    return false;
+    const tile_burst burst = next_tiles(unit, (work->color ? work->color : work->depth)->levels);
+    if (work->color)
+        clear_tiles(&unit->color_cache, work, work->color, &burst, work->clear_color, UINT32_MAX,
+                    now);
+    if (work->depth)
+        clear_tiles(&unit->depth_cache, work, work->depth, &burst, work->clear_depth_stencil,
+                    work->clear_depth_stencil_mask, now);
+    unit->operate.free_at = now + burst.count;
+    unit->count.tiles_cleared += burst.count;
+    return burst.count;
 }
 
 /* One cycle of the work that an end marker stands for. Returns whether the marker has gone on. */
@@ -113,7 +131,7 @@ static bool end_work(rop *unit, uint8_t slot, cycle now)
     if (flushes) {
         const bool color_empty = cache_flush(&unit->color_cache, &work->statistics, now);
         const bool depth_empty = cache_flush(&unit->depth_cache, &work->statistics, now);
-        if (!color_empty || !depth_empty || clear_next_tile(unit, work, now))
+        if (!color_empty || !depth_empty || clear_next_tiles(unit, work, now))
             return false;
     }
     pending_run *out = push_marker(&unit->operate.out, MARKER_END, slot, now);

@@ -36,10 +36,13 @@ ALWAYS_INLINE i32x4 to_best_corner(i32x4 a, i32x4 b)
     return ((a & (a > 0)) + (b & (b > 0))) * (TILE_SIZE - 1);
 }
 
-/* Bit 4 j + i: tile (tile_x + i, tile_y + j) meets the box, and no edge has all of it outside. */
+/* Bit 4 j + i: tile (tile_x + i, tile_y + j) meets the box, and no edge has all of it outside. A
+ * box within one tile is not tested. */
 ALWAYS_INLINE uint32_t touched_tiles(const edge_functions *edges, const pixel_box *box,
                                      int32_t tile_x, int32_t tile_y)
 {
+    if (((box->x0 ^ box->x1) | (box->y0 ^ box->y1)) < TILE_SIZE)
+        return 1;
     const int32_t columns = min_i32(box->x1 / TILE_SIZE - tile_x + 1, BLOCK_TILES);
     const int32_t rows = min_i32(box->y1 / TILE_SIZE - tile_y + 1, BLOCK_TILES);
     const i32x4 best = edges_near(edges, tile_x * TILE_SIZE, tile_y * TILE_SIZE) +
@@ -86,21 +89,28 @@ ALWAYS_INLINE uint64_t covered_pixels(const edge_functions *edges, const pixel_b
     if (!i32x4_signs(first - to_best_corner(-a, -b)))
         return pixels_in_box(box, x, y);
 
+    /* Two quads at a time, down each half of the tile. */
     const i32x8 pair_x = {0, 1, 0, 1, 2, 3, 2, 3};
-    const i32x8 pair_y = {0, 0, 1, 1, 0, 0, 1, 1};
-    i32x8 outside[TILE_QUADS / 2] = {0};
+    const i32x8 second_row = {0, 0, -1, -1, 0, 0, -1, -1};
+    i32x8 left[3], to_right[3], to_next[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        const i32x8 across = i32x8_splat(a[i]);
-        const i32x8 down = i32x8_splat(b[i]);
-        const i32x8 values = first[i] + across * pair_x + down * pair_y;
-#pragma GCC unroll 8
-        for (int pair = 0; pair < TILE_QUADS / 2; pair++)
-            outside[pair] |= values + across * QUAD_X(2 * pair) + down * QUAD_Y(2 * pair);
+        const i32x8 across = i32x8_splat(edges->a[i]);
+        const i32x8 down = i32x8_splat(edges->b[i]);
+        left[i] = first[i] + across * pair_x + (down & second_row);
+        to_right[i] = (i32x8)((u32x8)across << 2);
+        to_next[i] = down + down;
     }
     uint64_t uncovered = 0;
-#pragma GCC unroll 8
-    for (int pair = 0; pair < TILE_QUADS / 2; pair++)
-        uncovered |= (uint64_t)i32x8_signs(outside[pair]) << pair * 8;
+#pragma GCC unroll 4
+    for (int row = 0; row < TILE_SIZE; row += 2) {
+        const i32x8 right =
+            (left[0] + to_right[0]) | (left[1] + to_right[1]) | (left[2] + to_right[2]);
+        uncovered |= (uint64_t)i32x8_signs(left[0] | left[1] | left[2]) << IMAGE_Y_OFFSET(row, 0);
+        uncovered |= (uint64_t)i32x8_signs(right) << (IMAGE_Y_OFFSET(row, 0) + IMAGE_X_OFFSET(4));
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            left[i] += to_next[i];
+    }
     return ~uncovered & pixels_in_box(box, x, y);
 }
