@@ -39,11 +39,14 @@ static bool create_shader(const create_shader_command *c, resource_table *resour
     return program;
 }
 
-static bool was_created(const resource *r, char *fault, size_t size)
+static bool was_created(const resource *r, const resource_table *resources, char *fault,
+                        size_t size)
 {
     if (!r)
-        snprintf(fault, size, "out of memory: buffers and images may take %llu GB in all",
-                 MAX_RESOURCE_BYTES >> 30);
+        snprintf(fault, size,
+                 "out of memory with %llu MB of buffers and images: the host has no more, or they "
+                 "would pass the limit of %llu GB",
+                 (unsigned long long)resources->live_bytes >> 20, MAX_RESOURCE_BYTES >> 30);
     return r;
 }
 
@@ -52,10 +55,10 @@ bool host_command_run(const command *c, resource_table *resources, char *fault, 
     switch (c->kind) {
     case COMMAND_CREATE_BUFFER:
         return was_created(
-            resource_add_buffer(resources, c->create_buffer.id, c->create_buffer.bytes), fault,
-            size);
+            resource_add_buffer(resources, c->create_buffer.id, c->create_buffer.bytes), resources,
+            fault, size);
     case COMMAND_CREATE_IMAGE:
-        return was_created(resource_add_image(resources, &c->create_image), fault, size);
+        return was_created(resource_add_image(resources, &c->create_image), resources, fault, size);
     case COMMAND_CREATE_SHADER:
         return create_shader(&c->create_shader, resources, fault, size);
     case COMMAND_DESTROY:
