@@ -16,156 +16,195 @@ enum {
 /* Groups of four floats, as the draw's vertex_layout lists them. */
 typedef const f32x4 *vertex;
 
+/* The present draw, as the steps read it. */
+typedef struct {
+    work_item *work;
+    topology topology;
+    uint32_t vertices; /* of a primitive */
+    uint32_t groups;   /* of a vertex */
+    uint32_t varying_groups;
+    uint64_t *primitive_count;            /* the unit's counter for this kind */
+    f32x4 point_sizes;                    /* unless the vertices have their own */
+    uint32_t rows[4 * MAX_VERTEX_GROUPS]; /* where each float's register starts in a warp's */
+} assembly_state;
+
 typedef struct {
     flow assemble;
     work_item *work;
     warp_buffer *warps;
     warp_job *jobs;
-    uint32_t next_lane; /* of the oldest shaded warp */
+    const float *next_lane, *lanes_end; /* in the first register row of the oldest shaded warp */
 
     vertex previous[2];  /* the last two, older first */
     uint32_t seen;       /* vertices of this draw, or of this primitive in a list */
     uint32_t primitives; /* of this draw */
 
     attribute_buffer *attributes;
-    uint32_t block_floats, block; /* the block being filled */
-    uint32_t floats_left;
+    uint32_t block_floats;
+    uint32_t next_float, block_end; /* in the block being filled; equal if there is none */
     bool holds_block;
 
     f32x4 *cells;
     uint32_t next_resting;
     uint16_t resting[RESTING_CELLS];
+    uint32_t warp_size;
     primitive_assembly_params param;
     primitive_assembly_counters count;
+    assembly_state draw;
     uint16_t cell_of[FIRST_VERTEX_ENTRY + 1];
 } primitive_assembly;
 
-ALWAYS_INLINE f32x4 *cell_at(const primitive_assembly *unit, const work_item *work, uint32_t entry)
+ALWAYS_INLINE f32x4 clamp_point_sizes(f32x4 sizes)
 {
-    return unit->cells + (size_t)unit->cell_of[entry] * work->layout.groups;
+    const f32x4 largest = (f32x4){0} + MAX_POINT_SIZE;
+    return f32x4_select(sizes > 1, f32x4_select(sizes < largest, sizes, largest), (f32x4){0} + 1);
 }
 
-ALWAYS_INLINE void take_shaded_vertex(primitive_assembly *unit, const work_item *work,
-                                      uint32_t entry, cycle now)
+static void begin_draw(primitive_assembly *unit, work_item *work)
+{
+    uint64_t *counters[] = {&unit->count.points, &unit->count.lines, &unit->count.triangles};
+    assembly_state *draw = &unit->draw;
+    draw->work = work;
+    draw->topology = work->topology;
+    draw->vertices = topology_vertices(work->topology);
+    draw->groups = work->layout.groups;
+    draw->varying_groups = work->layout.varying_groups;
+    draw->primitive_count = counters[draw->vertices - 1];
+    draw->point_sizes = clamp_point_sizes((f32x4){0} + work->point_size);
+    for (uint32_t i = 0; i < 4 * draw->groups; i++)
+        draw->rows[i] = work->layout.registers[i] * unit->warp_size;
+    unit->seen = unit->primitives = 0;
+}
+
+ALWAYS_INLINE f32x4 *cell_at(const primitive_assembly *unit, uint32_t entry)
+{
+    return unit->cells + (size_t)unit->cell_of[entry] * unit->draw.groups;
+}
+
+ALWAYS_INLINE f32x4 gather_group(const float *lane, const uint32_t *rows)
+{
+    return (f32x4){lane[rows[0]], lane[rows[1]], lane[rows[2]], lane[rows[3]]};
+}
+
+ALWAYS_INLINE void take_shaded_vertex(primitive_assembly *unit, uint32_t entry, cycle now)
 {
     uint16_t *resting = &unit->resting[unit->next_resting++ % RESTING_CELLS];
     const uint16_t rested = *resting;
     *resting = unit->cell_of[entry];
     unit->cell_of[entry] = rested;
 
-    const warp *w = &job_at_head(unit->jobs, &unit->warps->shaded)->warp;
-    const float *lane = w->registers + unit->next_lane;
-    const size_t width = w->width;
-    const register_id *id = work->layout.registers;
-    f32x4 *cell = cell_at(unit, work, entry);
-    for (uint32_t i = 0, groups = work->layout.groups; i < groups; i++, id += 4)
-        cell[i] = (f32x4){lane[id[0] * width], lane[id[1] * width], lane[id[2] * width],
-                          lane[id[3] * width]};
-    cell[0] = canonical_f32x4(cell[0]);
-    if (++unit->next_lane == w->lane_count) {
-        unit->next_lane = 0;
-        warp_buffer_release(unit->warps, now);
+    if (UNLIKELY(unit->next_lane == unit->lanes_end)) {
+        const warp *w = &job_at_head(unit->jobs, &unit->warps->shaded)->warp;
+        unit->next_lane = w->registers;
+        unit->lanes_end = w->registers + w->lane_count;
     }
+    const float *lane = unit->next_lane++;
+    f32x4 *cell = cell_at(unit, entry);
+    const size_t groups = unit->draw.groups;
+    cell[0] = canonical_f32x4(gather_group(lane, unit->draw.rows));
+    for (size_t i = 1; i < groups; i++)
+        cell[i] = gather_group(lane, &unit->draw.rows[4 * i]);
+    if (UNLIKELY(lane + 1 == unit->lanes_end))
+        warp_buffer_release(unit->warps, now);
 }
 
-ALWAYS_INLINE uint32_t store_varyings(primitive_assembly *unit, size_t groups, vertex a, vertex b,
-                                      vertex c)
+ALWAYS_INLINE uint32_t store_varyings(primitive_assembly *unit, vertex a, vertex b, vertex c)
 {
-    const uint32_t handle = (unit->block + 1) * unit->block_floats - unit->floats_left;
+    const size_t groups = unit->draw.varying_groups;
+    const uint32_t handle = unit->next_float;
     f32x4 *to = (f32x4 *)(unit->attributes->varyings + handle);
+    unit->next_float += (uint32_t)groups * 12;
     for (size_t i = 0; i < groups; i++) {
         to[i] = a[1 + i];
         to[groups + i] = b[1 + i];
         to[2 * groups + i] = c[1 + i];
     }
-    unit->floats_left -= (uint32_t)groups * 12;
     return handle;
 }
 
-ALWAYS_INLINE f32x4 point_sizes(const work_item *work, vertex a, vertex b, vertex c)
+ALWAYS_INLINE void emit(primitive_assembly *unit, token_tag tag, vertex a, vertex b, vertex c,
+                        cycle now)
 {
-    const uint32_t at = work->layout.varying_groups + 1;
-    f32x4 sizes = (f32x4){0} + work->point_size;
-    if (at < work->layout.groups)
-        sizes = (f32x4){a[at][0], b[at][0], c[at][0], c[at][0]};
-    const f32x4 largest = (f32x4){0} + MAX_POINT_SIZE;
-    return f32x4_select(sizes > 1, f32x4_select(sizes < largest, sizes, largest), (f32x4){0} + 1);
-}
-
-ALWAYS_INLINE void emit(primitive_assembly *unit, work_item *work, uint8_t slot, vertex a, vertex b,
-                        vertex c, cycle now)
-{
-    const uint32_t vertices = topology_vertices(work->topology);
-    clip_primitive *out = fifo_push(&unit->assemble.out, now);
-    out->tag = (token_tag){
-        .slot = slot,
-        .vertices = (uint8_t)vertices,
-        .edges = 7,
-        .primitive = unit->primitives++,
-        .attributes = store_varyings(unit, work->layout.varying_groups, a, b, c),
-    };
+    const assembly_state *draw = &unit->draw;
+    clip_primitive *out = push_tagged(&unit->assemble.out, &tag, now);
+    out->tag.vertices = (uint8_t)draw->vertices;
+    out->tag.edges = 7;
+    out->tag.primitive = unit->primitives++;
+    out->tag.attributes = store_varyings(unit, a, b, c);
     const f32x4 xy = __builtin_shufflevector(*a, *b, 0, 4, 1, 5);
     const f32x4 zw = __builtin_shufflevector(*a, *b, 2, 6, 3, 7);
-    out->x = __builtin_shufflevector(xy, *c, 0, 1, 4, 4);
-    out->y = __builtin_shufflevector(xy, *c, 2, 3, 5, 5);
-    out->z = __builtin_shufflevector(zw, *c, 0, 1, 6, 6);
-    out->w = __builtin_shufflevector(zw, *c, 2, 3, 7, 7);
-    out->extras = (vertex_extras){{0, 1, 0, 0}, {0, 0, 1, 1}, point_sizes(work, a, b, c)};
-    unit->count.points += vertices == 1;
-    unit->count.lines += vertices == 2;
-    unit->count.triangles += vertices == 3;
-    work->statistics.pipeline.ia_primitives++;
+    const f32x4 last = *c;
+    out->x = __builtin_shufflevector(xy, last, 0, 1, 4, 4);
+    out->y = __builtin_shufflevector(xy, last, 2, 3, 5, 5);
+    out->z = __builtin_shufflevector(zw, last, 0, 1, 6, 6);
+    out->w = __builtin_shufflevector(zw, last, 2, 3, 7, 7);
+    out->extras = (vertex_extras){{0, 1, 0, 0}, {0, 0, 1, 1}, draw->point_sizes};
+    const uint32_t size = draw->varying_groups + 1;
+    if (UNLIKELY(size < draw->groups))
+        out->extras.point_size =
+            clamp_point_sizes((f32x4){a[size][0], b[size][0], c[size][0], c[size][0]});
+    ++*draw->primitive_count;
+    draw->work->statistics.pipeline.ia_primitives++;
 }
 
+typedef struct {
+    vertex a, b, c; /* NULL if there is no primitive yet */
+} corners;
+
 /* Puts `newest` and the vertices before it in the order that keeps a strip's winding, with the
- * provoking vertex first or last. Returns false if they make no primitive yet. */
-ALWAYS_INLINE bool join(primitive_assembly *unit, const work_item *work, vertex newest,
-                        vertex out[3])
+ * provoking vertex first or last. */
+static corners join(primitive_assembly *unit, vertex newest)
 {
+    const assembly_state *draw = &unit->draw;
+    f32x4 *hub = cell_at(unit, FIRST_VERTEX_ENTRY);
+    if (unit->seen == 0 &&
+        (draw->topology == TOPOLOGY_TRIANGLE_FAN || draw->topology == TOPOLOGY_LINE_LOOP))
+        memcpy(hub, newest, draw->groups * sizeof(f32x4));
     vertex older = unit->previous[0];
     vertex old = unit->previous[1];
     unit->previous[0] = old;
     unit->previous[1] = newest;
-    if (++unit->seen < topology_vertices(work->topology))
-        return false;
-
-    const bool odd = unit->seen % 2 == 0;
-    const bool first = work->provoking_first;
-    vertex hub = cell_at(unit, work, FIRST_VERTEX_ENTRY);
-#define ORDER(a, b, c) (out[0] = (a), out[1] = (b), out[2] = (c))
-    if (LIKELY(work->topology == TOPOLOGY_TRIANGLES) ||
-        (work->topology == TOPOLOGY_TRIANGLE_STRIP && !odd))
-        ORDER(older, old, newest);
-    else if (work->topology == TOPOLOGY_TRIANGLE_STRIP)
-        first ? ORDER(older, newest, old) : ORDER(old, older, newest);
-    else if (work->topology == TOPOLOGY_TRIANGLE_FAN)
-        first ? ORDER(old, newest, hub) : ORDER(hub, old, newest);
-    else
-        ORDER(work->topology == TOPOLOGY_POINTS ? newest : old, newest, newest);
-#undef ORDER
-    if (topology_step(work->topology) > 1)
+    if (++unit->seen < draw->vertices)
+        return (corners){0};
+    if (topology_step(draw->topology) > 1)
         unit->seen = 0;
-    return true;
+
+    const bool first = draw->work->provoking_first;
+    if (draw->vertices < 3)
+        return (corners){draw->vertices == 1 ? newest : old, newest, newest};
+    if (draw->topology == TOPOLOGY_TRIANGLE_FAN)
+        return first ? (corners){old, newest, hub} : (corners){hub, old, newest};
+    if (draw->topology == TOPOLOGY_TRIANGLE_STRIP && unit->seen % 2 == 0)
+        return first ? (corners){older, newest, old} : (corners){old, older, newest};
+    return (corners){older, old, newest};
 }
 
+ALWAYS_INLINE vertex vertex_of(primitive_assembly *unit, const vertex_group *group, uint32_t i,
+                               cycle now)
+{
+    if (group->fresh >> i & 1)
+        take_shaded_vertex(unit, group->entries[i], now);
+    return cell_at(unit, group->entries[i]);
+}
+
+/* A group of three is a whole triangle of a list. No group completes more than one primitive. */
 ALWAYS_INLINE bool assemble(void *self, const void *input, cycle now)
 {
     primitive_assembly *unit = self;
     const vertex_group *group = input;
-    work_item *work = &unit->work[group->tag.slot];
-    const bool keeps_first =
-        work->topology == TOPOLOGY_TRIANGLE_FAN || work->topology == TOPOLOGY_LINE_LOOP;
-    for (uint32_t i = 0; i < group->count; i++) {
-        if (group->fresh >> i & 1)
-            take_shaded_vertex(unit, work, group->entries[i], now);
-        vertex newest = cell_at(unit, work, group->entries[i]);
-        if (UNLIKELY(keeps_first) && unit->seen == 0)
-            memcpy(cell_at(unit, work, FIRST_VERTEX_ENTRY), newest,
-                   work->layout.groups * sizeof(f32x4));
-        vertex corners[3];
-        if (join(unit, work, newest, corners))
-            emit(unit, work, group->tag.slot, corners[0], corners[1], corners[2], now);
+    corners found = {0};
+    if (LIKELY(group->count == 3)) {
+        found.a = vertex_of(unit, group, 0, now);
+        found.b = vertex_of(unit, group, 1, now);
+        found.c = vertex_of(unit, group, 2, now);
+    } else {
+        for (uint32_t i = 0; i < group->count; i++) {
+            const corners joined = join(unit, vertex_of(unit, group, i, now));
+            found = joined.a ? joined : found;
+        }
     }
+    if (found.a)
+        emit(unit, group->tag, found.a, found.b, found.c, now);
     return true;
 }
 
@@ -174,8 +213,8 @@ static bool take_block(primitive_assembly *unit, cycle now)
     if (!fifo_has_room(&unit->attributes->blocks, now))
         return false;
     fifo_push(&unit->attributes->blocks, now);
-    unit->block = (unit->block + 1) % ATTRIBUTE_BLOCKS;
-    unit->floats_left = unit->block_floats;
+    unit->next_float = unit->block_end % (ATTRIBUTE_BLOCKS * unit->block_floats);
+    unit->block_end = unit->next_float + unit->block_floats;
     unit->holds_block = true;
     return true;
 }
@@ -185,7 +224,7 @@ static stage_state release_block(primitive_assembly *unit, uint8_t slot, cycle n
     flow *f = &unit->assemble;
     push_marker(&f->out, MARKER_RELEASE, slot, now);
     unit->holds_block = false;
-    unit->floats_left = 0;
+    unit->next_float = unit->block_end;
     f->free_at = now + f->interval;
     return flow_worked(f, false, now);
 }
@@ -199,11 +238,11 @@ static stage_state assemble_step(void *self, cycle now)
         return idle;
     const vertex_group *group = fifo_head(f->in);
     if (UNLIKELY(group->tag.kind != TOKEN_DATA)) {
-        unit->seen = unit->primitives = 0;
+        if (group->tag.kind == MARKER_BEGIN)
+            begin_draw(unit, &unit->work[group->tag.slot]);
     } else if (group->fresh && !fifo_has_token(&unit->warps->shaded, now)) {
         return STAGE_STARVED;
-    } else if (UNLIKELY(unit->work[group->tag.slot].layout.varying_groups * 12 >
-                        unit->floats_left)) {
+    } else if (UNLIKELY(unit->next_float + unit->draw.varying_groups * 12 > unit->block_end)) {
         if (unit->holds_block)
             return release_block(unit, group->tag.slot, now);
         if (!take_block(unit, now))
@@ -220,6 +259,7 @@ fifo *primitive_assembly_create(board *b, fifo *in, warp_buffer *warps,
     unit->jobs = b->jobs;
     unit->warps = warps;
     unit->attributes = attributes;
+    unit->warp_size = b->jobs->warp.width;
     unit->block_floats = unit->param.attribute_kb * 1024 / sizeof(float) / ATTRIBUTE_BLOCKS;
     attributes->varyings = clock_allocate(b->clock, unit->param.attribute_kb, 1024);
 

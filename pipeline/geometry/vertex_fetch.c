@@ -28,6 +28,7 @@ typedef struct {
     uint32_t lines[RUN_INDICES * 4 / VERTEX_LINE_BYTES + 1];
 
     uint32_t indices_matched; /* of the run at the head of the input */
+    uint32_t run[RUN_INDICES];
     uint32_t group_size, primitive_step;
     uint32_t primitive_position; /* indices since the last primitive began */
     warp_buffer *warps;
@@ -125,45 +126,55 @@ static void pass_marker(vertex_fetch *unit, const token_tag *marker, cycle now)
     }
 }
 
-/* Returns whether the vertex needs shading. */
-ALWAYS_INLINE bool match_index(vertex_fetch *unit, uint32_t index, uint8_t slot, uint16_t *entry,
-                               cycle now)
+static void load_run(vertex_fetch *unit, const index_run *run)
+{
+    const index_stream indices = unit->work[run->tag.slot].indices;
+    for (uint32_t i = 0; i < run->count; i++)
+        unit->run[i] =
+            indices.data ? index_at(indices.data, indices.bytes, run->first + i) : run->first + i;
+}
+
+static void follow_primitives(vertex_fetch *unit)
 {
     if (unit->primitive_position == 0)
         vertex_reuse_begin_primitive(&unit->reuse, unit->primitive_step);
-    unit->primitive_position =
-        unit->primitive_position + 1 == unit->primitive_step ? 0 : unit->primitive_position + 1;
-    *entry = vertex_reuse_find(&unit->reuse, index);
-    if (*entry != NO_ENTRY) {
-        if (unit->reuse.policy == REUSE_LRU)
-            vertex_reuse_touch(&unit->reuse, *entry);
+    unit->primitive_position = (unit->primitive_position + 1) % unit->primitive_step;
+}
+
+ALWAYS_INLINE void match_index(vertex_fetch *unit, uint32_t index, vertex_group *group, uint32_t i,
+                               cycle now)
+{
+    const reuse_policy policy = unit->reuse.policy;
+    if (UNLIKELY(policy == REUSE_BATCH))
+        follow_primitives(unit);
+    group->entries[i] = vertex_reuse_find(&unit->reuse, index);
+    if (group->entries[i] != NO_ENTRY) {
+        if (UNLIKELY(policy == REUSE_LRU))
+            vertex_reuse_touch(&unit->reuse, group->entries[i]);
         unit->count.reuse_hits++;
-        return false;
+        return;
     }
-    *entry = vertex_reuse_insert(&unit->reuse, index);
-    if (!unit->open)
-        unit->open = warp_buffer_reserve(unit->warps, slot, now);
+    group->entries[i] = vertex_reuse_insert(&unit->reuse, index);
+    group->fresh |= 1U << i;
+    if (UNLIKELY(!unit->open))
+        unit->open = warp_buffer_reserve(unit->warps, group->tag.slot, now);
     unit->open->vertices[unit->open->warp.lane_count++] = index;
-    return true;
 }
 
 /* Returns whether the run is used up. */
 ALWAYS_INLINE bool match_group(vertex_fetch *unit, const index_run *run, cycle now)
 {
-    const index_stream *indices = &unit->work[run->tag.slot].indices;
+    if (UNLIKELY(unit->indices_matched == 0))
+        load_run(unit, run);
+    const uint32_t *indices = &unit->run[unit->indices_matched];
     const uint32_t left = run->count - unit->indices_matched;
     const uint32_t count = left < unit->group_size ? left : unit->group_size;
-    vertex_group *group = push_tagged(&unit->match_indices.out, &run->tag, now);
-    uint32_t fresh = 0;
-    group->entries[0] = FIRST_VERTEX_ENTRY;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t position = run->first + unit->indices_matched + i;
-        const uint32_t index =
-            indices->data ? index_at(indices->data, indices->bytes, position) : position;
-        fresh |= (uint32_t)match_index(unit, index, run->tag.slot, &group->entries[i], now) << i;
-    }
-    group->count = (uint8_t)(count ? count : 1);
-    group->fresh = (uint8_t)fresh;
+    vertex_group *group = fifo_push(&unit->match_indices.out, now);
+    *group = (vertex_group){run->tag, {FIRST_VERTEX_ENTRY}, count ? count : 1, 0};
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < 3; i++)
+        if (LIKELY(i < count))
+            match_index(unit, indices[i], group, i, now);
 
     const warp_job *job = unit->open;
     if (job && (job->warp.lane_count + unit->group_size > job->warp.width ||

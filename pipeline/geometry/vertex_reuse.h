@@ -30,10 +30,10 @@ typedef struct {
 void vertex_reuse_init(vertex_reuse *cache, reuse_policy policy, uint32_t capacity);
 void vertex_reuse_forget(vertex_reuse *cache);
 
-/* Call before the first of the `vertices` indices that make the next primitive. */
+/* For REUSE_BATCH: call before the first of the `vertices` indices that make the next primitive. */
 ALWAYS_INLINE void vertex_reuse_begin_primitive(vertex_reuse *cache, uint32_t vertices)
 {
-    if (UNLIKELY(cache->policy == REUSE_BATCH) && cache->used + vertices > cache->capacity)
+    if (cache->used + vertices > cache->capacity)
         vertex_reuse_forget(cache);
 }
 

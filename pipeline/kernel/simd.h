@@ -41,6 +41,16 @@ ALWAYS_INLINE i32x8 i32x8_splat(int32_t x)
     return (i32x8){x, x, x, x, x, x, x, x};
 }
 
+/* GCC spends three instructions on JOIN_HALVES where the halves come from conversions. */
+ALWAYS_INLINE f32x8 f32x8_from_doubles(f64x4 low, f64x4 high)
+{
+#ifdef __AVX2__
+    return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
+#else
+    return JOIN_HALVES(__builtin_convertvector(low, f32x4), __builtin_convertvector(high, f32x4));
+#endif
+}
+
 /* In every select, each lane of `mask` is all ones or all zeros. */
 ALWAYS_INLINE i32x4 i32x4_select(i32x4 mask, i32x4 yes, i32x4 no)
 {
@@ -50,6 +60,11 @@ ALWAYS_INLINE i32x4 i32x4_select(i32x4 mask, i32x4 yes, i32x4 no)
 ALWAYS_INLINE f32x4 f32x4_select(i32x4 mask, f32x4 yes, f32x4 no)
 {
     return (f32x4)i32x4_select(mask, (i32x4)yes, (i32x4)no);
+}
+
+ALWAYS_INLINE f32x4 f32x4_abs(f32x4 x)
+{
+    return (f32x4)((i32x4)x & INT32_MAX);
 }
 
 ALWAYS_INLINE i32x8 i32x8_select(i32x8 mask, i32x8 yes, i32x8 no)
@@ -102,6 +117,18 @@ ALWAYS_INLINE i32x8 i32x8_min(i32x8 a, i32x8 b)
 ALWAYS_INLINE i32x8 i32x8_max(i32x8 a, i32x8 b)
 {
     RETURN_LANES(i32x8, _mm256_max_epi32((__m256i)a, (__m256i)b),
+                 a[lane] > b[lane] ? a[lane] : b[lane]);
+}
+
+ALWAYS_INLINE i32x4 i32x4_min(i32x4 a, i32x4 b)
+{
+    RETURN_LANES(i32x4, _mm_min_epi32((__m128i)a, (__m128i)b),
+                 a[lane] < b[lane] ? a[lane] : b[lane]);
+}
+
+ALWAYS_INLINE i32x4 i32x4_max(i32x4 a, i32x4 b)
+{
+    RETURN_LANES(i32x4, _mm_max_epi32((__m128i)a, (__m128i)b),
                  a[lane] > b[lane] ? a[lane] : b[lane]);
 }
 

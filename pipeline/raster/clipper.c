@@ -23,7 +23,9 @@ ALWAYS_INLINE bool classify(void *self, const void *input, cycle now)
 {
     clipper *unit = self;
     const clip_primitive *in = input;
-    const clip_verdict verdict = clip_classify(in, &unit->work[in->tag.slot].raster);
+    const raster_state *state = &unit->work[in->tag.slot].raster;
+    const clip_verdict verdict =
+        LIKELY(is_in_view(in, state)) ? CLIP_ACCEPT : clip_classify(in, state);
     classified_primitive *out = fifo_push(&unit->classify.out, now);
     out->primitive = *in;
     out->needs_cut = verdict == CLIP_CUT;

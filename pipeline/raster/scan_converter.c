@@ -2,7 +2,6 @@
 
 #include "pipeline/command/work.h"
 #include "pipeline/raster/math/coverage.h"
-#include "pipeline/rop/tile_access.h"
 
 DEFINE_UNIT_TYPE(scan_converter, SCAN_CONVERTER_PARAMS, SCAN_CONVERTER_COUNTERS,
                  "turns tiles into quads of covered pixels");
@@ -48,7 +47,7 @@ ALWAYS_INLINE bool cover(void *self, const void *input, cycle now)
     out->tile_x = in->tile_x;
     out->tile_y = in->tile_y;
     count_coverage(unit, in->tag.slot, pixels);
-    prefetch_targets(&unit->work[in->tag.slot], in->tile_x, in->tile_y);
+
     return true;
 }
 

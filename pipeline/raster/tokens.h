@@ -125,13 +125,12 @@ DEFINE_TOKEN(quad_pixels, QUAD_PIXELS_FIELDS)
     A(quad_pixels, pixels, MAX_BUNDLE_QUADS, 0)
 DEFINE_TOKEN(fragment_bundle, FRAGMENT_BUNDLE_FIELDS)
 
-ALWAYS_INLINE f32x4 canonical_f32x4(f32x4 x)
-{
-    return (f32x4)i32x4_select(((i32x4)x & INT32_MAX) > 0x7F800000, (i32x4){0} + CANONICAL_NAN,
-                               (i32x4)x);
-}
-
 ALWAYS_INLINE f32x8 canonical_f32x8(f32x8 x)
 {
     return f32x8_replace_nan(x, (f32x8)i32x8_splat(CANONICAL_NAN));
+}
+
+ALWAYS_INLINE f32x4 canonical_f32x4(f32x4 x)
+{
+    return LOW_HALF(canonical_f32x8(JOIN_HALVES(x, x)));
 }

@@ -16,23 +16,6 @@ ALWAYS_INLINE target_tile tile_of(const tiled_image *target, uint32_t tile_x, ui
                          (uint32_t)(target->address / TILE_BYTES) + tile};
 }
 
-/* Only for the host's speed: the tile will be needed some cycles from now. */
-ALWAYS_INLINE void prefetch_tile(const tiled_image *target, uint32_t tile_x, uint32_t tile_y)
-{
-    const uint32_t *pixels = tile_of(target, tile_x, tile_y).pixels;
-#pragma GCC unroll 4
-    for (int i = 0; i < TILE_PIXELS; i += 16)
-        __builtin_prefetch(pixels + i, 1);
-}
-
-ALWAYS_INLINE void prefetch_targets(const work_item *work, uint32_t tile_x, uint32_t tile_y)
-{
-    if (work->color)
-        prefetch_tile(work->color, tile_x, tile_y);
-    if (work->depth_stage != DEPTH_UNUSED)
-        prefetch_tile(work->depth, tile_x, tile_y);
-}
-
 /* A stencil operation can write even where the tests fail. */
 ALWAYS_INLINE cache_access depth_access(const work_item *work, bool any_passed)
 {

@@ -9,6 +9,11 @@ enum {
     MAX_OPEN_REQUESTS = 4, /* a warp with this many waits for all, so their link never fills */
 };
 
+typedef struct {
+    cycle ready_at; /* NEVER while it waits for the texture unit */
+    warp_job *job;
+} resident_warp;
+
 struct shader_core {
     stage stage;
     cycle free_at;
@@ -16,7 +21,7 @@ struct shader_core {
     core_port *port;
     fifo *texture_replies;
     warp_job *jobs;
-    warp_job *current; /* the warp that issued last, if it is still here */
+    uint32_t current; /* the place of the warp that issued last; 0 once it has left */
     uint32_t resident_count;
     uint32_t open_requests;
     core_timing timing;
@@ -24,7 +29,7 @@ struct shader_core {
     shader_params param;
     shader_counters count;
     fifo texture_requests;
-    warp_job *resident[MAX_RESIDENT_WARPS]; /* oldest first */
+    resident_warp resident[MAX_RESIDENT_WARPS]; /* oldest first */
 };
 
 static void admit(shader_core *unit, cycle now)
@@ -33,9 +38,8 @@ static void admit(shader_core *unit, cycle now)
     fifo_pop(&unit->port->launches, now);
     warp_start(&job->warp);
     job->segment = (warp_segment){.first = 1, .last = 0};
-    job->ready_at = now;
     job->instructions = 0;
-    unit->resident[unit->resident_count++] = job;
+    unit->resident[unit->resident_count++] = (resident_warp){now, job};
     unit->count.warps++;
 }
 
@@ -44,8 +48,12 @@ static void take_texture_reply(shader_core *unit, cycle now)
     warp_job *job = job_at_head(unit->jobs, unit->texture_replies);
     fifo_pop(unit->texture_replies, now);
     unit->open_requests--;
-    if (--job->open_requests == 0 && job->ready_at == NEVER)
-        job->ready_at = job->results_at;
+    if (--job->open_requests)
+        return;
+    resident_warp *place = unit->resident;
+    while (place->job != job)
+        place++;
+    place->ready_at = job->results_at;
 }
 
 /* Warps leave one a cycle, each in the cycle before its last result is ready. */
@@ -54,13 +62,9 @@ static void finish(shader_core *unit, warp_job *job, cycle now)
     const cycle earliest = job->results_at - 1;
     unit->last_finish = earliest > unit->last_finish ? earliest : unit->last_finish + 1;
     push_warp(&unit->port->finished, job, now, unit->last_finish - now);
-    warp_job *moved = unit->resident[--unit->resident_count];
-    for (uint32_t i = unit->resident_count; moved != job;) {
-        warp_job *older = unit->resident[--i];
-        unit->resident[i] = moved;
-        moved = older;
-    }
-    unit->current = NULL;
+    resident_warp *place = &unit->resident[unit->current];
+    memmove(place, place + 1, (--unit->resident_count - unit->current) * sizeof *place);
+    unit->current = 0;
 }
 
 static void request_texture_unit(shader_core *unit, warp_job *job, uint32_t pc, bool is_spill,
@@ -86,7 +90,7 @@ static bool start_segment(shader_core *unit, warp_job *job)
     job->instructions += length;
     if (LIKELY(job->instructions <= unit->param.max_instructions))
         return true;
-    job->ready_at = NEVER;
+    unit->resident[unit->current].ready_at = NEVER;
     unit->board->runaway = job;
     unit->board->clock->pause = true;
     return false;
@@ -101,12 +105,14 @@ static void end_segment(shader_core *unit, warp_job *job, cycle now, cycle when)
     else if (reason == STOP_TEXTURE)
         request_texture_unit(unit, job, job->segment.last, false, now, when);
     if (job->open_requests >= (reason == STOP_WAIT ? 1 : MAX_OPEN_REQUESTS))
-        job->ready_at = NEVER;
+        unit->resident[unit->current].ready_at = NEVER;
 }
 
-/* Issues a turn from cycle `start` on. Returns the cycle after it. */
-ALWAYS_INLINE cycle take_turn(shader_core *unit, warp_job *job, cycle now, cycle start)
+/* Issues the current warp's turn from cycle `start` on. Returns the cycle after it. */
+ALWAYS_INLINE cycle take_turn(shader_core *unit, cycle now, cycle start)
 {
+    resident_warp *place = &unit->resident[unit->current];
+    warp_job *job = place->job;
     warp_segment *segment = &job->segment;
     const uint32_t one_issue = unit->timing.pipes[PIPE_ALU].issue;
     if (segment->first > segment->last && !start_segment(unit, job))
@@ -117,25 +123,29 @@ ALWAYS_INLINE cycle take_turn(shader_core *unit, warp_job *job, cycle now, cycle
                           segment->last);
     if (UNLIKELY(next->spills) && (job->spill_requested = !job->spill_requested)) {
         request_texture_unit(unit, job, segment->first, true, now, start);
-        job->ready_at = NEVER;
+        place->ready_at = NEVER;
         return job->results_at = start + one_issue;
     }
     const cycle end = start + next->issue_cycles;
-    job->ready_at = job->results_at = start + next->ready_cycles;
+    place->ready_at = job->results_at = start + next->ready_cycles;
     segment->first += next->instructions;
     if (segment->first > segment->last)
         end_segment(unit, job, now, end - one_issue);
     return end;
 }
 
-ALWAYS_INLINE warp_job *choose_warp(const shader_core *unit, cycle time)
+/* Makes a ready warp the current one. Returns false if there is none. */
+ALWAYS_INLINE bool choose_warp(shader_core *unit, cycle time)
 {
-    if (unit->current && unit->current->ready_at <= time)
-        return unit->current;
-    for (uint32_t i = 0; i < unit->resident_count; i++)
-        if (unit->resident[i]->ready_at <= time)
-            return unit->resident[i];
-    return NULL;
+    if (unit->current && unit->resident[unit->current].ready_at <= time)
+        return true;
+    for (uint32_t i = 0; i < unit->resident_count; i++) {
+        if (unit->resident[i].ready_at <= time) {
+            unit->current = i;
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Whether the choice of a warp in cycle `time` can be made now. A new warp is the youngest, so it
@@ -143,15 +153,15 @@ ALWAYS_INLINE warp_job *choose_warp(const shader_core *unit, cycle time)
 ALWAYS_INLINE bool can_foresee(const shader_core *unit, cycle now, cycle time)
 {
     const fifo *replies = unit->texture_replies;
-    return time - now < LONGEST_STEP &&
-           (!unit->open_requests || (time - now < replies->latency && !fifo_has_token(replies, time)));
+    return time - now < LONGEST_STEP && (!unit->open_requests || (time - now < replies->latency &&
+                                                                  !fifo_has_token(replies, time)));
 }
 
 static stage_state wait_for_a_warp(shader_core *unit, cycle now)
 {
     cycle soonest = NEVER;
     for (uint32_t i = 0; i < unit->resident_count; i++)
-        soonest = unit->resident[i]->ready_at < soonest ? unit->resident[i]->ready_at : soonest;
+        soonest = unit->resident[i].ready_at < soonest ? unit->resident[i].ready_at : soonest;
     if (soonest != NEVER)
         stage_wake_at(&unit->stage, now, soonest);
     return unit->resident_count ? STAGE_STALLED : STAGE_STARVED;
@@ -168,9 +178,8 @@ static stage_state core_step(void *self, cycle now)
         return STAGE_OCCUPIED;
 
     cycle time = now;
-    for (warp_job *job; (job = choose_warp(unit, time));) {
-        unit->current = job;
-        time = take_turn(unit, job, now, time);
+    while (choose_warp(unit, time)) {
+        time = take_turn(unit, now, time);
         if (!can_foresee(unit, now, time))
             break;
     }

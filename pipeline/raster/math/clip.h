@@ -1,6 +1,8 @@
 /* Clipping in homogeneous space, before division. */
 #pragma once
 
+#include <float.h>
+
 #include "pipeline/raster/state.h"
 #include "pipeline/raster/tokens.h"
 
@@ -56,21 +58,27 @@ ALWAYS_INLINE i32x4 is_non_finite(f32x4 x)
     return ((i32x4)x & 0x7F800000) == 0x7F800000;
 }
 
-ALWAYS_INLINE clip_verdict clip_classify(const clip_primitive *p, const raster_state *state)
+/* Inside the view volume, and so finite. */
+ALWAYS_INLINE bool is_in_view(const clip_primitive *p, const raster_state *state)
 {
-    if (UNLIKELY(vertex_bits(is_non_finite(p->x) | is_non_finite(p->y) | is_non_finite(p->z) |
-                             is_non_finite(p->w))))
+    const f32x4 w = p->w;
+    const i32x4 in_front = p->z >= (f32x4)((i32x4)-w & (state->clip_half_z - 1));
+    return vertex_bits((f32x4_abs(p->x) <= w) & (f32x4_abs(p->y) <= w) & (p->z <= w) & in_front &
+                       (w >= MIN_CLIP_W) & (w <= FLT_MAX)) == 7;
+}
+
+/* For a primitive that is not wholly in view. */
+static inline clip_verdict clip_classify(const clip_primitive *p, const raster_state *state)
+{
+    if (vertex_bits(is_non_finite(p->x) | is_non_finite(p->y) | is_non_finite(p->z) |
+                    is_non_finite(p->w)))
         return CLIP_NON_FINITE;
 
     f32x4 distances[CLIP_PLANES];
     clip_distances(p->x, p->y, p->z, p->w, state, distances);
     /* Rejection tests the view volume's own sides, not the guard band's. */
-    const i32x4 outside[] = {distances[0] < 0, distances[1] < 0, p->x<-p->w, p->x> p->w,
-                             p->y<-p->w, p->y> p->w, distances[6] < 0};
-    if (LIKELY(!vertex_bits(outside[0] | outside[1] | outside[2] | outside[3] | outside[4] |
-                            outside[5] | outside[6])))
-        return CLIP_ACCEPT;
-
+    const i32x4 outside[] = {distances[0] < 0, distances[1] < 0, p->w + p->x < 0, p->w - p->x < 0,
+                             p->w + p->y < 0,  p->w - p->y < 0,  distances[6] < 0};
     uint32_t to_cut = 0;
     for (int plane = 0; plane < CLIP_PLANES; plane++) {
         if (vertex_bits(outside[plane]) == 7)

@@ -6,6 +6,16 @@
 
 enum { BLOCK_TILES = 4 }; /* the tile walker tests a square of this many tiles a side at once */
 
+ALWAYS_INLINE int32_t min_i32(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
+ALWAYS_INLINE int32_t max_i32(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
 /* An edge function at a pixel, with the tie rule folded in and the subpixel bits dropped. The pixel
  * is inside where this is not negative, and each pixel across or down adds exactly a or b. */
 ALWAYS_INLINE int64_t edge_at(const edge_functions *edges, int i, int32_t x, int32_t y)

@@ -27,41 +27,23 @@ static inline float polygon_offset(const window_primitive *p, int64_t area,
     return slope * state->offset_scale + state->offset_units;
 }
 
-ALWAYS_INLINE int32_t min_i32(int32_t a, int32_t b)
-{
-    return a < b ? a : b;
-}
-
-ALWAYS_INLINE int32_t max_i32(int32_t a, int32_t b)
-{
-    return a > b ? a : b;
-}
-
-ALWAYS_INLINE int32_t first_centre(i32x4 v)
-{
-    return (min_i32(v[0], min_i32(v[1], v[2])) + SUBPIXELS / 2 - 1) >> SUBPIXEL_BITS;
-}
-
-ALWAYS_INLINE int32_t last_centre(i32x4 v)
-{
-    return (max_i32(v[0], max_i32(v[1], v[2])) - SUBPIXELS / 2) >> SUBPIXEL_BITS;
-}
-
-/* Returns false if the box holds no pixel centre. */
-ALWAYS_INLINE bool bound_pixels(const window_primitive *p, const rectangle *bounds, pixel_box *box)
-{
-    const int32_t x0 = max_i32(first_centre(p->x), bounds->x0);
-    const int32_t y0 = max_i32(first_centre(p->y), bounds->y0);
-    const int32_t x1 = min_i32(last_centre(p->x) + 1, bounds->x1);
-    const int32_t y1 = min_i32(last_centre(p->y) + 1, bounds->y1);
-    if (x0 >= x1 || y0 >= y1)
-        return false;
-    *box = (pixel_box){(uint16_t)x0, (uint16_t)y0, (uint16_t)(x1 - 1), (uint16_t)(y1 - 1)};
-    return true;
-}
-
 #define NEXT_VERTEX(v) __builtin_shufflevector(v, v, 1, 2, 0, 0)
 #define PREVIOUS_VERTEX(v) __builtin_shufflevector(v, v, 2, 0, 1, 1)
+
+/* Returns false if the box holds no pixel centre. The lanes are x0, y0, -x1 and -y1, so that each
+ * is a lower bound. */
+ALWAYS_INLINE bool bound_pixels(const window_primitive *p, const rectangle *bounds, pixel_box *box)
+{
+    const i32x4 signs = {1, 1, -1, -1};
+#define CORNER(i) (__builtin_shufflevector(p->x, p->y, i, 4 + (i), i, 4 + (i)) * signs)
+    const i32x4 least = i32x4_min(CORNER(0), i32x4_min(CORNER(1), CORNER(2)));
+#undef CORNER
+    const i32x4 centres = (least + SUBPIXELS / 2 - 1) >> SUBPIXEL_BITS;
+    const i32x4 limits = (i32x4){bounds->x0, bounds->y0, bounds->x1, bounds->y1} * signs;
+    const i32x4 sides = i32x4_max(centres, limits) * signs;
+    *box = (pixel_box){sides[0], sides[1], sides[2] - 1, sides[3] - 1};
+    return sides[0] < sides[2] && sides[1] < sides[3];
+}
 
 ALWAYS_INLINE void set_up_edges(const window_primitive *p, int64_t area, bool bottom_edge_rule,
                                 edge_functions *edges)
@@ -73,12 +55,13 @@ ALWAYS_INLINE void set_up_edges(const window_primitive *p, int64_t area, bool bo
     const i32x4 b = ((PREVIOUS_VERTEX(p->x) - x) ^ flip) - flip;
     /* (a, b) points inwards: to the right from a left edge, and down from a top edge. */
     const i32x4 owns_ties = (a > 0) | ((a == 0) & (bottom_edge_rule ? b < 0 : b > 0));
+    const i32x4 to_centre_x = SUBPIXELS / 2 - x;
+    const i32x4 to_centre_y = SUBPIXELS / 2 - y;
     edges->a = a;
     edges->b = b;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        edges->c[i] =
-            (int64_t)a[i] * (SUBPIXELS / 2 - x[i]) + (int64_t)b[i] * (SUBPIXELS / 2 - y[i]);
+        edges->c[i] = (int64_t)a[i] * to_centre_x[i] + (int64_t)b[i] * to_centre_y[i];
         edges->excludes_ties[i] = !owns_ties[i];
     }
 }

@@ -28,13 +28,13 @@ ALWAYS_INLINE quad_position locate_quad(const quad_group *group, size_t index)
                            offset->y + (double)(group->tile_y * TILE_SIZE * SUBPIXELS)};
 }
 
-ALWAYS_INLINE f32x4 edge_at_quad(const edge_functions *edges, int i, quad_position at)
+ALWAYS_INLINE f64x4 edge_at_quad(const edge_functions *edges, int i, quad_position at)
 {
-    const f64x4 ones = {1, 1, 1, 1};
-    const f64x4 down =
-        f64x4_exact_multiply_add(ones * (double)edges->b[i], at.y, ones * (double)edges->c[i]);
-    return __builtin_convertvector(f64x4_exact_multiply_add(ones * (double)edges->a[i], at.x, down),
-                                   f32x4);
+    const f64x4 a = __builtin_convertvector((i32x4){0} + edges->a[i], f64x4);
+    const f64x4 b = __builtin_convertvector((i32x4){0} + edges->b[i], f64x4);
+    const double c = (double)edges->c[i];
+    return f64x4_exact_multiply_add(a, at.x,
+                                    f64x4_exact_multiply_add(b, at.y, (f64x4){c, c, c, c}));
 }
 
 /* The screen-linear weight of vertex i. Doubles hold the edge function exactly, so this rounds as
@@ -42,9 +42,9 @@ ALWAYS_INLINE f32x4 edge_at_quad(const edge_functions *edges, int i, quad_positi
 ALWAYS_INLINE f32x8 screen_weight(const triangle *t, int i, quad_position first,
                                   quad_position second)
 {
-    const f32x4 low = edge_at_quad(&t->edges, i, first);
-    const f32x4 high = edge_at_quad(&t->edges, i, second);
-    return JOIN_HALVES(low, high) * t->planes.inv_area;
+    return f32x8_from_doubles(edge_at_quad(&t->edges, i, first),
+                              edge_at_quad(&t->edges, i, second)) *
+           t->planes.inv_area;
 }
 
 ALWAYS_INLINE f32x8 weighted_sum(const f32x8 weights[3], const three_floats *values)
