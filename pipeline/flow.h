@@ -13,7 +13,8 @@ typedef enum {
     MARKER_END,     /* ends a draw; a clear or a flush is this marker alone */
 } token_kind;
 
-/* The first field of every token that a flow takes or gives. A marker's other fields are zero. */
+/* The first field of every token that a flow takes or gives. A marker's other fields are zero, and
+ * a dead token's mean nothing. */
 #define TOKEN_TAG_FIELDS(F, A)                                                        \
     F(uint8_t, kind, 2)                                                               \
     F(uint8_t, dead, 1)         /* dropped: the next stage takes it and gives none */ \

@@ -59,8 +59,8 @@ resource *resource_add_image(resource_table *table, const create_image_command *
 void resource_add_shader(resource_table *table, resource_id id, shader_program *program)
 {
     resource *r = add(table, id, RESOURCE_SHADER);
-r->program = program;
-r->turns = allocate(program->instruction_count, sizeof(turn));
+    r->program = program;
+    r->turns = allocate(program->instruction_count, sizeof(turn));
 }
 
 void resource_remove(resource_table *table, resource_id id)
@@ -71,7 +71,7 @@ void resource_remove(resource_table *table, resource_id id)
     if (r->program)
         program_free(r->program);
     free(r->turns);
-free(r->data);
+    free(r->data);
     free(r);
 }
 

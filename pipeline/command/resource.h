@@ -17,7 +17,7 @@ typedef struct {
     uint64_t bytes, address;
     tiled_image image;
     shader_program *program;
-turn *turns; /* one for each instruction; the cores fill them in */
+    turn *turns; /* one for each instruction; the cores fill them in */
     /* The sequence numbers of the last work that did each. */
     uint64_t last_used, last_rendered;
 } resource;

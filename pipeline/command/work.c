@@ -42,8 +42,8 @@ static tiled_image *use_target(const work_item *work, resource_table *resources,
 
 static shader_binding bind_shader(work_item *work, const resource *shader, constant_block constants)
 {
-const shader_program *program = shader->program;
-work->turns[program->stage] = shader->turns;
+    const shader_program *program = shader->program;
+    work->turns[program->stage] = shader->turns;
     const size_t needed = program->constant_count * sizeof(float[4]);
     const size_t given = constants.count * sizeof(float[4]);
     float *values = memset(reserve(&work->constant_storage[program->stage], needed), 0, needed);
@@ -150,10 +150,10 @@ void work_prepare_draw(work_item *work, const draw_command *draw, resource_table
     work->topology = draw->topology;
     work->provoking_first = state->rasterizer.provoking_first;
     work->point_size = state->rasterizer.point_size;
-    work->vertex = bind_shader(work, use(work, resources, state->vertex_shader),
-                               draw->vertex_constants);
-    work->fragment = bind_shader(work, use(work, resources, state->fragment_shader),
-                                 draw->fragment_constants);
+    work->vertex =
+        bind_shader(work, use(work, resources, state->vertex_shader), draw->vertex_constants);
+    work->fragment =
+        bind_shader(work, use(work, resources, state->fragment_shader), draw->fragment_constants);
     bind_indices(work, draw, resources);
     bind_attributes(work, state, resources);
     bind_textures(work, state, resources);

@@ -58,7 +58,7 @@ typedef struct work_item {
     depth_stencil_state depth_stencil;
     blender blend;
     shader_binding vertex, fragment;
-turn *turns[2]; /* by shader_stage */
+    turn *turns[2];                  /* by shader_stage */
     const register_id *color_output; /* four, in the fragment shader */
     const register_id *depth_output; /* one, or NULL */
     const char *label;

@@ -54,14 +54,14 @@ typedef struct {
     } name##_counters;                            \
     extern const unit_type name##_type
 
-#define DEFINE_UNIT_TYPE(name, PARAMS, COUNTERS, purpose)                            \
-    static const param_info name##_param_info[] = {PARAMS(PARAM_INFO)};              \
-    static const counter_info name##_counter_info[] = {COUNTERS(COUNTER_INFO)};      \
-    const unit_type name##_type = {#name,                                            \
-                                   purpose,                                          \
-                                   name##_param_info,                                \
-                                   sizeof(name##_param_info) / sizeof(param_info),   \
-                                   name##_counter_info,                              \
+#define DEFINE_UNIT_TYPE(name, PARAMS, COUNTERS, purpose)                          \
+    static const param_info name##_param_info[] = {PARAMS(PARAM_INFO)};            \
+    static const counter_info name##_counter_info[] = {COUNTERS(COUNTER_INFO)};    \
+    const unit_type name##_type = {#name,                                          \
+                                   purpose,                                        \
+                                   name##_param_info,                              \
+                                   sizeof(name##_param_info) / sizeof(param_info), \
+                                   name##_counter_info,                            \
                                    sizeof(name##_counter_info) / sizeof(counter_info)}
 
 static inline bool param_accepts(const param_info *param, uint64_t value)

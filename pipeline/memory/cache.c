@@ -42,7 +42,7 @@ ALWAYS_INLINE uint32_t least_recent_way(const cache_set *set)
 /* Sends the request, unless it asks for nothing. */
 ALWAYS_INLINE void send(cache *c, memory_request *request, work_statistics *account, cycle now)
 {
-    if (!request->reads && !request->writes)
+    if (request->reads + request->writes == 0)
         return;
     request->line_bytes = (uint16_t)c->shape.line_bytes;
     request->wants_reply = request->reads != 0;

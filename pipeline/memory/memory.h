@@ -29,8 +29,8 @@ enum { MAX_REQUEST_LINES = 8 };
     A(uint32_t, read_lines, MAX_REQUEST_LINES, 32) /* address / line_bytes */ \
     A(uint32_t, write_lines, MAX_REQUEST_LINES, 32)                           \
     F(uint16_t, line_bytes, 9)                                                \
-    F(uint8_t, reads, 4)                                                      \
-    F(uint8_t, writes, 4)                                                     \
+    F(uint32_t, reads, 4)                                                     \
+    F(uint32_t, writes, 4)                                                    \
     F(uint8_t, wants_reply, 1)
 DEFINE_TOKEN(memory_request, MEMORY_REQUEST_FIELDS)
 

@@ -116,3 +116,32 @@ Test(clock, a_deadlock_says_who_waits_on_whom)
     cr_assert_eq(strlen(report), 9);
     clock_destroy(clock);
 }
+
+typedef struct {
+    const toy *watched;
+    uint32_t busy_cycles, tokens_seen;
+} watcher;
+
+static void watch(void *context, gpu_clock *clock, cycle now)
+{
+    (void)clock;
+    watcher *w = context;
+    const uint32_t *token = fifo_popped(w->watched->in, now);
+    if (token)
+        cr_assert_eq(*token, w->tokens_seen++);
+    w->busy_cycles += stage_state_in(&w->watched->stage, now) == STAGE_OCCUPIED;
+}
+
+Test(clock, a_probe_sees_every_token_and_every_busy_cycle)
+{
+    gpu_clock *clock = clock_create();
+    toy *sink = add_toy(clock, 0, 50, 1);
+    join(clock, add_toy(clock, 1, 50, 3), sink, 7, 2);
+    watcher seen = {.watched = sink};
+    probe p = {.observe = watch, .context = &seen};
+    clock_add_probe(clock, &p);
+    clock_run(clock, 1000);
+    cr_assert_eq(seen.tokens_seen, 50);
+    cr_assert_eq(seen.busy_cycles, 50);
+    clock_destroy(clock);
+}

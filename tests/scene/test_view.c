@@ -217,3 +217,15 @@ Test(view, frustum_culling_never_changes_the_picture)
     cr_expect(culled.culled_draws > 300 && culled.draws > 50);
     cr_expect_eq(count_different(culled, render("%sfrustum_culling: no", text->str), 0), 0);
 }
+
+/* The scene and the numbers of docs/vertex.md. */
+Test(view, the_manuals_vertex_lands_where_it_says)
+{
+    const shot s = render("size: [1024, 768]\n"
+                          "camera: {eye: [8, 1, 5], at: [8, 1, 0], fovy: 90, near: 1, far: 9}\n"
+                          "draws: [{positions: [[0, 2, 3]], topology: points, rotate: {yaw: 90},"
+                          " translate: [7, 0, 0]}]");
+    expect_area(s, 665, 307, 666, 308);
+    cr_expect_float_eq(depth_at(s, 665, 307), 0.9, 1e-6);
+    cr_expect_eq(counter(s, "rop1", "quads"), 1);
+}
