@@ -181,6 +181,7 @@ bool part_choose_shaders(part_builder *b, const scene_draw *draw, uint32_t joint
                            joint_count, room);
     shader_features *f = &p->features;
     f->first_joint = joint_count ? first_joint : 0;
+    f->joint_count = joint_count;
     choose_surface(d, draw, p);
     choose_lighting(d, draw, p);
     if (!link_stages(d, draw, f, error) || !check_samplers(d, draw, f->textured, error))

@@ -165,7 +165,7 @@ unsigned attributes_read(const shader_features *f)
     const bool colors = has_varying(f, VARYING_COLOR) && f->vertex_colors;
     return 1 << ATTRIBUTE_POSITION | colors << ATTRIBUTE_COLOR |
            has_varying(f, VARYING_UV) << ATTRIBUTE_UV | normals << ATTRIBUTE_NORMAL |
-           (f->first_joint ? 1 << ATTRIBUTE_JOINTS | 1 << ATTRIBUTE_WEIGHTS : 0);
+           (f->joint_count ? 1 << ATTRIBUTE_JOINTS | 1 << ATTRIBUTE_WEIGHTS : 0);
 }
 
 /* One component of a matrix times a point with this many components; a missing w is 1. */
@@ -258,7 +258,7 @@ static void write_vertex_shader(writer *w)
     emit(w, "MOV " POINT ", IN[%d]", ATTRIBUTE_POSITION);
     if (normals)
         emit(w, "MOV " NORMAL ", IN[%d]", ATTRIBUTE_NORMAL);
-    if (f->first_joint)
+    if (f->joint_count)
         emit_skinning(w, normals);
     const int components = f->homogeneous ? 4 : 3;
     if (f->transformed)
@@ -385,8 +385,9 @@ char *shader_text(shader_stage stage, const shader_features *f, const scene_ligh
         write_vertex_shader(&w);
     else
         write_fragment_shader(&w);
-    const bool skinned = stage == SHADER_VERTEX && f->first_joint;
-    const int constants = skinned ? MAX_CONSTANTS : CONSTANT_LIGHTS + 2 * lighting->count;
+    const bool skinned = stage == SHADER_VERTEX && f->joint_count;
+    const int constants =
+        skinned ? f->first_joint + 3 * f->joint_count : CONSTANT_LIGHTS + 2 * lighting->count;
     g_string_append_printf(w.declarations, "DCL CONST[0..%d]\n" SHARED_DECLARATIONS "%sEND\n",
                            constants - 1, code->str);
     return g_string_free(w.declarations, false);

@@ -33,7 +33,8 @@ semantic varying_semantic(varying_name name);
 
 /* Has no padding, so that its bytes can be a key. */
 typedef struct {
-    uint16_t first_joint;  /* in CONST[]; 0 without a skin */
+    uint16_t first_joint;  /* in CONST[] */
+    uint16_t joint_count;  /* 0 without a skin */
     uint8_t varyings;      /* bit n: varying_name n, below VARYING_LIGHT */
     uint8_t shading;       /* shading_model */
     uint8_t interpolation; /* varying_interpolation */

@@ -80,6 +80,14 @@ Test(models, skinning_follows_the_chosen_animation)
     expect_refusal("draws: [{mesh: m.gltf, animation: 2}]", "from 0 to 1");
 }
 
+/* The command processor is charged for each constant that a shader declares. */
+Test(models, a_skinned_draw_loads_only_its_own_joints)
+{
+    write_skinned_model("m.gltf");
+    const shot s = render(FRONT_VIEW "draws: [{mesh: m.gltf, constants: [[9]]}]");
+    cr_expect_eq(s.programs[SHADER_VERTEX]->constant_count, 32 + 1 + 2 * 3);
+}
+
 Test(models, skinning_turns_normals)
 {
     write_skinned_model("m.gltf");
