@@ -27,6 +27,19 @@ vertex_order mesh_order(const mesh *m)
     return (vertex_order){data ? data + m->index_offset : NULL, m->index_bytes, m->index_count};
 }
 
+void mesh_set_indices(mesh *m, const GArray *indices, uint32_t bytes)
+{
+    const uint32_t usual_bytes = m->vertex_count <= 1 << 16 ? 2 : 4;
+    m->index_bytes = bytes ? bytes : usual_bytes;
+    m->index_count = indices->len;
+    uint8_t *packed = g_malloc_n(m->index_count, m->index_bytes);
+    for (size_t i = 0; i < m->index_count; i++) {
+        const uint32_t little_endian = GUINT32_TO_LE(g_array_index(indices, uint32_t, i));
+        memcpy(packed + i * m->index_bytes, &little_endian, m->index_bytes);
+    }
+    m->indices = g_bytes_new_take(packed, (size_t)m->index_count * m->index_bytes);
+}
+
 bool mesh_position(const mesh *m, uint32_t vertex, vec3 out)
 {
     vec4 position;
@@ -115,4 +128,12 @@ material material_default(void)
         .uv_transform = {{1, 0, 0}, {0, 1, 0}},
         .alpha_cutoff = 0.5f,
     };
+}
+
+material material_with_v_up(void)
+{
+    material m = material_default();
+    m.uv_transform[1][1] = -1;
+    m.uv_transform[1][2] = 1;
+    return m;
 }

@@ -39,6 +39,9 @@ static inline uint32_t vertex_at(vertex_order order, uint32_t i)
     return order.indices ? packed_index(order.indices, order.index_bytes, i) : i;
 }
 
+/* Copies an array of uint32_t into indices of 1, 2 or 4 bytes; with 0, of 2 if those suffice. */
+void mesh_set_indices(mesh *m, const GArray *indices, uint32_t bytes);
+
 /* False if the vertex lies at no finite place. */
 bool mesh_position(const mesh *m, uint32_t vertex, vec3 out);
 
@@ -47,3 +50,6 @@ void box_include(vec3 box[2], vec3 point);
 
 /* White, opaque and one-sided, with repeating trilinear sampling and v = 0 at the top. */
 material material_default(void);
+
+/* The same, but with v = 0 at the picture's bottom row. */
+material material_with_v_up(void);

@@ -140,32 +140,12 @@ mesh shape_build(shape_kind kind, uint32_t detail)
     m.streams[ATTRIBUTE_POSITION] = interleaved(buffer, offsetof(shape_vertex, position), 3);
     m.streams[ATTRIBUTE_NORMAL] = interleaved(buffer, offsetof(shape_vertex, normal), 3);
     m.streams[ATTRIBUTE_UV] = interleaved(buffer, offsetof(shape_vertex, uv), 2);
-    mesh_set_indices(&m, &g_array_index(indices, uint32_t, 0), indices->len, usual_index_bytes(&m));
+    mesh_set_indices(&m, indices, 0);
     mesh_measure(&m);
     return m;
 }
 
 mesh plain_mesh(void)
 {
-    mesh m = {.topology = TOPOLOGY_TRIANGLES, .material = material_default()};
-    m.material.uv_transform[1][1] = -1;
-    m.material.uv_transform[1][2] = 1;
-    return m;
-}
-
-void mesh_set_indices(mesh *m, const uint32_t *indices, uint32_t count, uint32_t bytes)
-{
-    uint8_t *packed = g_malloc_n(count, bytes);
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t little_endian = GUINT32_TO_LE(indices[i]);
-        memcpy(packed + i * bytes, &little_endian, bytes);
-    }
-    m->indices = g_bytes_new_take(packed, (size_t)count * bytes);
-    m->index_bytes = bytes;
-    m->index_count = count;
-}
-
-uint32_t usual_index_bytes(const mesh *m)
-{
-    return m->vertex_count <= 1 << 16 ? 2 : 4;
+    return (mesh){.topology = TOPOLOGY_TRIANGLES, .material = material_with_v_up()};
 }

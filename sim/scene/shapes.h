@@ -20,9 +20,3 @@ mesh shape_build(shape_kind kind, uint32_t detail);
 
 /* Triangles without vertices yet: white, opaque, and with v = 0 at a picture's bottom row. */
 mesh plain_mesh(void);
-
-/* Copies indices into the mesh, each in the given number of bytes. */
-void mesh_set_indices(mesh *m, const uint32_t *indices, uint32_t count, uint32_t bytes);
-
-/* The narrower of 2 and 4 bytes that can index the mesh. */
-uint32_t usual_index_bytes(const mesh *m);

@@ -91,7 +91,7 @@ static bool import_meshes(importer *im, const struct aiScene *source, uint32_t *
         const struct aiMesh *from = source->mMeshes[i];
         g_autofree char *name =
             from->mName.length ? g_strdup(from->mName.data) : g_strdup_printf("mesh %u", i);
-        mesh_recipe recipe = {{name, import_default_material()}, .join_vertices = true};
+        mesh_recipe recipe = {{name, material_with_v_up()}, .join_vertices = true};
         if (from->mMaterialIndex < source->mNumMaterials &&
             !import_material(im, source, source->mMaterials[from->mMaterialIndex],
                              &recipe.label.material, &recipe.uv_set))

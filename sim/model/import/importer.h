@@ -4,6 +4,7 @@
 #include <assimp/scene.h>
 
 #include "sim/model/graph.h"
+#include "sim/model/mesh.h"
 
 /* assimp's time to cut a polygon into triangles grows with the square of this. */
 enum { MAX_POLYGON_CORNERS = 10000 };
@@ -35,9 +36,6 @@ bool rewrite_ply(importer *im, GBytes *file, plain_file *out);
 bool rewrite_stl(importer *im, GBytes *file, plain_file *out);
 
 /* materials.c */
-
-/* As material_default, but with v = 0 at the picture's bottom row. */
-material import_default_material(void);
 
 /* Takes over `name`; NULL stands for the file's own. */
 mesh_label *import_add_label(const importer *im, GArray *labels, char *name);

@@ -3,20 +3,10 @@
 
 #include "sim/model/file.h"
 #include "sim/model/import/importer.h"
-#include "sim/model/mesh.h"
-
-material import_default_material(void)
-{
-    material m = material_default();
-    m.uv_transform[1][1] = -1;
-    m.uv_transform[1][2] = 1;
-    return m;
-}
 
 mesh_label *import_add_label(const importer *im, GArray *labels, char *name)
 {
-    const mesh_label label = {name ? name : g_path_get_basename(im->path),
-                              import_default_material()};
+    const mesh_label label = {name ? name : g_path_get_basename(im->path), material_with_v_up()};
     g_array_append_val(labels, label);
     return &g_array_index(labels, mesh_label, labels->len - 1);
 }
@@ -113,7 +103,7 @@ static bool names_an_image(const char *name)
 bool import_material(importer *im, const struct aiScene *source, const struct aiMaterial *from,
                      material *out, unsigned *uv_set)
 {
-    *out = import_default_material();
+    *out = material_with_v_up();
     int two_sided = 0;
     aiGetMaterialIntegerArray(from, AI_MATKEY_TWOSIDED, &two_sided, NULL);
     out->double_sided = two_sided;

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "sim/model/import/importer.h"
-#include "sim/model/mesh.h"
 
 enum { IMPORTED_ATTRIBUTES = ATTRIBUTE_NORMAL + 1 };
 
@@ -114,22 +113,13 @@ static void set_streams(mesh *m, const vertex_table *table, const uint32_t *kept
     }
 }
 
-/* As an engine would: no indices where they only count up, and 16 bits where those suffice. */
-static void set_indices(mesh *m, const GArray *indices)
+/* An engine would draw such a mesh without indices. */
+static bool only_counts_up(const GArray *indices, uint32_t vertex_count)
 {
-    const uint32_t *wide = (const uint32_t *)indices->data;
-    bool in_order = indices->len == m->vertex_count || indices->len == 0;
+    bool in_order = indices->len == vertex_count || indices->len == 0;
     for (guint i = 0; in_order && i < indices->len; i++)
-        in_order = wide[i] == i;
-    if (in_order)
-        return;
-    m->index_count = indices->len;
-    m->index_bytes = m->vertex_count <= UINT16_MAX ? 2 : 4;
-    const size_t size = (size_t)m->index_count * m->index_bytes;
-    void *data = m->index_bytes == 4 ? g_memdup2(wide, size) : g_malloc(size);
-    for (guint i = 0; m->index_bytes == 2 && i < indices->len; i++)
-        ((uint16_t *)data)[i] = (uint16_t)wide[i];
-    m->indices = g_bytes_new_take(data, size);
+        in_order = g_array_index(indices, uint32_t, i) == i;
+    return in_order;
 }
 
 static void add_mesh(model *to, const vertex_table *table, const mesh_recipe *recipe, topology kind,
@@ -144,7 +134,8 @@ static void add_mesh(model *to, const vertex_table *table, const mesh_recipe *re
     if (join)
         m.vertex_count = join_vertices(table, indices, kept);
     set_streams(&m, table, kept);
-    set_indices(&m, indices);
+    if (!only_counts_up(indices, m.vertex_count))
+        mesh_set_indices(&m, indices, 0);
     model_add_mesh(to, &m);
 }
 

@@ -130,7 +130,7 @@ static bool read_statements(mtl_library *library, text_reader *t)
         const span keyword = text_word(t);
         if (span_is(keyword, "newmtl")) {
             entry = g_new(mtl_entry, 1);
-            *entry = (mtl_entry){import_default_material(), .path = t->path};
+            *entry = (mtl_entry){material_with_v_up(), .path = t->path};
             g_hash_table_replace(library->entries, text_name(t), entry);
         } else if (entry && !read_statement(t, keyword, entry)) {
             return false;

@@ -3,7 +3,6 @@
 
 #include "sim/model/import/importer.h"
 #include "sim/model/import/text.h"
-#include "sim/model/mesh.h"
 
 enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50 };
 

@@ -123,8 +123,7 @@ static bool read_indices(reader *r, const yaml_node *mapping, unsigned bytes, me
     g_autoptr(GArray) indices = g_array_sized_new(false, false, sizeof(uint32_t), 3);
     if (!read_index_list(r, list, m, indices))
         return false;
-    mesh_set_indices(m, &g_array_index(indices, uint32_t, 0), indices->len,
-                     bytes ? bytes : usual_index_bytes(m));
+    mesh_set_indices(m, indices, bytes);
     return true;
 }
 
