@@ -16,64 +16,66 @@ Test(bad_input, a_missing_file)
 {
     expect_harmless_failure(2, "absent.yaml", "absent.yaml", "No such file");
     expect_harmless_failure(2, "absent.gltf", "absent.gltf", "No such file");
-    write_file("bad.yaml", "draws:\n  - mesh: absent.obj\n");
+    scratch_write_text("bad.yaml", "draws:\n  - mesh: absent.obj\n");
     expect_harmless_failure(2, "bad.yaml", "bad.yaml:2:", "absent.obj");
-    write_file("bad.yaml", TRIANGLE "    uvs: [[0, 0], [1, 0], [0, 1]]\n    texture: absent.png\n");
+    scratch_write_text("bad.yaml",
+                       TRIANGLE "    uvs: [[0, 0], [1, 0], [0, 1]]\n    texture: absent.png\n");
     expect_harmless_failure(2, "bad.yaml", "bad.yaml:4:", "absent.png");
 }
 
 Test(bad_input, a_cut_file)
 {
-    write_file("cut.yaml", "draws:\n  - positions: [[-1, -1, 0], [1, -1");
+    scratch_write_text("cut.yaml", "draws:\n  - positions: [[-1, -1, 0], [1, -1");
     expect_harmless_failure(2, "cut.yaml", "cut.yaml:", "line 2");
-    write_file("cut.gltf", "{\n\"asset\": {\"version\": \"2.0\"},\n\"meshes\": [{");
+    scratch_write_text("cut.gltf", "{\n\"asset\": {\"version\": \"2.0\"},\n\"meshes\": [{");
     expect_harmless_failure(2, "cut.gltf", "cut.gltf:3:");
     succeed("head -c 100 out/frame_0000.png > cut.png");
-    write_file("bad.yaml", TRIANGLE "    uvs: [[0, 0], [1, 0], [0, 1]]\n    texture: cut.png\n");
+    scratch_write_text("bad.yaml",
+                       TRIANGLE "    uvs: [[0, 0], [1, 0], [0, 1]]\n    texture: cut.png\n");
     expect_harmless_failure(2, "bad.yaml", "bad.yaml:4:", "cut.png");
 }
 
 Test(bad_input, an_unknown_key_or_word)
 {
-    write_file("bad.yaml", TRIANGLE "    transalte: [0, 0, 1]\n");
+    scratch_write_text("bad.yaml", TRIANGLE "    transalte: [0, 0, 1]\n");
     expect_harmless_failure(2, "bad.yaml", "bad.yaml:3:", "did you mean 'translate'");
-    write_file("bad.yaml", TRIANGLE "    shading: gourad\n");
+    scratch_write_text("bad.yaml", TRIANGLE "    shading: gourad\n");
     expect_harmless_failure(2, "bad.yaml", "bad.yaml:3:", "did you mean 'gouraud'");
 }
 
 Test(bad_input, an_index_out_of_range)
 {
-    write_file("bad.yaml", TRIANGLE "    indices: [0, 1, 37]\n");
+    scratch_write_text("bad.yaml", TRIANGLE "    indices: [0, 1, 37]\n");
     expect_harmless_failure(2, "bad.yaml", "bad.yaml:3:", "37");
-    write_file("bad.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 37\n");
+    scratch_write_text("bad.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 37\n");
     expect_harmless_failure(2, "bad.obj", "bad.obj", "index");
 }
 
 Test(bad_input, a_parameter_out_of_range)
 {
-    write_file("gpu.yaml", "vertex_fetch:\n  cache_entries: 1025\n");
+    scratch_write_text("gpu.yaml", "vertex_fetch:\n  cache_entries: 1025\n");
     expect_harmless_failure(2, "small.yaml -c gpu.yaml", "gpu.yaml:2:", "0 to 1024");
 }
 
 Test(bad_input, a_shader_that_does_not_assemble)
 {
-    write_file("bad.yaml", TRIANGLE "    fragment_shader: |\n"
-                                    "      FRAG\n"
-                                    "      DCL OUT[0], COLOR\n"
-                                    "      MVO OUT[0], OUT[0]\n"
-                                    "      END\n");
+    scratch_write_text("bad.yaml", TRIANGLE "    fragment_shader: |\n"
+                                            "      FRAG\n"
+                                            "      DCL OUT[0], COLOR\n"
+                                            "      MVO OUT[0], OUT[0]\n"
+                                            "      END\n");
     expect_harmless_failure(2, "bad.yaml", "bad.yaml:6:", "MVO", "did you mean");
 }
 
 Test(bad_input, a_shader_that_loops_forever)
 {
-    write_file("bad.yaml", TRIANGLE "    name: \"whirl\\epool\"\n"
-                                    "    fragment_shader: |\n"
-                                    "      FRAG\n"
-                                    "      DCL OUT[0], COLOR\n"
-                                    "      BGNLOOP\n"
-                                    "      ENDLOOP\n"
-                                    "      END\n");
+    scratch_write_text("bad.yaml", TRIANGLE "    name: \"whirl\\epool\"\n"
+                                            "    fragment_shader: |\n"
+                                            "      FRAG\n"
+                                            "      DCL OUT[0], COLOR\n"
+                                            "      BGNLOOP\n"
+                                            "      ENDLOOP\n"
+                                            "      END\n");
     expect_harmless_failure(3, "bad.yaml", "bad.yaml", "whirl\\x1bpool");
 }
 

@@ -8,14 +8,14 @@ CLI_SUITE(config);
 
 static void expect_settings_from(const char *file_text)
 {
-    write_file("gpu.yaml", file_text);
+    scratch_write_text("gpu.yaml", file_text);
     cr_expect_str_eq(succeed("rastrum config -c gpu.yaml"), succeed("rastrum config " SETTINGS),
                      "%s", file_text);
 }
 
 static void expect_refusal(const char *file_text, const char *place, const char *cause)
 {
-    write_file("gpu.yaml", file_text);
+    scratch_write_text("gpu.yaml", file_text);
     expect_failure(2, "rastrum run small.yaml -c gpu.yaml", place, cause);
 }
 
@@ -56,14 +56,14 @@ Test(config, files_as_people_write_them)
                          "early_z:\n    enabled: no # for now\nrop:\n  # count: 4\n");
     expect_settings_from("\xEF\xBB\xBF"
                          "shader.cores: 3\r\nvertex_fetch.reuse: 'lru'\r\nearly_z.enabled: False");
-    write_file("empty.yaml", "# nothing yet\n");
+    scratch_write_text("empty.yaml", "# nothing yet\n");
     cr_expect_str_eq(succeed("rastrum config -c empty.yaml"), succeed("rastrum config"));
 }
 
 Test(config, later_files_win_and_set_wins_over_all)
 {
-    write_file("a.yaml", "shader.cores: 5\nrop.count: 4\ngpu.clock_mhz: 123\n");
-    write_file("b.yaml", "shader.cores: 6\nrop.count: 8\n");
+    scratch_write_text("a.yaml", "shader.cores: 5\nrop.count: 4\ngpu.clock_mhz: 123\n");
+    scratch_write_text("b.yaml", "shader.cores: 6\nrop.count: 8\n");
     cr_expect_str_eq(
         succeed("rastrum config --set shader.cores=7 -c a.yaml -c b.yaml"),
         succeed("rastrum config --set shader.cores=7 --set rop.count=8 --set gpu.clock_mhz=123"));

@@ -1,40 +1,17 @@
 #include "tests/cli/harness.h"
 
-#include <ftw.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-static char *scratch;
-static GPtrArray *texts_kept, *trees_kept;
-
-void enter_scratch(void)
+void enter_cli_scratch(void)
 {
-    texts_kept = g_ptr_array_new_with_free_func(g_free);
-    trees_kept = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
-    scratch = g_dir_make_tmp("rastrum-test-XXXXXX", NULL);
-    cr_assert(scratch && chdir(scratch) == 0);
+    scratch_enter();
     g_autofree char *build = g_path_get_dirname(RASTRUM_PROGRAM);
     g_autofree char *path = g_strconcat(build, ":", g_getenv("PATH"), NULL);
     g_setenv("PATH", path, true);
     g_setenv("SOURCE_DIR", SOURCE_DIR, true);
     g_setenv("LC_ALL", "C", true);
-    write_file("small.yaml", SMALL_SCENE);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
-void leave_scratch(void)
-{
-    nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    g_free(scratch);
-    g_ptr_array_unref(texts_kept);
-    g_ptr_array_unref(trees_kept);
+    scratch_write_text("small.yaml", SMALL_SCENE);
 }
 
 outcome shell(const char *format, ...)
@@ -48,9 +25,8 @@ outcome shell(const char *format, ...)
     int status;
     cr_assert(
         g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &status, NULL));
-    g_ptr_array_add(texts_kept, out);
-    g_ptr_array_add(texts_kept, err);
-    return (outcome){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), out, err};
+    return (outcome){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                     scratch_keep(out, g_free), scratch_keep(err, g_free)};
 }
 
 const char *succeed(const char *command)
@@ -74,18 +50,12 @@ void expect_failure_with(int status, const char *command, const char *const *tex
         expect_text(result.err, *texts);
 }
 
-void write_file(const char *path, const char *text)
-{
-    cr_assert(g_file_set_contents(path, text, -1, NULL));
-}
-
 json_t *read_json(const char *path)
 {
     json_error_t error;
     json_t *tree = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
     cr_assert(tree, "%s:%d: %s", path, error.line, error.text);
-    g_ptr_array_add(trees_kept, tree);
-    return tree;
+    return scratch_keep(tree, (GDestroyNotify)json_decref);
 }
 
 json_t *member(const json_t *object, const char *path)

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <criterion/criterion.h>
-#include <glib.h>
 #include <jansson.h>
 
+#include "tests/support/scratch.h"
+
 #define CLI_SUITE(name) \
-    TestSuite(name, .init = enter_scratch, .fini = leave_scratch, .timeout = 300)
+    TestSuite(name, .init = enter_cli_scratch, .fini = scratch_leave, .timeout = 300)
 
 /* Small and quick: two draws in view and one far out of it. */
 #define SMALL_SCENE                                                                      \
@@ -24,8 +25,7 @@ typedef struct {
 } outcome;
 
 /* Makes the folder, with SMALL_SCENE as small.yaml, and enters it. */
-void enter_scratch(void);
-void leave_scratch(void);
+void enter_cli_scratch(void);
 
 /* Runs a bash command line, with `rastrum` on its PATH. */
 outcome shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
@@ -39,7 +39,6 @@ const char *succeed(const char *command);
 void expect_failure_with(int status, const char *command, const char *const *texts);
 
 void expect_text(const char *text, const char *part);
-void write_file(const char *path, const char *text);
 json_t *read_json(const char *path);
 
 /* The value at a path such as "units.divider.busy", which must be there. */

@@ -95,8 +95,9 @@ Test(statistics, draws_sum_to_the_totals)
 
 Test(statistics, a_name_stays_text)
 {
-    write_file("named.yaml", "draws: [{name: \"a\\\"\\\\\\n%s 그림\", positions: [[0, 0, 0]],"
-                             " topology: points}]");
+    scratch_write_text("named.yaml",
+                       "draws: [{name: \"a\\\"\\\\\\n%s 그림\", positions: [[0, 0, 0]],"
+                       " topology: points}]");
     succeed("rastrum run named.yaml --size 8x8");
     const json_t *draw = json_array_get(member(read_json("out/stats.json"), "draws"), 0);
     expect_text(json_string_value(member(draw, "name")), "a\"\\\n%s 그림");
@@ -113,9 +114,9 @@ Test(statistics, writing_images_changes_no_figure)
 Test(statistics, pictures_are_rgba_from_the_top_down)
 {
     enum { WIDTH = 5, HEIGHT = 4 };
-    write_file("top.yaml", "camera: none\nclear: {color: [0, 0, 1, 0.2]}\n"
-                           "draws: [{positions: [[-9, 0, 0], [9, 0, 0], [0, 9, 0]],"
-                           " shading: unlit, color: [1, 0.4, 0, 1]}]");
+    scratch_write_text("top.yaml", "camera: none\nclear: {color: [0, 0, 1, 0.2]}\n"
+                                   "draws: [{positions: [[-9, 0, 0], [9, 0, 0], [0, 9, 0]],"
+                                   " shading: unlit, color: [1, 0.4, 0, 1]}]");
     succeed("rastrum run top.yaml --size 5x4");
     png_image image = {.version = PNG_IMAGE_VERSION};
     cr_assert(png_image_begin_read_from_file(&image, "out/frame_0000.png"));

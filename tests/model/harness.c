@@ -1,55 +1,23 @@
 #include "tests/model/harness.h"
 
-#include <ftw.h>
 #include <math.h>
 #include <png.h>
-#include <stdio.h>
-#include <unistd.h>
 
-static char *scratch;
-static GPtrArray *blocks, *models, *files;
+/* The glTF being built. */
 static GString *buffer, *views, *accessors;
 static unsigned accessor_count;
 
-void enter_scratch(void)
+void enter_model_scratch(void)
 {
-    scratch = g_dir_make_tmp("rastrum-model-XXXXXX", NULL);
-    cr_assert(scratch && chdir(scratch) == 0);
-    blocks = g_ptr_array_new_with_free_func(g_free);
-    models = g_ptr_array_new_with_free_func((GDestroyNotify)model_free);
-    files = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    scratch_enter();
     buffer = g_string_new(NULL);
     views = g_string_new(NULL);
     accessors = g_string_new(NULL);
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
-{
-    return remove(path);
-}
-
-void leave_scratch(void)
-{
-    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    g_clear_pointer(&blocks, g_ptr_array_unref);
-    g_clear_pointer(&models, g_ptr_array_unref);
-    g_clear_pointer(&files, g_ptr_array_unref);
-}
-
 static void *kept(void *block)
 {
-    g_ptr_array_add(blocks, block);
-    return block;
-}
-
-const char *format(const char *pattern, ...)
-{
-    va_list arguments;
-    va_start(arguments, pattern);
-    char *text = g_strdup_vprintf(pattern, arguments);
-    va_end(arguments);
-    return kept(text);
+    return scratch_keep(block, g_free);
 }
 
 const char *replaced(const char *text, const char *from, const char *to)
@@ -57,19 +25,6 @@ const char *replaced(const char *text, const char *from, const char *to)
     GString *result = g_string_new(text);
     cr_assert(g_string_replace(result, from, to, 0), "no '%s' in %s", from, text);
     return kept(g_string_free(result, false));
-}
-
-const char *write_bytes(const char *path, const void *data, size_t size)
-{
-    g_mkdir_with_parents(kept(g_path_get_dirname(path)), 0700);
-    FILE *file = fopen(path, "wb");
-    cr_assert(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
-    return path;
-}
-
-const char *write_text(const char *path, const char *text)
-{
-    return write_bytes(path, text, strlen(text));
 }
 
 GBytes *small_png(uint8_t red)
@@ -80,15 +35,13 @@ GBytes *small_png(uint8_t red)
     uint8_t file[256];
     png_alloc_size_t size = sizeof file;
     cr_assert(png_image_write_to_memory(&image, file, &size, false, pixels, 0, NULL));
-    GBytes *bytes = g_bytes_new(file, size);
-    g_ptr_array_add(files, bytes);
-    return bytes;
+    return scratch_keep(g_bytes_new(file, size), (GDestroyNotify)g_bytes_unref);
 }
 
 const char *write_png(const char *path, uint8_t red)
 {
     GBytes *png = small_png(red);
-    return write_bytes(path, g_bytes_get_data(png, NULL), g_bytes_get_size(png));
+    return scratch_write(path, g_bytes_get_data(png, NULL), g_bytes_get_size(png));
 }
 
 model *load(const char *path)
@@ -96,8 +49,7 @@ model *load(const char *path)
     GError *error = NULL;
     model *m = model_load(path, &error);
     cr_assert(m, "%s", error->message);
-    g_ptr_array_add(models, m);
-    return m;
+    return scratch_keep(m, (GDestroyNotify)model_free);
 }
 
 model_pose load_pose(const char *path)
@@ -117,7 +69,7 @@ const char *load_error(const char *path)
     g_autoptr(GError) error = NULL;
     g_autoptr(model) m = model_load(path, &error);
     cr_assert(m ? !error : error && error->domain == INPUT_ERROR);
-    return m ? NULL : format("%s", error->message);
+    return m ? NULL : scratch_format("%s", error->message);
 }
 
 void expect_refusal(const char *path, const char *part)
@@ -167,10 +119,10 @@ void add_accessor(const char *type, int code, size_t count, const void *data, si
 
 const char *gltf_with(const char *members)
 {
-    return format("{'asset': {'version': '2.0'},\n"
-                  "'buffers': [{'uri': 'data.bin', 'byteLength': %zu}],\n"
-                  "'bufferViews': [%s],\n'accessors': [%s],\n%s}",
-                  buffer->len, views->str, accessors->str, members);
+    return scratch_format("{'asset': {'version': '2.0'},\n"
+                          "'buffers': [{'uri': 'data.bin', 'byteLength': %zu}],\n"
+                          "'bufferViews': [%s],\n'accessors': [%s],\n%s}",
+                          buffer->len, views->str, accessors->str, members);
 }
 
 static const char *double_quoted(const char *json)
@@ -180,8 +132,8 @@ static const char *double_quoted(const char *json)
 
 const char *write_gltf(const char *json)
 {
-    write_bytes("data.bin", buffer->str, buffer->len);
-    return write_text("model.gltf", double_quoted(json));
+    scratch_write("data.bin", buffer->str, buffer->len);
+    return scratch_write_text("model.gltf", double_quoted(json));
 }
 
 const char *write_glb(const char *json)
@@ -195,7 +147,7 @@ const char *write_glb(const char *json)
     g_string_append_printf(file, "%-*s", text_length, text);
     g_string_append_len(file, (const char *)chunk_header, sizeof chunk_header);
     g_string_append_len(file, buffer->str, (gssize)buffer->len);
-    return write_bytes("model.glb", file->str, file->len);
+    return scratch_write("model.glb", file->str, file->len);
 }
 
 void expect_gltf_faults(const char *json, const fault *faults, size_t count)
@@ -207,7 +159,7 @@ void expect_gltf_faults(const char *json, const fault *faults, size_t count)
 
 void expect_text_faults(const char *path, const char *text, const fault *faults, size_t count)
 {
-    load(write_text(path, text));
+    load(scratch_write_text(path, text));
     for (const fault *f = faults; f < faults + count; f++)
-        expect_refusal(write_text(path, replaced(text, f->from, f->to)), f->message);
+        expect_refusal(scratch_write_text(path, replaced(text, f->from, f->to)), f->message);
 }

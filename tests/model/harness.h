@@ -4,22 +4,16 @@
 #include <criterion/criterion.h>
 
 #include "sim/model/mesh.h"
+#include "tests/support/scratch.h"
 
 #define MODEL_SUITE(name) \
-    TestSuite(name, .init = enter_scratch, .fini = leave_scratch, .timeout = 120)
+    TestSuite(name, .init = enter_model_scratch, .fini = scratch_leave, .timeout = 120)
 
 /* All that these functions return lasts until the test ends. */
-void enter_scratch(void);
-void leave_scratch(void);
-
-const char *format(const char *pattern, ...) G_GNUC_PRINTF(1, 2);
+void enter_model_scratch(void);
 
 /* `from` must occur in the text. */
 const char *replaced(const char *text, const char *from, const char *to);
-
-/* These make any folders that the path needs, and return the path. */
-const char *write_bytes(const char *path, const void *data, size_t size);
-const char *write_text(const char *path, const char *text);
 
 /* A PNG of 2 x 1 pixels: `red` in the first one's red channel, the rest 255. */
 GBytes *small_png(uint8_t red);

@@ -40,9 +40,9 @@ Test(gltf, every_container_gives_the_same_mesh)
     g_autofree char *data = NULL;
     size_t size = 0;
     cr_assert(g_file_get_contents("data.bin", &data, &size, NULL));
-    write_bytes("sub dir/50%.bin", data, size);
+    scratch_write("sub dir/50%.bin", data, size);
     g_autofree char *digits = g_base64_encode((guchar *)data, size);
-    const char *data_uri = format("data:application/octet-stream;base64,%s", digits);
+    const char *data_uri = scratch_format("data:application/octet-stream;base64,%s", digits);
     g_autofree char *absolute = g_canonicalize_filename("sub dir/50%.bin", NULL);
     g_autofree char *file_uri = g_filename_to_uri(absolute, NULL, NULL);
     const char *uris[] = {data_uri,          replaced(data_uri, "=", ""), "sub%20dir/50%25.bin",
@@ -50,7 +50,8 @@ Test(gltf, every_container_gives_the_same_mesh)
     for (size_t i = 0; i < G_N_ELEMENTS(uris); i++)
         expect_same_drawing(plain, load_mesh(write_gltf(replaced(json, "data.bin", uris[i]))),
                             uris[i]);
-    expect_same_drawing(plain, load_mesh(write_gltf(format("\xEF\xBB\xBF%s", json))), "BOM");
+    expect_same_drawing(plain, load_mesh(write_gltf(scratch_format("\xEF\xBB\xBF%s", json))),
+                        "BOM");
     expect_same_drawing(plain, load_mesh(write_gltf(replaced(json, ": 3}", ": 3.0}"))), "3.0");
     expect_same_drawing(plain, load_mesh(write_glb(json)), "GLB");
 }
@@ -89,9 +90,9 @@ Test(gltf, modes_have_their_opengl_numbers)
     add_accessor("SCALAR", 5125, 6, (uint32_t[]){0, 1, 2, 2, 1, 0}, 24);
     for (size_t mode = 0; mode < G_N_ELEMENTS(expected); mode++) {
         const mesh *m = load_mesh(write_gltf(gltf_with(
-            format("'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [{'attributes': {}},"
-                   "{'attributes': {'POSITION': 0}, 'indices': 1, 'mode': %zu}]}]",
-                   mode))));
+            scratch_format("'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [{'attributes': {}},"
+                           "{'attributes': {'POSITION': 0}, 'indices': 1, 'mode': %zu}]}]",
+                           mode))));
         cr_expect(m->topology == expected[mode] && m->index_bytes == 4);
     }
 }
@@ -152,8 +153,8 @@ Test(gltf, samplers_have_their_opengl_meanings)
     const char *json = textured_triangle();
     for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
         const char *sampler =
-            format("[{'minFilter': %d, 'magFilter': 9728, 'wrapS': 33071, 'wrapT': 33648}]",
-                   filters[i].code);
+            scratch_format("[{'minFilter': %d, 'magFilter': 9728, 'wrapS': 33071, 'wrapT': 33648}]",
+                           filters[i].code);
         const sampler_state s =
             load_mesh(write_gltf(replaced(json, "[{}]", sampler)))->material.sampler;
         cr_expect(s.minify == filters[i].minify && s.mip == filters[i].mip);
@@ -180,12 +181,12 @@ Test(gltf, an_embedded_image_is_decoded_once)
     add_floats("VEC2", 2, 0, 0, 1, 0, 0, 1);
     add_accessor("SCALAR", 5121, 1, g_bytes_get_data(png, NULL), g_bytes_get_size(png));
     const char *primitive = "{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1}, 'material': 0}";
-    const model_pose pose = load_pose(write_glb(gltf_with(
-        format("'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [%s, %s]}], 'images': "
-               "[{'bufferView': 2}],"
-               "'materials': [{'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}}],"
-               "'textures': [{'source': 0}]",
-               primitive, primitive))));
+    const model_pose pose = load_pose(write_glb(gltf_with(scratch_format(
+        "'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [%s, %s]}], 'images': "
+        "[{'bufferView': 2}],"
+        "'materials': [{'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}}],"
+        "'textures': [{'source': 0}]",
+        primitive, primitive))));
     cr_assert_eq(pose.instance_count, 2);
     cr_expect_eq(pose.instances[0].mesh->material.texture->pixels[0], 9);
     cr_expect_eq(pose.instances[0].mesh->material.texture,
@@ -245,6 +246,6 @@ Test(gltf, a_file_cut_anywhere_is_refused)
         size_t size = 0;
         cr_assert(g_file_get_contents(paths[i], &whole, &size, NULL));
         while (size--)
-            expect_refusal(write_bytes(paths[i], whole, size), paths[i]);
+            expect_refusal(scratch_write(paths[i], whole, size), paths[i]);
     }
 }

@@ -15,7 +15,7 @@ static const char WOOD[] = "newmtl wood\nKd 0.5 0.25 1\nmap_Kd maps/old oak.png\
 
 static const mesh *load_obj(const char *text)
 {
-    return load_mesh(write_text("a.obj", text));
+    return load_mesh(scratch_write_text("a.obj", text));
 }
 
 Test(obj, corners_share_vertices_and_keep_their_order)
@@ -97,7 +97,7 @@ Test(obj, a_concave_polygon_keeps_its_area)
 
 Test(obj, runs_are_drawn_in_the_order_of_the_file)
 {
-    const model_pose pose = load_pose(write_text(
+    const model_pose pose = load_pose(scratch_write_text(
         "a.obj", CORNERS "vt 1 1\no a\nl 1 2 3\no b\nf 1 2 3\nf 1/1 2/1 3/1\no a\np 4\n"));
     cr_assert_eq(pose.instance_count, 4);
     const mesh *lines = pose.instances[0].mesh;
@@ -145,10 +145,11 @@ Test(obj, faults_name_their_line)
         {"f ", "# ", "ends before any face"},
     };
     expect_text_faults("a.obj", SQUARE, faults, G_N_ELEMENTS(faults));
-    expect_refusal(write_bytes("a.obj", "\xFF\xFEv\0 \0", 6), "UTF-16");
-    expect_refusal(write_text("a.obj", "v 0 0 0\nv 1 1 0."), "a.obj:2: the file ends in mid-line");
-    expect_refusal(write_text("a.obj", "# nothing\n"), "nothing to draw");
-    expect_refusal(write_text("a.obj", ""), "a.obj: the file is empty");
+    expect_refusal(scratch_write("a.obj", "\xFF\xFEv\0 \0", 6), "UTF-16");
+    expect_refusal(scratch_write_text("a.obj", "v 0 0 0\nv 1 1 0."),
+                   "a.obj:2: the file ends in mid-line");
+    expect_refusal(scratch_write_text("a.obj", "# nothing\n"), "nothing to draw");
+    expect_refusal(scratch_write_text("a.obj", ""), "a.obj: the file is empty");
     expect_refusal("gone.obj", "gone.obj: No such file");
 }
 
@@ -167,7 +168,7 @@ Test(obj, spelling_does_not_change_the_material)
     };
     write_png("maps/old oak.png", 3);
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
-        write_text("a.mtl", replaced(WOOD, changes[i][0], changes[i][1]));
+        scratch_write_text("a.mtl", replaced(WOOD, changes[i][0], changes[i][1]));
         const material m = load_obj(PAINTED)->material;
         expect_floats(m.color, 0.5f, 0.25f, 1, 1);
         cr_expect(m.texture->pixels[0] == 3 && m.alpha_mode == ALPHA_OPAQUE, "%s", changes[i][1]);
@@ -177,13 +178,13 @@ Test(obj, spelling_does_not_change_the_material)
 Test(obj, materials_have_opacity_and_texture_options)
 {
     write_png("t.png", 3);
-    write_text("my first.mtl",
-               "newmtl Material #1\nd 0.25\nTr 0.25\nnewmtl Material #2\nTr 0.25\n");
-    write_text("b.mtl", "newmtl c\nmap_Kd -s 2 3 -o 0.5 0.25 0 -clamp on C:\\art\\t.png\n"
-                        "map_d C:\\art\\t.png\n");
-    const model_pose pose = load_pose(
-        write_text("a.obj", CORNERS "usemtl Material #1\nf 1 2 3\nusemtl Material #2\nf 1 2 3\n"
-                                    "usemtl c\nf 1 2 3\nmtllib my first.mtl b.mtl\n"));
+    scratch_write_text("my first.mtl",
+                       "newmtl Material #1\nd 0.25\nTr 0.25\nnewmtl Material #2\nTr 0.25\n");
+    scratch_write_text("b.mtl", "newmtl c\nmap_Kd -s 2 3 -o 0.5 0.25 0 -clamp on C:\\art\\t.png\n"
+                                "map_d C:\\art\\t.png\n");
+    const model_pose pose = load_pose(scratch_write_text(
+        "a.obj", CORNERS "usemtl Material #1\nf 1 2 3\nusemtl Material #2\nf 1 2 3\n"
+                         "usemtl c\nf 1 2 3\nmtllib my first.mtl b.mtl\n"));
     cr_assert_eq(pose.instance_count, 3);
     expect_floats(pose.instances[0].mesh->material.color, 1, 1, 1, 0.25f);
     expect_floats(pose.instances[1].mesh->material.color, 1, 1, 1, 0.75f);
@@ -195,12 +196,12 @@ Test(obj, materials_have_opacity_and_texture_options)
 
 Test(obj, faults_in_materials_name_their_line)
 {
-    expect_refusal(write_text("a.obj", PAINTED),
+    expect_refusal(scratch_write_text("a.obj", PAINTED),
                    "a.obj:1: material library: ./a.mtl: No such file");
-    write_text("a.mtl", WOOD);
+    scratch_write_text("a.mtl", WOOD);
     expect_refusal("a.obj", "a.mtl:3: texture: ./maps/old oak.png: No such file");
-    write_text("a.mtl", replaced(WOOD, " 1\n", "\n"));
+    scratch_write_text("a.mtl", replaced(WOOD, " 1\n", "\n"));
     expect_refusal("a.obj", "a.mtl:2: Kd takes three numbers");
-    write_text("a.mtl", "newmtl woods\nnewmtl steel\n");
+    scratch_write_text("a.mtl", "newmtl woods\nnewmtl steel\n");
     expect_refusal("a.obj", "a.obj:6: unknown material 'wood'; did you mean 'woods'?");
 }

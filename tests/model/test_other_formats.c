@@ -17,20 +17,20 @@ static const char AC3D_TREE[] =
 
 Test(other_formats, a_mesh_without_a_material_is_white)
 {
-    const mesh *m = load_mesh(write_text("a.off", OFF_SQUARE));
+    const mesh *m = load_mesh(scratch_write_text("a.off", OFF_SQUARE));
     cr_expect(m->vertex_count == 4 && m->index_count == 6);
     expect_floats(m->material.color, 1, 1, 1, 1);
 }
 
 Test(other_formats, nodes_materials_and_textures_come_through)
 {
-    const model_pose pose = load_pose(write_text("a.ac", AC3D_TREE));
+    const model_pose pose = load_pose(scratch_write_text("a.ac", AC3D_TREE));
     cr_assert_eq(pose.instance_count, 1);
     expect_floats((const float *)pose.instances[0].bounds, 2, 5, 0, 3, 6, 0);
     expect_floats(pose.instances[0].mesh->material.color, 1, 0, 0, 0.75f);
     cr_expect_eq(pose.instances[0].mesh->material.alpha_mode, ALPHA_BLEND);
 
-    write_text("a.ac", replaced(AC3D_TREE, "numvert", "texture \"bark.png\"\nnumvert"));
+    scratch_write_text("a.ac", replaced(AC3D_TREE, "numvert", "texture \"bark.png\"\nnumvert"));
     expect_refusal("a.ac", "a.ac: texture: ./bark.png: No such file");
     write_png("bark.png", 4);
     cr_expect_eq(load_mesh("a.ac")->material.texture->pixels[0], 4);
@@ -38,10 +38,11 @@ Test(other_formats, nodes_materials_and_textures_come_through)
 
 Test(other_formats, faults_name_the_file)
 {
-    expect_refusal(write_text("a.fbx", "not a model at all"), "a.fbx: assimp cannot read it");
-    expect_refusal(write_text("a.off", "OFF\n2000000000 1 0\n"), "a.off: assimp");
-    expect_refusal(write_text("a.objj", "v 0 0 0\n"), "format 'objj'; did you mean 'obj'?");
-    expect_refusal(write_text("model", "v 0 0 0\n"), "needs an extension");
+    expect_refusal(scratch_write_text("a.fbx", "not a model at all"),
+                   "a.fbx: assimp cannot read it");
+    expect_refusal(scratch_write_text("a.off", "OFF\n2000000000 1 0\n"), "a.off: assimp");
+    expect_refusal(scratch_write_text("a.objj", "v 0 0 0\n"), "format 'objj'; did you mean 'obj'?");
+    expect_refusal(scratch_write_text("model", "v 0 0 0\n"), "needs an extension");
 }
 
 static bool crash(G_GNUC_UNUSED importer *im)

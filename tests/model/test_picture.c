@@ -9,13 +9,13 @@ static const char *decode_error(const void *data, size_t size)
     g_autoptr(GBytes) file = g_bytes_new(data, size);
     g_autoptr(GError) error = NULL;
     g_autoptr(picture) p = picture_decode(file, "x", &error);
-    return p ? "" : format("%s", error->message);
+    return p ? "" : scratch_format("%s", error->message);
 }
 
 Test(picture, loads_as_rgba_from_the_top)
 {
     static const char gray[] = "P5 1 2 255 \x10\x20";
-    g_autoptr(picture) p = picture_load(write_text("a.pgm", gray), NULL);
+    g_autoptr(picture) p = picture_load(scratch_write_text("a.pgm", gray), NULL);
     cr_assert(p && p->width == 1 && p->height == 2);
     cr_expect_arr_eq(p->pixels, "\x10\x10\x10\xFF\x20\x20\x20\xFF", 8);
 }

@@ -14,7 +14,7 @@ static const char TRIANGLE[] =
 
 static const mesh *load_ply(const char *text)
 {
-    return load_mesh(write_text("a.ply", text));
+    return load_mesh(scratch_write_text("a.ply", text));
 }
 
 static void append_value(GString *file, const void *value, size_t size, bool big_endian)
@@ -63,7 +63,8 @@ Test(ply, every_encoding_and_spelling_gives_the_same_mesh)
                             changes[i][1]);
     for (int big_endian = 0; big_endian < 2; big_endian++) {
         g_autoptr(GString) file = binary_triangle(big_endian);
-        expect_same_drawing(clean, load_mesh(write_bytes("b.ply", file->str, file->len)), "binary");
+        expect_same_drawing(clean, load_mesh(scratch_write("b.ply", file->str, file->len)),
+                            "binary");
     }
 }
 
@@ -71,9 +72,9 @@ Test(ply, a_file_cut_anywhere_is_refused)
 {
     g_autoptr(GString) file = binary_triangle(false);
     for (size_t size = 0; size < file->len; size++)
-        expect_refusal(write_bytes("a.ply", file->str, size), "a.ply");
+        expect_refusal(scratch_write("a.ply", file->str, size), "a.ply");
     for (size_t size = 0; size < strlen(TRIANGLE) - 1; size++)
-        expect_refusal(write_bytes("a.ply", TRIANGLE, size), "a.ply");
+        expect_refusal(scratch_write("a.ply", TRIANGLE, size), "a.ply");
 }
 
 Test(ply, without_faces_it_draws_edges_or_points)
@@ -82,7 +83,7 @@ Test(ply, without_faces_it_draws_edges_or_points)
         "ply\nformat ascii 1.0\nelement vertex 2\n" XYZ "end_header\n1 2 3\n4 5 6\n";
     const mesh *points = load_ply(cloud);
     cr_expect(points->topology == TOPOLOGY_POINTS && points->vertex_count == 2);
-    const mesh *lines = load_ply(format(
+    const mesh *lines = load_ply(scratch_format(
         "%s1 0\n", replaced(cloud, "end_",
                             "element edge 1\nproperty int vertex1\nproperty int vertex2\nend_")));
     cr_expect_eq(lines->topology, TOPOLOGY_LINES);

@@ -10,7 +10,7 @@ MODEL_SUITE(pose);
 /* Accessor 0 and mesh 0 are the point (1, 0, 0). */
 static const char *point_with(const char *members)
 {
-    return gltf_with(format(
+    return gltf_with(scratch_format(
         "'meshes': [{'primitives': [{'mode': 0, 'attributes': {'POSITION': 0}}]}], %s", members));
 }
 
@@ -87,11 +87,12 @@ Test(pose, the_camera_is_the_first_in_the_scene)
 /* Accessor 1 has the times and accessor 2 the values. */
 static const char *animated_point(const char *path, const char *interpolation)
 {
-    return point_with(format("'nodes': [{'mesh': 0}], 'animations': [{"
-                             "'channels': [{'sampler': 0, 'target': {'node': 0, 'path': '%s'}}],"
-                             "'samplers': [{'input': 1, 'output': 2, 'interpolation': '%s'}]},"
-                             "{'name': 'Walk'}]",
-                             path, interpolation));
+    return point_with(
+        scratch_format("'nodes': [{'mesh': 0}], 'animations': [{"
+                       "'channels': [{'sampler': 0, 'target': {'node': 0, 'path': '%s'}}],"
+                       "'samplers': [{'input': 1, 'output': 2, 'interpolation': '%s'}]},"
+                       "{'name': 'Walk'}]",
+                       path, interpolation));
 }
 
 Test(pose, keys_are_held_or_blended_and_loop)

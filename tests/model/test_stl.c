@@ -24,7 +24,7 @@ static const struct __attribute__((packed)) {
 
 Test(stl, every_encoding_and_spelling_gives_the_same_facets)
 {
-    const mesh *clean = load_mesh(write_text("a.stl", ROOF));
+    const mesh *clean = load_mesh(scratch_write_text("a.stl", ROOF));
     cr_expect(clean->vertex_count == 6 && !clean->indices &&
               !clean->streams[ATTRIBUTE_NORMAL].buffer);
     expect_floats(drawn(clean, ATTRIBUTE_POSITION, 2), 0, 0.5f, 0);
@@ -33,23 +33,25 @@ Test(stl, every_encoding_and_spelling_gives_the_same_facets)
     g_autofree char *capitals = g_ascii_strup(ROOF, -1);
     const char *spellings[] = {
         capitals,
-        format("\xEF\xBB\xBF%s", ROOF),
+        scratch_format("\xEF\xBB\xBF%s", ROOF),
         replaced(ROOF, "\n", " \r\n\t"),
         replaced(ROOF, "0.5", ".5e0"),
         replaced(ROOF, "roof", "endsolid facet"),
         replaced(ROOF, "endfacet\nfacet", "endfacet\nendsolid\nsolid\nfacet")};
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
-        expect_same_drawing(clean, load_mesh(write_text("b.STL", spellings[i])), spellings[i]);
-    expect_same_drawing(clean, load_mesh(write_bytes("c.stl", &BINARY_ROOF, sizeof BINARY_ROOF)),
+        expect_same_drawing(clean, load_mesh(scratch_write_text("b.STL", spellings[i])),
+                            spellings[i]);
+    expect_same_drawing(clean, load_mesh(scratch_write("c.stl", &BINARY_ROOF, sizeof BINARY_ROOF)),
                         "binary");
 }
 
 Test(stl, a_file_cut_anywhere_is_refused)
 {
     for (size_t size = 0; size < sizeof BINARY_ROOF; size++)
-        expect_refusal(write_bytes("a.stl", &BINARY_ROOF, size), size > 10 ? "cut short" : "a.stl");
+        expect_refusal(scratch_write("a.stl", &BINARY_ROOF, size),
+                       size > 10 ? "cut short" : "a.stl");
     for (size_t size = 0; size < strlen(ROOF) - strlen(" roof\n"); size++)
-        expect_refusal(write_bytes("a.stl", ROOF, size), "a.stl");
+        expect_refusal(scratch_write("a.stl", ROOF, size), "a.stl");
 }
 
 Test(stl, faults_name_their_line)
@@ -61,5 +63,5 @@ Test(stl, faults_name_their_line)
         {"endsolid", "end_solid", "did you mean 'endsolid'?"},
     };
     expect_text_faults("a.stl", ROOF, faults, G_N_ELEMENTS(faults));
-    expect_refusal(write_text("a.stl", "solid\nendsolid\n"), "nothing to draw");
+    expect_refusal(scratch_write_text("a.stl", "solid\nendsolid\n"), "nothing to draw");
 }

@@ -135,7 +135,7 @@ void expect_refusal(const char *text, const char *part)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(scene) loaded =
-        scene_load(scratch_write("scene.yaml", text, -1), (scene_extent){0}, &error);
+        scene_load(scratch_write_text("scene.yaml", text), (scene_extent){0}, &error);
     cr_assert(!loaded, "accepted: %.200s", text);
     cr_expect(error->domain == INPUT_ERROR && strstr(error->message, part), "no '%s' in: %s", part,
               error->message);

@@ -37,7 +37,7 @@ shot render_path(const char *path, scene_extent overrides);
 
 /* Writes scene.yaml and renders it. */
 #define render(...) \
-    render_path(scratch_write("scene.yaml", scratch_format(__VA_ARGS__), -1), (scene_extent){0})
+    render_path(scratch_write_text("scene.yaml", scratch_format(__VA_ARGS__)), (scene_extent){0})
 
 const uint8_t *pixel(shot s, uint32_t x, uint32_t y);
 double depth_at(shot s, uint32_t x, uint32_t y);

@@ -115,7 +115,7 @@ Test(errors, shaders)
         {VERTEX_SHADER "  shading: gouraud", "needs the built-in vertex shader"},
         {"  constants: [1, 2]", "constants: expected a list of 1 to 4"},
     };
-    scratch_write("bad.tgsi", "\xEF\xBB\xBF# a comment\r\nFRAG\r\nFOO\r\nEND\r\n", -1);
+    scratch_write_text("bad.tgsi", "\xEF\xBB\xBF# a comment\r\nFRAG\r\nFOO\r\nEND\r\n");
     expect_faults("draws:\n- " TRIANGLE "\n", faults, G_N_ELEMENTS(faults));
 }
 

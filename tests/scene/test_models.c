@@ -52,7 +52,7 @@ static void write_model(const char *path, const char *members)
                         "'bufferViews':[{'buffer':0,'byteLength':%zu}],'accessors':[%s],%s}",
                         sizeof data, sizeof data, list, members);
     scratch_write("m.bin", &data, sizeof data);
-    scratch_write(path, g_strdelimit(json, "'", '"'), -1);
+    scratch_write_text(path, g_strdelimit(json, "'", '"'));
 }
 
 static void write_skinned_model(const char *path)

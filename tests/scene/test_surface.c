@@ -158,7 +158,7 @@ Test(surface, shapes)
 
 Test(surface, textures_stand_upright_and_wrap)
 {
-    scratch_write("art/empty", "", -1);
+    scratch_write_text("art/empty", "");
     write_quarters_png("art/q.png");
     const shot s =
         render(SMALL "draws: [{" UNLIT_SQUARE ", texture: art\\q.png, filter: nearest}]");
@@ -189,7 +189,7 @@ Test(surface, only_trilinear_filtering_makes_mipmaps)
 Test(surface, what_draws_share_is_uploaded_once)
 {
     write_quarters_png("q.png");
-    scratch_write("t.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n", -1);
+    scratch_write_text("t.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
     const char *head = SMALL "draws:\n- {mesh: t.obj, texture: q.png}\n- &s {" SQUARE "}\n";
     const shot once = render("%s", head);
     const shot often = render("%s- {mesh: ./t.obj, texture: ./q.png, scale: 2}\n- *s\n"
@@ -223,12 +223,12 @@ Test(surface, generated_shaders_interpolate_only_what_is_used)
 
 Test(surface, an_own_fragment_shader_follows_the_built_in_vertex_shader)
 {
-    scratch_write("mix.tgsi",
-                  "FRAG\nDCL IN[0], GENERIC[0], PERSPECTIVE\nDCL IN[1], COLOR, PERSPECTIVE\n"
-                  "DCL IN[2], GENERIC[1], PERSPECTIVE\nDCL OUT[0], COLOR\nDCL CONST[0..33]\n"
-                  "MUL OUT[0].x, IN[0].xxxx, IN[1].xxxx\nMUL OUT[0].y, CONST[14].yyyy, CONST[33]\n"
-                  "MUL OUT[0].z, IN[2], CONST[32]\nEND\n",
-                  -1);
+    scratch_write_text(
+        "mix.tgsi",
+        "FRAG\nDCL IN[0], GENERIC[0], PERSPECTIVE\nDCL IN[1], COLOR, PERSPECTIVE\n"
+        "DCL IN[2], GENERIC[1], PERSPECTIVE\nDCL OUT[0], COLOR\nDCL CONST[0..33]\n"
+        "MUL OUT[0].x, IN[0].xxxx, IN[1].xxxx\nMUL OUT[0].y, CONST[14].yyyy, CONST[33]\n"
+        "MUL OUT[0].z, IN[2], CONST[32]\nEND\n");
     const shot s =
         render(CENTRED "frames: 3\nfps: 4\ndraws: [{" SQUARE ", color: [0.5, 0, 0], "
                        "fragment_shader: mix.tgsi, constants: [[0, 0, 0.6], [0, 0.4]]}]");

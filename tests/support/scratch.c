@@ -3,6 +3,7 @@
 #include <criterion/criterion.h>
 #include <ftw.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 static char *folder;
@@ -46,11 +47,17 @@ const char *scratch_format(const char *pattern, ...)
     return scratch_keep(text, g_free);
 }
 
-const char *scratch_write(const char *path, const void *data, gssize size)
+const char *scratch_write(const char *path, const void *data, size_t size)
 {
     g_autofree char *parent = g_path_get_dirname(path);
     g_mkdir_with_parents(parent, 0700);
     unlink(path); /* GLib 2.74 does not truncate a file that it writes in place */
-    cr_assert(g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    cr_assert(
+        g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     return path;
+}
+
+const char *scratch_write_text(const char *path, const char *text)
+{
+    return scratch_write(path, text, strlen(text));
 }

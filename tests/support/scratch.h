@@ -12,5 +12,6 @@ void scratch_leave(void);
 void *scratch_keep(void *thing, GDestroyNotify release);
 const char *scratch_format(const char *pattern, ...) G_GNUC_PRINTF(1, 2);
 
-/* Makes any folders that the path needs, and returns the path. A size of -1 means a string. */
-const char *scratch_write(const char *path, const void *data, gssize size);
+/* These make any folders that the path needs, and return the path. */
+const char *scratch_write(const char *path, const void *data, size_t size);
+const char *scratch_write_text(const char *path, const char *text);
