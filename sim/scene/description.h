@@ -78,7 +78,7 @@ typedef struct {
     const char *file; /* NULL for the built-in scene */
     scene_extent extent;
     float fps;
-    bool direct3d, clip_half_z, frustum_culling;
+    bool direct3d, clip_half_z, frustum_culling, srgb;
     clear_command clear;
     camera camera;
     screen_region region;

@@ -163,7 +163,7 @@ static resource_id shader_of(part_builder *b, const scene_draw *draw, const shad
         g_hash_table_insert(b->generated, g_bytes_ref(key), ids);
     }
     if (!ids[stage]) {
-        g_autofree char *text = shader_text(stage, f, &b->description->lighting);
+        g_autofree char *text = shader_text(stage, f, b->description);
         ids[stage] = uploads_shader(b->uploads, text);
     }
     return ids[stage];

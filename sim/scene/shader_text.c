@@ -1,5 +1,7 @@
 #include "sim/scene/shader_text.h"
 
+#include "sim/scene/srgb.h"
+
 #define POINT "TEMP[0]"
 #define NORMAL "TEMP[1]"
 #define WORLD_NORMAL "TEMP[2]"
@@ -25,7 +27,8 @@ typedef struct {
     const shader_features *f;
     const scene_lighting *lighting;
     GString *declarations, *code;
-    int ports;           /* varyings declared so far, and the vertex shader's position */
+    int ports; /* varyings declared so far, and the vertex shader's position */
+    bool srgb;
     bool colored_lights; /* if not, light takes one component, not three */
 } writer;
 
@@ -295,7 +298,10 @@ static void emit_base_color(writer *w)
     }
     if (f->textured) {
         const bool white = !f->tinted && !has_varying(f, VARYING_COLOR);
-        emit(w, "TEX %s, %s, SAMP[0], 2D", white ? BASE : SCRATCH, input(w, VARYING_UV).text);
+        const char *texel = white ? BASE : SCRATCH;
+        emit(w, "TEX %s, %s, SAMP[0], 2D", texel, input(w, VARYING_UV).text);
+        if (w->srgb)
+            srgb_write_decoding(w->code, texel);
         if (!white)
             emit(w, "MUL " BASE ", " BASE ", " SCRATCH);
     }
@@ -362,12 +368,13 @@ static void write_fragment_shader(writer *w)
         emit_fragment_lighting(w);
 
     const char *spread = w->colored_lights ? "" : ".xxxx";
-    if (f->shading == SHADING_UNLIT)
-        emit(w, "MOV OUT[0].xyz, " BASE);
-    else if (f->glossy)
-        emit(w, "MAD OUT[0].xyz, " BASE ", " DIFFUSE "%s, " SPECULAR "%s", spread, spread);
-    else
-        emit(w, "MUL OUT[0].xyz, " BASE ", " DIFFUSE "%s", spread);
+    if (f->glossy)
+        emit(w, "MAD " BASE ".xyz, " BASE ", " DIFFUSE "%s, " SPECULAR "%s", spread, spread);
+    else if (f->shading != SHADING_UNLIT)
+        emit(w, "MUL " BASE ".xyz, " BASE ", " DIFFUSE "%s", spread);
+    if (w->srgb)
+        srgb_write_encoding(w->code, BASE);
+    emit(w, "MOV OUT[0].xyz, " BASE);
     emit(w, "MOV OUT[0].w, %s", f->opaque ? ONE : BASE);
     if (f->masked) {
         emit(w, "ADD " SCRATCH ".x, " BASE ".wwww, -CONST[%d].zzzz", CONSTANT_SURFACE);
@@ -375,10 +382,15 @@ static void write_fragment_shader(writer *w)
     }
 }
 
-char *shader_text(shader_stage stage, const shader_features *f, const scene_lighting *lighting)
+char *shader_text(shader_stage stage, const shader_features *f, const scene_description *d)
 {
+    const scene_lighting *lighting = &d->lighting;
     g_autoptr(GString) code = g_string_new(NULL);
-    writer w = {.f = f, .lighting = lighting, .declarations = g_string_new(NULL), .code = code};
+    writer w = {.f = f,
+                .lighting = lighting,
+                .srgb = d->srgb,
+                .declarations = g_string_new(NULL),
+                .code = code};
     for (uint32_t i = 0; i < lighting->count; i++)
         w.colored_lights |= !glms_vec3_eq_all(lighting->lights[i].color);
     if (stage == SHADER_VERTEX)
@@ -388,7 +400,7 @@ char *shader_text(shader_stage stage, const shader_features *f, const scene_ligh
     const bool skinned = stage == SHADER_VERTEX && f->joint_count;
     const int constants =
         skinned ? f->first_joint + 3 * f->joint_count : CONSTANT_LIGHTS + 2 * lighting->count;
-    g_string_append_printf(w.declarations, "DCL CONST[0..%d]\n" SHARED_DECLARATIONS "%sEND\n",
-                           constants - 1, code->str);
+    g_string_append_printf(w.declarations, "DCL CONST[0..%d]\n" SHARED_DECLARATIONS "%s%sEND\n",
+                           constants - 1, d->srgb ? SRGB_DECLARATIONS : "", code->str);
     return g_string_free(w.declarations, false);
 }

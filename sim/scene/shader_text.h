@@ -63,4 +63,4 @@ static inline bool has_varying(const shader_features *f, varying_name name)
 /* Bit n: the vertex shader reads attribute_name n. */
 unsigned attributes_read(const shader_features *f);
 
-char *shader_text(shader_stage stage, const shader_features *f, const scene_lighting *lighting);
+char *shader_text(shader_stage stage, const shader_features *f, const scene_description *d);

@@ -39,6 +39,41 @@ Test(surface, base_colour_is_a_product)
     cr_expect_eq(pixel(s, 3, 3)[3], 102);
 }
 
+static double decoded(double c)
+{
+    return c <= 0.04045 ? c / 12.92 : pow((c + 0.055) / 1.055, 2.4);
+}
+
+static double encoded(double c)
+{
+    return c <= 0.0031308 ? 12.92 * c : 1.055 * pow(c, 1 / 2.4) - 0.055;
+}
+
+/* A ramp from 0 to 1 through every byte, on both sides of the curve's knee. */
+Test(surface, srgb_decodes_texels_and_encodes_the_result)
+{
+    g_autoptr(GString) ramp = g_string_new("P5 256 1 255\n");
+    for (int x = 0; x < 256; x++)
+        g_string_append_c(ramp, (char)x);
+    scratch_write("ramp.pgm", ramp->str, ramp->len);
+    const shot s = render("size: [256, 1]\ncamera: none\nsrgb: true\ndraws: [{" UNLIT_SQUARE
+                          ", texture: ramp.pgm, filter: nearest, color: [1, 0.2, 7, 0.4]}]");
+    for (uint32_t x = 0; x < 256; x++) {
+        const double texel = decoded(x / 255.0);
+        expect_color(s, x, 0, x / 255.0, encoded(0.2 * texel), encoded(7 * texel));
+        cr_expect(pixel(s, x, 0)[0] == x && pixel(s, x, 0)[3] == 102);
+    }
+}
+
+Test(surface, srgb_encodes_light_and_the_clear_colour)
+{
+    const shot s = render(CENTRED "srgb: true\nlight: {direction: [3, 0, 4]}\n"
+                                  "clear: {color: [0.5, 0.002, 0]}\n"
+                                  "draws: [{" SQUARE ", scale: 0.5, color: [0.5, 0.5, 0.5]}]");
+    expect_grey(s, 8, 8, encoded(0.5 * (0.15 + 0.85 * 0.8) + 0.3 * pow(0.8, 32)));
+    expect_color(s, 0, 0, encoded(0.5), encoded(0.002), 0);
+}
+
 Test(surface, the_lighting_formula)
 {
     for (int degrees = 0; degrees <= 180; degrees += 12) {

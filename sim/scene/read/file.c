@@ -1,10 +1,11 @@
 /* The top level of a scene file. */
 #include "sim/scene/read/reader.h"
+#include "sim/scene/srgb.h"
 
 static const char *const scene_keys[] = {
     "size",    "frames",          "fps",     "convention",  "clip_depth", "clear",
     "camera",  "viewport",        "scissor", "depth_range", "light",      "lights",
-    "ambient", "frustum_culling", "define",  "draws",       NULL};
+    "ambient", "frustum_culling", "srgb",    "define",      "draws",      NULL};
 
 static bool read_extent(reader *r, const yaml_node *root, scene_extent overrides)
 {
@@ -44,6 +45,17 @@ static bool read_clear(reader *r, const yaml_node *node, clear_command *clear)
            read_color(r, yaml_get(node, "color"), clear->color) &&
            read_float(r, yaml_get(node, "depth"), 0, 1, &clear->depth) &&
            read_byte(r, yaml_get(node, "stencil"), &clear->stencil);
+}
+
+/* The clear colour is encoded too, so that it matches a draw of the same colour. */
+static bool read_srgb(reader *r, const yaml_node *node)
+{
+    scene_description *d = r->description;
+    if (!yaml_boolean(node, &d->srgb, r->error))
+        return false;
+    for (int i = 0; d->srgb && i < 3; i++)
+        d->clear.color[i] = srgb_encode(d->clear.color[i]);
+    return true;
 }
 
 static bool read_light(reader *r, const yaml_node *node, scene_light *light)
@@ -107,6 +119,7 @@ bool describe_scene_file(scene_description *d, scene_extent overrides, GError **
     reader r = {.description = d, .error = error};
     return yaml_mapping(root, scene_keys, error) && read_extent(&r, root, overrides) &&
            read_convention(&r, root) && read_clear(&r, yaml_get(root, "clear"), &d->clear) &&
+           read_srgb(&r, yaml_get(root, "srgb")) &&
            read_camera(&r, yaml_get(root, "camera"), &d->camera) &&
            read_region(&r, root, &d->region) && read_lighting(&r, root, &d->lighting) &&
            yaml_boolean(yaml_get(root, "frustum_culling"), &d->frustum_culling, error) &&
