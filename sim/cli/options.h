@@ -14,6 +14,7 @@ enum {
     OPTION_SIZE,
     OPTION_FRAMES,
     OPTION_NO_IMAGES,
+    OPTION_NO_MATERIALS,
     OPTION_MAX_CYCLES,
     OPTION_MARKDOWN,
 };
@@ -31,6 +32,7 @@ enum {
     OPTION("size", OPTION_SIZE, "WxH", "Picture size (default: the scene's, or 1024x768)"),        \
     OPTION("frames", OPTION_FRAMES, "N", "Frames to draw (default: the scene's, or 1)"),           \
     OPTION("no-images", OPTION_NO_IMAGES, NULL, "Write no PNG files"),                             \
+    OPTION("no-materials", OPTION_NO_MATERIALS, NULL, "Ignore the materials of models"),           \
     OPTION("max-cycles", OPTION_MAX_CYCLES, "N", "Give up after N cycles (default: no limit)")
 /* clang-format on */
 
@@ -41,7 +43,7 @@ typedef struct {
     gpu_config config;
     scene_extent extent;
     uint64_t max_cycles;
-    bool no_images, markdown, help;
+    bool no_images, no_materials, markdown, help;
 } options;
 
 typedef struct {

@@ -11,7 +11,7 @@ static bool run(const options *given, GError **error)
     g_autoptr(output) o = output_open(given->output_folder, error);
     if (!o)
         return false;
-    g_autoptr(scene) s = scene_load(given->input, given->extent, error);
+    g_autoptr(scene) s = scene_load(given->input, given->extent, !given->no_materials, error);
     if (!s)
         return false;
     g_autoptr(gpu) g = gpu_create(&given->config);

@@ -38,7 +38,11 @@ typedef struct {
     int32_t skin; /* or NO_SKIN */
 } placement;
 
+/* Ends the message about a material library or a texture that cannot be read. */
+#define NO_MATERIALS_HINT "; --no-materials draws the model in white"
+
 struct model {
+    bool with_materials;
     GPtrArray *pictures;
     GArray *meshes, *nodes, *joints, *skins, *placements, *animations;
     GPtrArray *animation_names;

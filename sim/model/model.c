@@ -73,9 +73,10 @@ static bool read_model(model *m, const char *path, GError **error)
     return read;
 }
 
-model *model_load(const char *path, GError **error)
+model *model_load(const char *path, bool with_materials, GError **error)
 {
     g_autoptr(model) m = model_new();
+    m->with_materials = with_materials;
     if (!read_model(m, path, error))
         return NULL;
     g_ptr_array_add(m->animation_names, NULL);

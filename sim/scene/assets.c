@@ -72,11 +72,13 @@ static char *file_key(const char *kind, const char *path)
     return g_strconcat(kind, " ", real ? real : path, NULL);
 }
 
-model *assets_model(assets *a, const char *path, GError **error)
+model *assets_model(assets *a, const char *path, bool with_materials, GError **error)
 {
-    g_autofree char *key = file_key("model", path);
+    g_autofree char *key = file_key(with_materials ? "model" : "bare model", path);
     model *known = assets_find(a, key);
-    return known ? known : assets_keep(a, key, model_load(path, error), (GDestroyNotify)model_free);
+    return known ? known
+                 : assets_keep(a, key, model_load(path, with_materials, error),
+                               (GDestroyNotify)model_free);
 }
 
 const picture *assets_picture(assets *a, const char *path, GError **error)

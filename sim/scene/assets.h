@@ -27,7 +27,7 @@ const char *assets_keep_text(assets *a, const char *text);
 /* Takes over what the mesh holds. */
 const mesh *assets_keep_mesh(assets *a, const char *key, mesh m);
 
-model *assets_model(assets *a, const char *path, GError **error);
+model *assets_model(assets *a, const char *path, bool with_materials, GError **error);
 const picture *assets_picture(assets *a, const char *path, GError **error);
 const picture *assets_pattern(assets *a, const pattern *p);
 const mesh *assets_shape(assets *a, shape_kind kind, uint32_t detail);

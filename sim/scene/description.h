@@ -79,6 +79,7 @@ typedef struct {
     scene_extent extent;
     float fps;
     bool direct3d, clip_half_z, frustum_culling, srgb;
+    bool with_materials; /* of models */
     clear_command clear;
     camera camera;
     screen_region region;

@@ -23,7 +23,7 @@ bool describe_model_file(scene_description *d, scene_extent overrides, GError **
 {
     description_set_extent(d, overrides);
     scene_draw draw = description_default_draw(d);
-    draw.model = assets_model(d->assets, d->file, error);
+    draw.model = assets_model(d->assets, d->file, d->with_materials, error);
     if (!draw.model)
         return false;
     g_autofree char *name = g_filename_display_basename(d->file);

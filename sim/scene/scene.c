@@ -69,11 +69,12 @@ static bool build_draw(scene *s, part_builder *builder, guint index, GError **er
     return true;
 }
 
-scene *scene_load(const char *path, scene_extent overrides, GError **error)
+scene *scene_load(const char *path, scene_extent overrides, bool with_materials, GError **error)
 {
     g_autoptr(scene) s = g_new0(scene, 1);
     scene_description *d = &s->description;
     description_init(d, path);
+    d->with_materials = with_materials;
     s->uploads = uploads_new();
     s->parts = g_array_new(false, false, sizeof(part));
     s->boundedness = g_hash_table_new(NULL, NULL);

@@ -13,7 +13,7 @@ typedef struct {
 
 /* Reads a scene file or a model; with a NULL path, builds the built-in scene. Every fault in the
  * input is found here, so a loaded scene's commands are valid. */
-scene *scene_load(const char *path, scene_extent overrides, GError **error);
+scene *scene_load(const char *path, scene_extent overrides, bool with_materials, GError **error);
 void scene_free(scene *s);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(scene, scene_free)
 

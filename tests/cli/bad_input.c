@@ -23,6 +23,22 @@ Test(bad_input, a_missing_file)
     expect_harmless_failure(2, "bad.yaml", "bad.yaml:4:", "absent.png");
 }
 
+Test(bad_input, a_model_whose_materials_did_not_come_with_it)
+{
+    scratch_write_text("lone.obj",
+                       "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n");
+    scratch_write_text("lone.ply", "ply\nformat ascii 1.0\ncomment TextureFile gone.png\n"
+                                   "element vertex 3\nproperty float x\nproperty float y\n"
+                                   "property float z\nelement face 1\n"
+                                   "property list uchar int vertex_indices\nend_header\n"
+                                   "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+    expect_harmless_failure(2, "lone.obj", "lone.obj:1:", "gone.mtl", "--no-materials");
+    expect_harmless_failure(2, "lone.ply", "lone.ply:3:", "gone.png", "--no-materials");
+    succeed("grep -v mtl lone.obj > white.obj && rastrum run white.obj --size 32x32 -o white");
+    succeed("for model in lone.obj lone.ply; do rastrum run $model --size 32x32 --no-materials &&"
+            "  cmp {white,out}/frame_0000.png || exit; done");
+}
+
 Test(bad_input, a_cut_file)
 {
     scratch_write_text("cut.yaml", "draws:\n  - positions: [[-1, -1, 0], [1, -1");

@@ -47,7 +47,7 @@ const char *write_png(const char *path, uint8_t red)
 model *load(const char *path)
 {
     GError *error = NULL;
-    model *m = model_load(path, &error);
+    model *m = model_load(path, true, &error);
     cr_assert(m, "%s", error->message);
     return scratch_keep(m, (GDestroyNotify)model_free);
 }
@@ -67,7 +67,7 @@ const mesh *load_mesh(const char *path)
 const char *load_error(const char *path)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(model) m = model_load(path, &error);
+    g_autoptr(model) m = model_load(path, true, &error);
     cr_assert(m ? !error : error && error->domain == INPUT_ERROR);
     return m ? NULL : scratch_format("%s", error->message);
 }

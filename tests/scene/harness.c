@@ -37,7 +37,7 @@ static bool submit(void *context, const command *c)
 shot render_path(const char *path, scene_extent overrides)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(scene) loaded = scene_load(path, overrides, &error);
+    g_autoptr(scene) loaded = scene_load(path, overrides, true, &error);
     cr_assert(loaded, "%s", error ? error->message : "");
     const scene_extent extent = scene_get_extent(loaded);
     const size_t bytes = (size_t)extent.width * extent.height * 4;
@@ -135,7 +135,7 @@ void expect_refusal(const char *text, const char *part)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(scene) loaded =
-        scene_load(scratch_write_text("scene.yaml", text), (scene_extent){0}, &error);
+        scene_load(scratch_write_text("scene.yaml", text), (scene_extent){0}, true, &error);
     cr_assert(!loaded, "accepted: %.200s", text);
     cr_expect(error->domain == INPUT_ERROR && strstr(error->message, part), "no '%s' in: %s", part,
               error->message);

@@ -149,7 +149,7 @@ Test(errors, a_file_cut_anywhere_is_a_scene_or_an_error)
     for (gsize cut = 0; cut < length; cut += 3) {
         g_autoptr(GError) error = NULL;
         g_autoptr(scene) s =
-            scene_load(scratch_write("cut.yaml", text, cut), (scene_extent){0}, &error);
+            scene_load(scratch_write("cut.yaml", text, cut), (scene_extent){0}, true, &error);
         cr_assert(s ? !error : g_regex_match_simple("^cut.yaml:\\d+: ", error->message, 0, 0));
     }
 }

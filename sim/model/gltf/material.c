@@ -82,7 +82,8 @@ material gltf_read_material(gltf_reader *r, const json_t *primitive, uint32_t *u
     static const char *const alpha_modes[] = {
         [ALPHA_OPAQUE] = "OPAQUE", [ALPHA_MASK] = "MASK", [ALPHA_BLEND] = "BLEND", NULL};
     gltf_document *d = r->document;
-    const json_t *json = gltf_link(d, primitive, "material", "materials").json;
+    const json_t *json =
+        r->model->with_materials ? gltf_link(d, primitive, "material", "materials").json : NULL;
     material m = material_default();
     m.alpha_mode = (alpha_mode)gltf_word(d, json, "alphaMode", alpha_modes);
     m.alpha_cutoff = gltf_number(d, json, "alphaCutoff", m.alpha_cutoff);

@@ -92,7 +92,7 @@ static bool import_meshes(importer *im, const struct aiScene *source, uint32_t *
         g_autofree char *name =
             from->mName.length ? g_strdup(from->mName.data) : g_strdup_printf("mesh %u", i);
         mesh_recipe recipe = {{name, material_with_v_up()}, .join_vertices = true};
-        if (from->mMaterialIndex < source->mNumMaterials &&
+        if (im->model->with_materials && from->mMaterialIndex < source->mNumMaterials &&
             !import_material(im, source, source->mMaterials[from->mMaterialIndex],
                              &recipe.label.material, &recipe.uv_set))
             return false;

@@ -16,7 +16,7 @@ static const picture *keep_texture(importer *im, const char *key, picture *p, co
                                    size_t line, const GError *cause)
 {
     if (!p) {
-        input_error(im->error, referrer, line, "texture: %s", cause->message);
+        input_error(im->error, referrer, line, "texture: %s" NO_MATERIALS_HINT, cause->message);
         return NULL;
     }
     g_ptr_array_add(im->model->pictures, p);

@@ -147,8 +147,7 @@ static bool read_file(mtl_library *library, const text_reader *obj, const char *
         return true;
     g_autoptr(GBytes) file = path ? file_read(path, &cause) : NULL;
     if (!file)
-        return TEXT_FAIL(obj, "material library: %s; without this line the model is drawn white",
-                         cause->message);
+        return TEXT_FAIL(obj, "material library: %s" NO_MATERIALS_HINT, cause->message);
     text_reader t = text_open(path, file, obj->error);
     g_hash_table_add(library->paths, g_steal_pointer(&path));
     return text_check(&t) && read_statements(library, &t);

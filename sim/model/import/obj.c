@@ -222,7 +222,7 @@ static bool read_statement(obj_reader *r)
         return kind <= OBJ_NORMAL ? copy_vertex_data(r, kind) : copy_element(r, kind);
     }
     if (kind == OBJ_LIBRARY)
-        return mtl_read_files(r->library, &r->text);
+        return !r->importer->model->with_materials || mtl_read_files(r->library, &r->text);
     if (kind == OBJ_CURVE || kind == OBJ_SURFACE)
         return TEXT_FAIL(&r->text, "free-form curves and surfaces are not read; export polygons");
     if (kind == OBJ_GROUP || kind == OBJ_OBJECT)

@@ -262,7 +262,8 @@ bool rewrite_ply(importer *im, GBytes *file, plain_file *out)
     out->shares_corners = r.corner_uvs != NULL;
 
     material *m = &import_add_label(im, out->labels, NULL)->material;
-    if (header.texture)
-        m->texture = import_texture(im, im->path, header.texture_line, header.texture);
-    return !header.texture || m->texture;
+    if (!header.texture || !im->model->with_materials)
+        return true;
+    m->texture = import_texture(im, im->path, header.texture_line, header.texture);
+    return m->texture != NULL;
 }

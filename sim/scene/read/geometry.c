@@ -205,7 +205,8 @@ static bool read_model(reader *r, const yaml_node *mapping, scene_draw *draw)
     if (!path)
         return false;
     g_autoptr(GError) cause = NULL;
-    draw->model = assets_model(r->description->assets, path, &cause);
+    draw->model =
+        assets_model(r->description->assets, path, r->description->with_materials, &cause);
     return draw->model ? read_animation(r, yaml_get(mapping, "animation"), draw)
                        : blame(r, node, cause);
 }
