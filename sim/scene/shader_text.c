@@ -399,7 +399,7 @@ char *shader_text(shader_stage stage, const shader_features *f, const scene_desc
         write_fragment_shader(&w);
     const bool skinned = stage == SHADER_VERTEX && f->joint_count;
     const int constants =
-        skinned ? f->first_joint + 3 * f->joint_count : CONSTANT_LIGHTS + 2 * lighting->count;
+        skinned ? f->first_joint + 3U * f->joint_count : CONSTANT_LIGHTS + 2 * lighting->count;
     g_string_append_printf(w.declarations, "DCL CONST[0..%d]\n" SHARED_DECLARATIONS "%s%sEND\n",
                            constants - 1, d->srgb ? SRGB_DECLARATIONS : "", code->str);
     return g_string_free(w.declarations, false);

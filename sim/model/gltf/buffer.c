@@ -28,7 +28,7 @@ static GBytes *decode_data_uri(const char *uri, GError **error)
     return g_bytes_new_take(data, size);
 }
 
-GBytes *gltf_read_uri(gltf_reader *r, const json_t *object, char **name)
+GBytes *gltf_read_uri(gltf_reader *r, const json_t *object, const char *hint, char **name)
 {
     gltf_document *d = r->document;
     gltf_require(d, object, "uri");
@@ -47,7 +47,7 @@ GBytes *gltf_read_uri(gltf_reader *r, const json_t *object, char **name)
         contents = *name ? file_read(*name, &cause) : NULL;
     }
     if (!contents)
-        gltf_fail(d, object, "uri", "%s", cause->message);
+        gltf_fail(d, object, "uri", "%s%s", cause->message, hint);
     return contents;
 }
 
@@ -59,7 +59,7 @@ static GBytes *read_buffer(gltf_reader *r, gltf_item item)
     const bool is_chunk = item.index == 0 && r->binary_chunk && !json_object_get(item.json, "uri");
     g_autofree char *name = is_chunk ? g_strdup("the binary chunk") : NULL;
     g_autoptr(GBytes) contents =
-        is_chunk ? g_bytes_ref(r->binary_chunk) : gltf_read_uri(r, item.json, &name);
+        is_chunk ? g_bytes_ref(r->binary_chunk) : gltf_read_uri(r, item.json, "", &name);
     if (!contents)
         return NULL;
     if (g_bytes_get_size(contents) < length) {

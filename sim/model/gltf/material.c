@@ -7,7 +7,7 @@
 static GBytes *read_image_file(gltf_reader *r, const json_t *image, char **name)
 {
     if (!json_object_get(image, "bufferView"))
-        return gltf_read_uri(r, image, name);
+        return gltf_read_uri(r, image, NO_MATERIALS_HINT, name);
     const gltf_view view = gltf_read_view(r, image);
     return view.buffer ? g_bytes_new_from_bytes(view.buffer, view.offset, view.length) : NULL;
 }
@@ -25,7 +25,7 @@ static const picture *read_image(gltf_reader *r, gltf_item image)
     if (decoded)
         g_ptr_array_add(r->model->pictures, decoded);
     else
-        gltf_fail(r->document, image.json, NULL, "%s", cause->message);
+        gltf_fail(r->document, image.json, NULL, "%s" NO_MATERIALS_HINT, cause->message);
     r->images[image.index] = decoded;
     return decoded;
 }

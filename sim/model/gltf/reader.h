@@ -42,8 +42,9 @@ typedef struct {
     uint32_t offset, length, stride;
 } gltf_view;
 
-/* The contents of `object.uri`, or NULL; `name` is set to what messages should call them. */
-GBytes *gltf_read_uri(gltf_reader *r, const json_t *object, char **name);
+/* The contents of `object.uri`, or NULL; `name` is set to what messages should call them. `hint`
+ * ends the message if it cannot be read. */
+GBytes *gltf_read_uri(gltf_reader *r, const json_t *object, const char *hint, char **name);
 
 /* The view that `object.bufferView` numbers. Its buffer is NULL after a fault. */
 gltf_view gltf_read_view(gltf_reader *r, const json_t *object);
