@@ -179,6 +179,19 @@ rig_vertex rig_at(const rig *r, float x, float y)
         {1.0F / 255, 0, 0, 0}};
 }
 
+void rig_wild_positions(rig_vertex *vertices, size_t count)
+{
+    static const float special[] = {0, 1, -1, 1e-45F, 1e-30F, -1e-30F, 1e30F, 3e38F, -3e38F};
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    for (size_t i = 0; i < 4 * count; i++) {
+        const uint32_t bits = g_rand_int(random);
+        float *coordinate = &vertices[i / 4].position[i % 4];
+        memcpy(coordinate, &bits, sizeof bits);
+        if (bits % 16 < G_N_ELEMENTS(special))
+            *coordinate = special[bits % 16];
+    }
+}
+
 uint32_t rig_pixel(const rig *r, uint32_t x, uint32_t y)
 {
     return r->pixels[(size_t)y * r->width + x];

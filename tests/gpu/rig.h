@@ -61,5 +61,8 @@ void rig_fill(rig *r, float depth, uint32_t layers);
 /* At a place in the window, with a red of 1/255, so that adding counts layers. */
 rig_vertex rig_at(const rig *r, float x, float y);
 
+/* Gives the positions random bits, and often a zero, a subnormal or a huge number. */
+void rig_wild_positions(rig_vertex *vertices, size_t count);
+
 uint32_t rig_pixel(const rig *r, uint32_t x, uint32_t y);
 uint64_t rig_counter(const rig *r, const char *unit, const char *counter);

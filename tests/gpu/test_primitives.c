@@ -231,19 +231,37 @@ Test(primitives, clipping_keeps_attributes_perspective_correct)
         cr_expect_float_eq(rig_pixel(r, 9, y), 255 / ((2 * y + 1.0) / SIDE - 1) / 16, 0.6);
 }
 
+/* A point on a floor 0.1 below the eye. Straight ahead lies at the pixel ROAD_END. */
+enum { ROAD_END = SIDE / 2 + 3 };
+static rig_vertex on_road(float side, float ahead)
+{
+    const float heading = 2.0F * ROAD_END / SIDE - 1;
+    return (rig_vertex){{side + heading * ahead, -0.1F, 0.99F * ahead - 0.02F, ahead},
+                        {1.0F / 255}};
+}
+
+/* From behind the eye to far ahead, and so wide that its sides fall at 45 degrees on the screen. */
+Test(primitives, a_cut_near_the_eye_is_not_moved_by_the_far_ends_rounding)
+{
+    for (int power = 10; power <= 24; power++) {
+        g_autoptr(rig) r = counting_rig();
+        const rig_vertex road[] = {on_road(-0.1F, -0.3F), on_road(0.1F, -0.3F),
+                                   on_road(0, 1.3F * (float)(1 << power))};
+        rig_draw(r, TOPOLOGY_TRIANGLES, road, 3);
+        rig_end_frame(r);
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            const int margin = 2 * (i / SIDE) + 1 - SIDE - abs(2 * (i % SIDE - ROAD_END) + 1);
+            if (margin != 0 && r->pixels[i] != (margin > 0))
+                cr_assert_fail("2^%d ahead: pixel %d, %d", power, i % SIDE, i / SIDE);
+        }
+    }
+}
+
 Test(primitives, any_bits_are_a_safe_position)
 {
-    static const float special[] = {0, 1, -1, 1e-45F, 1e-30F, -1e-30F, 1e30F, 3e38F, -3e38F};
-    g_autoptr(GRand) random = g_rand_new_with_seed(6);
     g_autoptr(rig) r = counting_rig();
     rig_vertex vertices[6000] = {0};
-    for (size_t i = 0; i < 4 * G_N_ELEMENTS(vertices); i++) {
-        const uint32_t bits = g_rand_int(random);
-        float *coordinate = &vertices[i / 4].position[i % 4];
-        memcpy(coordinate, &bits, sizeof bits);
-        if (bits % 16 < G_N_ELEMENTS(special))
-            *coordinate = special[bits % 16];
-    }
+    rig_wild_positions(vertices, G_N_ELEMENTS(vertices));
     uint64_t primitives = 0;
     for (topology shape = TOPOLOGY_POINTS; shape <= TOPOLOGY_TRIANGLE_FAN; shape++) {
         r->state.rasterizer.fill_back = shape % 3;

@@ -9,14 +9,17 @@ static float plane_distance(clip_vertex v, int plane, const raster_state *state)
     return distances[plane][0];
 }
 
-/* Always from the inner end, so that two triangles cut their shared edge at the same point. */
+/* From the end nearer the plane, as the other's rounding could be larger than the result. A tie
+ * goes to the inner end, so two triangles cut their shared edge at the same point. */
 static clip_vertex crossing(const clip_polygon *polygon, const float *distances, uint32_t a,
                             uint32_t b)
 {
     const uint32_t inner = distances[a] < 0 ? b : a;
     const uint32_t outer = a + b - inner;
-    const float t = distances[inner] / (distances[inner] - distances[outer]);
-    return polygon->vertices[inner] + t * (polygon->vertices[outer] - polygon->vertices[inner]);
+    const uint32_t from = distances[inner] <= -distances[outer] ? inner : outer;
+    const uint32_t to = a + b - from;
+    const float t = distances[from] / (distances[from] - distances[to]);
+    return polygon->vertices[from] + t * (polygon->vertices[to] - polygon->vertices[from]);
 }
 
 static void append(clip_polygon *polygon, clip_vertex v)
