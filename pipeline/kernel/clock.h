@@ -51,7 +51,7 @@ void clock_add_unit(gpu_clock *clock, const unit_type *type, int copy, const voi
 /* The stage belongs to the unit added last. */
 void clock_add_stage(gpu_clock *clock, stage *s, const char *name, step_function step, void *unit);
 
-/* A link's two ends are set up in either order. */
+/* A link's two ends are set up in either order. No other between the same units has its name. */
 void clock_add_link(gpu_clock *clock, fifo *f, const stage *producer, const char *name,
                     const token_format *format, uint32_t latency, uint32_t depth);
 fifo *fifo_connect(fifo *f, const stage *consumer);

@@ -23,7 +23,7 @@ void cache_init(cache *c, board *b, cache_shape shape, const stage *first)
     c->sets = clock_allocate(b->clock, c->set_count, sizeof(cache_set));
     c->newest_line = NO_LINE;
     forget_all(c);
-    memory_attach(b, &c->link, first);
+    memory_attach(b, &c->link, shape.client, first);
 }
 
 /* Fibonacci hashing spreads rows and columns of an image evenly, whatever its width. */

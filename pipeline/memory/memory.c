@@ -64,11 +64,16 @@ static stage_state memory_step(void *self, cycle now)
     return stage_busy_until(&unit->stage, now, unit->free_at);
 }
 
-void memory_attach(board *b, memory_link *link, const stage *requester)
-{
-    clock_add_link(b->clock, &link->requests, requester, "memory_requests", memory_request_format(),
-                   1, BOARD_PARAMS(b, memory).queue_depth);
+#define LINK_NAMES(name, meaning) {#name "_requests", #name "_replies"},
+static const struct {
+    const char *requests, *replies;
+} link_names[] = {MEMORY_CLIENTS(LINK_NAMES)};
 
+void memory_attach(board *b, memory_link *link, memory_client client, const stage *requester)
+{
+    link->client = client;
+    clock_add_link(b->clock, &link->requests, requester, link_names[client].requests,
+                   memory_request_format(), 1, BOARD_PARAMS(b, memory).queue_depth);
     b->memory_links[b->memory_link_count++] = link;
 }
 
@@ -81,7 +86,7 @@ void memory_create(board *b)
         link->bit = (link_set)1 << i;
         link->in_use = &unit->in_use;
         fifo_connect(&link->requests, &unit->stage);
-        clock_add_link(b->clock, &link->replies, &unit->stage, "memory_replies",
+        clock_add_link(b->clock, &link->replies, &unit->stage, link_names[link->client].replies,
                        memory_reply_format(), unit->param.latency, 1);
     }
 }

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "pipeline/board.h"
+#include "pipeline/statistics.h"
 
 #define MEMORY_PARAMS(X)                                                              \
     X(ideal, BOOLEAN(false), "every access hits, at no cost")                         \
@@ -42,6 +43,7 @@ typedef unsigned __int128 link_set;
 /* A client connects `replies` itself, and must take each reply in the cycle that it arrives. */
 typedef struct memory_link {
     fifo requests, replies;
+    memory_client client;
     link_set bit;
     link_set *in_use; /* the port's: the links that are not empty, which spares it a search */
 } memory_link;
@@ -52,7 +54,7 @@ ALWAYS_INLINE void memory_send(memory_link *link, const memory_request *request,
     *link->in_use |= link->bit;
 }
 
-void memory_attach(board *b, memory_link *link, const stage *requester);
+void memory_attach(board *b, memory_link *link, memory_client client, const stage *requester);
 
 /* Call after every client is attached. */
 void memory_create(board *b);

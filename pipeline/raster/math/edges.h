@@ -41,8 +41,10 @@ ALWAYS_INLINE bool bound_pixels(const window_primitive *p, const rectangle *boun
     const i32x4 centres = (least + SUBPIXELS / 2 - 1) >> SUBPIXEL_BITS;
     const i32x4 limits = (i32x4){bounds->x0, bounds->y0, bounds->x1, bounds->y1} * signs;
     const i32x4 sides = i32x4_max(centres, limits) * signs;
+    if (sides[0] >= sides[2] || sides[1] >= sides[3])
+        return false;
     *box = (pixel_box){sides[0], sides[1], sides[2] - 1, sides[3] - 1};
-    return sides[0] < sides[2] && sides[1] < sides[3];
+    return true;
 }
 
 ALWAYS_INLINE void set_up_edges(const window_primitive *p, int64_t area, bool bottom_edge_rule,
