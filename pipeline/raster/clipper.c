@@ -15,7 +15,8 @@ typedef struct {
     const work_item *work;
     clipper_params param;
     clipper_counters count;
-    uint32_t next_piece, pieces;
+    bool holds_polygon;
+    uint32_t next_piece;
     clip_polygon polygon;
 } clipper;
 
@@ -40,18 +41,24 @@ ALWAYS_INLINE bool classify(void *self, const void *input, cycle now)
     return true;
 }
 
+/* Hardware knows how many pieces there are only once the cut is over, so even a primitive that
+ * leaves none stays at the input until then. */
 static bool cut_polygon(clipper *unit, const clip_primitive *in, cycle now)
 {
-    if (unit->next_piece == unit->pieces) {
+    if (!unit->holds_polygon) {
         clip_cut(in, &unit->work[in->tag.slot].raster, &unit->polygon);
         unit->cut.free_at = now + (cycle)unit->polygon.edges_visited * unit->param.edge_cycles;
-        unit->pieces = clip_piece_count(&unit->polygon, &in->tag);
+        unit->holds_polygon = true;
         unit->next_piece = 0;
-    } else {
+        return false;
+    }
+    const uint32_t pieces = clip_piece_count(&unit->polygon, &in->tag);
+    if (pieces) {
         clip_piece(&unit->polygon, unit->next_piece++, push_tagged(&unit->cut.out, &in->tag, now));
         unit->count.pieces++;
     }
-    return unit->next_piece == unit->pieces;
+    unit->holds_polygon = unit->next_piece < pieces;
+    return !unit->holds_polygon;
 }
 
 ALWAYS_INLINE bool cut(void *self, const void *input, cycle now)

@@ -5,7 +5,7 @@
  * Output      clip_primitive, finite, with every w > 0
  * classify    a pipeline of `latency` cycles
  * cut         an iterator: 1 cycle for a primitive that is not cut. Otherwise edge_cycles for each
- *             edge that each crossed plane meets in turn, then 1 for each piece.
+ *             edge that each crossed plane meets in turn, then 1 for each piece, and at least 1.
  */
 #pragma once
 
