@@ -1,6 +1,6 @@
 #include "pipeline/activity.h"
 
-#include "pipeline/memory/memory.h"
+#include "pipeline/units.h"
 
 enum { TIE_PERCENT = 2 };
 
@@ -31,30 +31,81 @@ static void raise_to(uint64_t *value, uint64_t least)
     *value = least > *value ? least : *value;
 }
 
-void activity_close(const gpu_clock *clock, activity_mark *mark, work_statistics *statistics)
+/* The most cycles that any of a unit's stages spent in each way. */
+static void measure_units(const gpu_clock *clock, activity_mark *mark, stage_cycles *units)
 {
-    uint64_t loads[MAX_STAGES];
-    uint64_t longest_wait = 0;
-    uint64_t highest = 0;
-    memset(loads, 0, clock->unit_count * sizeof loads[0]);
+    memset(units, 0, clock->unit_count * sizeof *units);
     for (uint32_t i = 0; i < clock->stage_count; i++) {
         const stage *s = clock->stages[i];
-        const uint64_t busy = stage_activity(s, clock->now).busy;
-        const uint64_t waiting = stage_idle_cycles(s, STAGE_WAITING, clock->now);
-        raise_to(&loads[s->unit_index], busy - mark->busy[i]);
-        raise_to(&longest_wait, waiting - mark->waiting[i]);
-        mark->busy[i] = busy;
-        mark->waiting[i] = waiting;
+        const activity spent = stage_activity(s, clock->now);
+        const stage_cycles before = mark->stages[i];
+        const stage_cycles after = {spent.busy, spent.stalled,
+                                    stage_idle_cycles(s, STAGE_WAITING, clock->now)};
+        stage_cycles *unit = &units[s->unit_index];
+        raise_to(&unit->busy, after.busy - before.busy);
+        raise_to(&unit->stalled, after.stalled - before.stalled);
+        raise_to(&unit->waiting, after.waiting - before.waiting);
+        mark->stages[i] = after;
     }
-    for (uint32_t i = 0; i < clock->unit_count; i++) {
-        if (clock->units[i].type == &memory_type)
-            raise_to(&loads[i], longest_wait);
+}
+
+static uint64_t highest_of(const uint64_t *loads, uint32_t count)
+{
+    uint64_t highest = 0;
+    for (uint32_t i = 0; i < count; i++)
         raise_to(&highest, loads[i]);
+    return highest;
+}
+
+/* A core stalls only while all its warps wait, and a texture unit only on memory. */
+static void add_bare_latency(const gpu_clock *clock, const stage_cycles *units, uint64_t *loads,
+                             uint64_t *memory_load)
+{
+    uint64_t cores = 0;
+    uint64_t textures = 0;
+    for (uint32_t i = 0; i < clock->unit_count; i++) {
+        if (clock->units[i].type == &shader_type)
+            raise_to(&cores, units[i].stalled);
+        else if (clock->units[i].type == &texture_type)
+            raise_to(&textures, units[i].stalled);
     }
-    for (uint32_t i = clock->unit_count; i-- > 0;)
-        if (loads[i] * 100 >= highest * (100 - TIE_PERCENT))
-            statistics->bottleneck = clock->units[i].name;
+    if (2 * textures > cores) {
+        raise_to(memory_load, cores);
+        return;
+    }
+    for (uint32_t i = 0; i < clock->unit_count; i++)
+        if (clock->units[i].type == &shader_type)
+            raise_to(&loads[i], units[i].stalled);
+}
+
+static const char *find_bottleneck(const gpu_clock *clock, const stage_cycles *units, cycle length)
+{
+    const uint32_t count = clock->unit_count;
+    uint64_t loads[MAX_STAGES];
+    uint64_t longest_wait = 0;
+    uint32_t memory = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        loads[i] = units[i].busy;
+        raise_to(&longest_wait, units[i].waiting);
+        memory = clock->units[i].type == &memory_type ? i : memory;
+    }
+    raise_to(&loads[memory], longest_wait);
+    if (2 * highest_of(loads, count) < length)
+        add_bare_latency(clock, units, loads, &loads[memory]);
+
+    const uint64_t highest = highest_of(loads, count);
+    uint32_t first = 0;
+    while (first + 1 < count && loads[first] * 100 < highest * (100 - TIE_PERCENT))
+        first++;
+    return clock->units[first].name;
+}
+
+void activity_close(const gpu_clock *clock, activity_mark *mark, work_statistics *statistics)
+{
+    stage_cycles units[MAX_STAGES];
+    measure_units(clock, mark, units);
     statistics->cycles = clock->now - mark->start;
+    statistics->bottleneck = find_bottleneck(clock, units, statistics->cycles);
     mark->start = clock->now;
 }
 

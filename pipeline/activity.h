@@ -7,17 +7,24 @@
 /* That of the unit's busiest stage, from cycle 0. */
 activity unit_activity(const gpu_clock *clock, uint32_t unit);
 
+typedef struct {
+    uint64_t busy, stalled;
+    uint64_t waiting; /* of those stalled: on memory, with a full queue */
+} stage_cycles;
+
 /* The start of a stretch of cycles. Zeroed, it is cycle 0. */
 typedef struct {
     cycle start;
-    uint64_t busy[MAX_STAGES], waiting[MAX_STAGES];
+    stage_cycles stages[MAX_STAGES];
 } activity_mark;
 
 /* Sets `cycles` and `bottleneck` for the stretch from `mark` to now, and moves the mark to now.
  *
  * A unit's load is the busy cycles of its busiest stage. Memory's load is also at least the longest
- * that any stage waited for it with a full queue. The bottleneck is the first unit in pipeline
- * order whose load is within 2% of the highest: those after it only keep its pace. */
+ * that any stage waited for it with a full queue. If no load reaches half of the stretch, the
+ * cycles in which all of a core's warps waited count as well: for memory if a texture unit waited
+ * on it for over half as long, and otherwise for that core. The bottleneck is the first unit in
+ * pipeline order whose load is within 2% of the highest: those after it only keep its pace. */
 void activity_close(const gpu_clock *clock, activity_mark *mark, work_statistics *statistics);
 
 /* Adds counters and traffic. */

@@ -157,14 +157,16 @@ ALWAYS_INLINE bool can_foresee(const shader_core *unit, cycle now, cycle time)
                                                                   !fifo_has_token(replies, time)));
 }
 
+/* A warp that has issued its end still holds its place until it leaves. */
 static stage_state wait_for_a_warp(shader_core *unit, cycle now)
 {
-    cycle soonest = NEVER;
+    const bool one_is_leaving = now < unit->last_finish;
+    cycle soonest = one_is_leaving && !unit->resident_count ? unit->last_finish : NEVER;
     for (uint32_t i = 0; i < unit->resident_count; i++)
         soonest = unit->resident[i].ready_at < soonest ? unit->resident[i].ready_at : soonest;
     if (soonest != NEVER)
         stage_wake_at(&unit->stage, now, soonest);
-    return unit->resident_count ? STAGE_STALLED : STAGE_STARVED;
+    return unit->resident_count || one_is_leaving ? STAGE_STALLED : STAGE_STARVED;
 }
 
 static stage_state core_step(void *self, cycle now)

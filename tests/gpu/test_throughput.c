@@ -95,6 +95,16 @@ Test(throughput, clipper_cuts)
     expect_limit(r, "clipper", COPIES * (3 * 5 + 2));
 }
 
+/* The near plane leaves one corner, which lies outside the guard band. */
+Test(throughput, clipper_cuts_that_leave_nothing)
+{
+    rig *r = ideal_rig("clipper.edge_cycles=1");
+    const rig_vertex corners[] = {
+        {.position = {0, 0, -9, 1}}, {.position = {0, 1, -9, 1}}, {.position = {9999, 0, 0, 1}}};
+    rig_draw_copies(r, corners, COPIES);
+    expect_limit(r, "clipper", COPIES * (3 + 3 + 1));
+}
+
 Test(throughput, setup_expands_wireframes)
 {
     rig *r = ideal_rig("");
@@ -206,6 +216,19 @@ Test(throughput, texture)
     expect_limit(draw_texture(settings, SIDE, sampler), "texture", QUADS);
     sampler.mip = MIP_LINEAR;
     expect_limit(draw_texture(settings, SIDE * 3 / 2, sampler), "texture", 2 * QUADS);
+}
+
+/* A core holds one warp, which waits out the latency. No unit is busy for long. */
+Test(throughput, latency_that_too_few_warps_leave_bare)
+{
+    const sampler_state nearest = {0};
+    const double warps_per_core = PIXELS / 32.0 / 4;
+    expect_limit(draw_texture("shader.warps=1 texture.latency=1000", SIDE, nearest), "shader",
+                 warps_per_core * 1000);
+    expect_limit(draw_layers("shader.warps=1 shader.latency=1000", "MOV OUT[0], IN[0]"), "shader",
+                 warps_per_core * 1000);
+    expect_limit(draw_texture("shader.warps=1 memory.ideal=0 memory.latency=2000", SIDE, nearest),
+                 "memory", warps_per_core * 2000);
 }
 
 Test(throughput, rop)
