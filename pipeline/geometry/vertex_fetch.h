@@ -3,28 +3,29 @@
  * Input            a token for each piece of work
  * Output           vertex_group, to primitive assembly; filled warps, to the dispatcher
  * read_indices     looks up 48 indices' lines at a time: 1 cycle for every 8 misses, and at least 1
- * match_indices    every `interval` cycles, up to indices_per_cycle indices of one primitive
+ * match_indices    every `interval` cycles, the indices of one primitive, or indices_per_cycle
+ *                  if that is fewer
  * read_attributes  looks up a warp's lines: 1 cycle for every 8 misses, and at least 1
  * load_attributes  ceil(vertices x attributes / attributes_per_cycle) cycles a warp, then a
  *                  pipeline of `latency` cycles
  *
- * A warp goes when the next group's vertices might not fit, at the end of its draw, or when half
- * of fifo_depth groups wait for it.
+ * A warp goes when the next group's vertices might not fit, at the end of its draw, or when over
+ * half of fifo_depth groups wait for it.
  */
 #pragma once
 
 #include "pipeline/geometry/vertex_reuse.h"
 #include "pipeline/shader/warp_buffer.h"
 
-#define VERTEX_FETCH_PARAMS(X)                                                                  \
-    PIPELINE_PARAMS(X, 4, 512)                                                                  \
-    X(reuse, CHOICE(REUSE_FIFO, REUSE_BATCH, "fifo", "lru", "batch"),                           \
-      "how shaded vertices are kept for reuse")                                                 \
-    X(cache_entries, INTEGER(32, 0, MAX_REUSE_ENTRIES), "shaded vertices kept for reuse")       \
-    X(indices_per_cycle, INTEGER(3, 1, 3), "indices matched in a cycle")                        \
-    X(attributes_per_cycle, INTEGER(8, 1, 64), "attributes of one vertex converted in a cycle") \
-    X(cache_kb, POWER_OF_TWO(8, 1, 1024), "attribute cache, in 64-byte lines")                  \
-    X(prefetch_depth, INTEGER(16, 1, MAX_FIFO_DEPTH),                                           \
+#define VERTEX_FETCH_PARAMS(X)                                                            \
+    PIPELINE_PARAMS(X, 4, 512)                                                            \
+    X(reuse, CHOICE(REUSE_FIFO, REUSE_BATCH, "fifo", "lru", "batch"),                     \
+      "how shaded vertices are kept for reuse")                                           \
+    X(cache_entries, INTEGER(32, 0, MAX_REUSE_ENTRIES), "shaded vertices kept for reuse") \
+    X(indices_per_cycle, INTEGER(3, 1, 3), "indices matched in a cycle")                  \
+    X(attributes_per_cycle, INTEGER(8, 1, 64), "vertex attributes converted in a cycle")  \
+    X(cache_kb, POWER_OF_TWO(8, 1, 1024), "attribute cache, in 64-byte lines")            \
+    X(prefetch_depth, INTEGER(16, 1, MAX_FIFO_DEPTH),                                     \
       "runs of indices, and warps, that can wait for memory")
 
 #define VERTEX_FETCH_COUNTERS(X)                             \

@@ -47,7 +47,6 @@ ALWAYS_INLINE bool cover(void *self, const void *input, cycle now)
     out->tile_x = in->tile_x;
     out->tile_y = in->tile_y;
     count_coverage(unit, in->tag.slot, pixels);
-
     return true;
 }
 

@@ -116,7 +116,6 @@ tested_output early_z_create(board *b, fifo *in, fifo *retirements)
     BOARD_ADD_UNIT(b, early_z, early_z, SINGLE_UNIT);
     unit->work = b->work;
     fifo *tested = ADD_FLOW(b, test, in, tested_bundle, TIMING_OF(unit->param));
-
     unit->retirements = fifo_connect(retirements, &unit->test.stage);
     cache_init(&unit->cache, b,
                (cache_shape){unit->param.cache_kb, TILE_BYTES, CLIENT_depth,

@@ -2,9 +2,9 @@
  *
  * Input       quad_run
  * Output      each piece of work's end marker, to the command processor
- * operate     a pipeline of `latency` cycles that takes a run every `interval`. A clear takes 1
- * cycle for each tile, and writes past the caches. commit      once a run's lines have come,
- * ceil(quads / quads_per_cycle) cycles
+ * operate     a pipeline of `latency` cycles that takes a run every `interval`. A clear takes
+ *             1 cycle for each tile, and writes past the caches.
+ * commit      once a run's lines have come, ceil(quads / quads_per_cycle) cycles
  */
 #pragma once
 

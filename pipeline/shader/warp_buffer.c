@@ -66,7 +66,6 @@ void warp_job_bind(warp_job *job, const work_item *work, shader_stage kind)
     if (UNLIKELY(needed > job->register_capacity)) {
         free(job->warp.registers);
         job->warp.registers = allocate(needed, job->warp.width * sizeof(float));
-
         job->register_capacity = needed;
     }
 }
