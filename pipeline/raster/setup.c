@@ -28,11 +28,12 @@ ALWAYS_INLINE bool face(void *self, const void *input, cycle now)
 
     const raster_state *state = &unit->work[in->tag.slot].raster;
     const int64_t area = signed_area(in);
-    const bool back = area != 0 && is_back_facing(area < 0, state);
+    const bool back = area == 0 || is_back_facing(area < 0, state);
     const bool culled = state->cull >> back & 1;
     out->tag.back_facing = back;
     out->tag.dead = culled;
-    unit->count.culled += culled;
+    if (UNLIKELY(culled))
+        ++*(area ? &unit->count.culled : &unit->count.zero_area);
     if (UNLIKELY(state->has_offset))
         out->z = canonical_f32x4(in->z + polygon_offset(in, area, state));
     return true;

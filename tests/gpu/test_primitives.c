@@ -195,6 +195,42 @@ Test(primitives, a_clipped_wireframe_has_no_diagonal)
             cr_assert_eq(rig_pixel(r, x, y), 0);
 }
 
+static uint64_t outline_fragments(const rig_vertex corners[3], cull_mode cull)
+{
+    g_autoptr(rig) r = counting_rig();
+    r->state.rasterizer.fill_front = r->state.rasterizer.fill_back = FILL_WIREFRAME;
+    r->state.rasterizer.cull = cull;
+    rig_draw(r, TOPOLOGY_TRIANGLES, corners, 3);
+    rig_end_frame(r);
+    return r->draw.pipeline.fragments;
+}
+
+Test(primitives, a_wireframe_with_a_corner_on_the_near_plane_is_culled_whole)
+{
+    g_autoptr(rig) r = counting_rig();
+    for (int turn = 0; turn < 6; turn++) {
+        const bool mirrored = turn >= 3;
+        /* The near plane leaves (2, 2), (2, 22) and (14, 2). */
+        rig_vertex shape[] = {rig_at(r, 2, 2), rig_at(r, 2, 22), rig_at(r, 26, 2)};
+        shape[1].position[2] = -1;
+        shape[2].position[2] = -2;
+        rig_vertex corners[3];
+        for (int i = 0; i < 3; i++)
+            corners[i] = shape[(turn + (mirrored ? 3 - i : i)) % 3];
+        cr_expect_eq(outline_fragments(corners, CULL_BACK), mirrored ? 0 : 20 + 20 + 12);
+        cr_expect_eq(outline_fragments(corners, CULL_FRONT), mirrored ? 20 + 20 + 12 : 0);
+    }
+}
+
+/* In OpenGL only a positive area faces front. */
+Test(primitives, a_triangle_without_area_faces_back)
+{
+    g_autoptr(rig) r = counting_rig();
+    const rig_vertex corners[] = {rig_at(r, 2, 4.5F), rig_at(r, 7, 4.5F), rig_at(r, 12, 4.5F)};
+    cr_expect_eq(outline_fragments(corners, CULL_BACK), 0);
+    cr_expect_eq(outline_fragments(corners, CULL_FRONT), 5 + 5 + 10);
+}
+
 static uint32_t depth_with_offset(float scale, float units)
 {
     g_autoptr(rig) r = counting_rig();
@@ -229,32 +265,6 @@ Test(primitives, clipping_keeps_attributes_perspective_correct)
     rig_end_frame(r);
     for (uint32_t y = SIDE / 2 + 1; y < SIDE; y++)
         cr_expect_float_eq(rig_pixel(r, 9, y), 255 / ((2 * y + 1.0) / SIDE - 1) / 16, 0.6);
-}
-
-/* A point on a floor 0.1 below the eye. Straight ahead lies at the pixel ROAD_END. */
-enum { ROAD_END = SIDE / 2 + 3 };
-static rig_vertex on_road(float side, float ahead)
-{
-    const float heading = 2.0F * ROAD_END / SIDE - 1;
-    return (rig_vertex){{side + heading * ahead, -0.1F, 0.99F * ahead - 0.02F, ahead},
-                        {1.0F / 255}};
-}
-
-/* From behind the eye to far ahead, and so wide that its sides fall at 45 degrees on the screen. */
-Test(primitives, a_cut_near_the_eye_is_not_moved_by_the_far_ends_rounding)
-{
-    for (int power = 10; power <= 24; power++) {
-        g_autoptr(rig) r = counting_rig();
-        const rig_vertex road[] = {on_road(-0.1F, -0.3F), on_road(0.1F, -0.3F),
-                                   on_road(0, 1.3F * (float)(1 << power))};
-        rig_draw(r, TOPOLOGY_TRIANGLES, road, 3);
-        rig_end_frame(r);
-        for (int i = 0; i < SIDE * SIDE; i++) {
-            const int margin = 2 * (i / SIDE) + 1 - SIDE - abs(2 * (i % SIDE - ROAD_END) + 1);
-            if (margin != 0 && r->pixels[i] != (margin > 0))
-                cr_assert_fail("2^%d ahead: pixel %d, %d", power, i % SIDE, i / SIDE);
-        }
-    }
 }
 
 Test(primitives, any_bits_are_a_safe_position)

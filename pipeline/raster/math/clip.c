@@ -28,6 +28,12 @@ static void append(clip_polygon *polygon, clip_vertex v)
         polygon->vertices[polygon->count++] = v;
 }
 
+/* A vertex on the plane is its own crossing. A copy would make a piece with no area or facing. */
+static bool lie_either_side(float a, float b)
+{
+    return (a < 0 && b > 0) || (a > 0 && b < 0);
+}
+
 static void cut_by_plane(clip_polygon *polygon, bool closed, int plane, const raster_state *state)
 {
     float distances[MAX_POLYGON_VERTICES];
@@ -47,7 +53,7 @@ static void cut_by_plane(clip_polygon *polygon, bool closed, int plane, const ra
         const uint32_t next = i + 1 == before.count ? 0 : i + 1;
         if (!(distances[i] < 0))
             append(polygon, before.vertices[i]);
-        if (i < edges && (distances[i] < 0) != (distances[next] < 0))
+        if (i < edges && lie_either_side(distances[i], distances[next]))
             append(polygon, crossing(&before, distances, i, next));
     }
 }
