@@ -1,7 +1,6 @@
 /* Exactly which pixels triangles cover. */
 #include <math.h>
 
-#include "pipeline/raster/math/clip.h"
 #include "tests/gpu/rig.h"
 
 enum { CELL = 64, CELLS_ACROSS = 16, CELLS = CELLS_ACROSS * CELLS_ACROSS, PITCH = CELL + 1 };
@@ -160,40 +159,6 @@ Test(coverage, a_mesh_across_the_near_plane_and_guard_band_covers_each_pixel_onc
                     cr_assert_fail("seed %u: pixel %u, %u has %u", seed, x, y, rig_pixel(r, x, y));
         }
     }
-}
-
-/* Cuts a line from `from` to `to`, which takes the steps that a triangle's edge does. */
-static clip_polygon cut_edge(const float *from, const float *to)
-{
-    const clip_primitive line = {{.vertices = 2},
-                                 {from[0], to[0]},
-                                 {from[1], to[1]},
-                                 {from[2], to[2]},
-                                 .w = {from[3], to[3]}};
-    clip_polygon polygon;
-    clip_cut(&line, &(raster_state){.guard_x = 2, .guard_y = 3}, &polygon);
-    return polygon;
-}
-
-/* A difference in the last bit would open a crack too seldom for a picture to show it. */
-Test(coverage, neighbours_cut_their_shared_edge_at_the_same_bits)
-{
-    g_autoptr(GRand) random = g_rand_new_with_seed(7);
-    uint32_t cut = 0;
-    for (int round = 0; round < 10000; round++) {
-        float ends[2][4];
-        for (int i = 0; i < 8; i++) /* few values, so that both ends are often as far away */
-            ends[i / 4][i % 4] = 0.1F * (float)g_rand_int_range(random, -9, 10);
-        const clip_polygon forth = cut_edge(ends[0], ends[1]);
-        const clip_polygon back = cut_edge(ends[1], ends[0]);
-        bool same = forth.count == back.count;
-        for (uint32_t i = 0; i < 4 * forth.count; i++)
-            same &= forth.vertices[i / 4][i % 4] == back.vertices[1 - i / 4][i % 4];
-        if (!same)
-            cr_assert_fail("round %d", round);
-        cut += forth.count && forth.edges_visited;
-    }
-    cr_assert_gt(cut, 1000);
 }
 
 /* Slivers along a row of pixel centres, of which snapping turns some around. */

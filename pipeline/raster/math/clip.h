@@ -7,7 +7,7 @@
 #include "pipeline/raster/tokens.h"
 
 /* Every w that leaves the clipper is at least this. */
-#define MIN_CLIP_W 0x1p-64F
+#define MIN_CLIP_W 0x1p-100F
 
 enum {
     CLIP_PLANES = 7, /* near, far, four of the guard band, and w > 0 */
