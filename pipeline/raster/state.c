@@ -5,10 +5,17 @@
 /* Leaves room for half of the widest line inside MAX_WINDOW_COORDINATE, and for rounding. */
 enum { GUARD_BAND_PIXELS = MAX_WINDOW_COORDINATE - MAX_POINT_SIZE };
 
+static int32_t clamp(int32_t value, int32_t low, int32_t high)
+{
+    const int32_t raised = value > low ? value : low;
+    return raised < high ? raised : high;
+}
+
+/* Even an empty result keeps to a's coordinates, so it fits their bits. */
 static rectangle intersect(rectangle a, rectangle b)
 {
-    return (rectangle){a.x0 > b.x0 ? a.x0 : b.x0, a.y0 > b.y0 ? a.y0 : b.y0,
-                       a.x1 < b.x1 ? a.x1 : b.x1, a.y1 < b.y1 ? a.y1 : b.y1};
+    return (rectangle){clamp(b.x0, a.x0, a.x1), clamp(b.y0, a.y0, a.y1), clamp(b.x1, a.x0, a.x1),
+                       clamp(b.y1, a.y0, a.y1)};
 }
 
 /* The first pixel whose centre is not before the viewport's low (-1) or high (1) side. */

@@ -180,6 +180,21 @@ Test(primitives, the_scissor_and_the_viewport_both_bound_a_triangle)
     EXPECT_RECTANGLES(r, {3, 5, 10, 12});
 }
 
+Test(primitives, an_empty_scissor_of_any_numbers_lets_nothing_through)
+{
+    const rectangle scissors[] = {
+        {0, 0, INT32_MIN, SIDE}, {0, 0, SIDE, INT32_MIN}, {INT32_MAX, 0, SIDE, SIDE}, {9, 9, 3, 3}};
+    g_autoptr(rig) r = counting_rig();
+    r->state.rasterizer.scissor_enabled = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(scissors); i++) {
+        r->state.rasterizer.scissor = scissors[i];
+        rig_draw(r, TOPOLOGY_TRIANGLES,
+                 (rig_vertex[]){rig_at(r, 0, 0), rig_at(r, 20, 0), rig_at(r, 0, 20)}, 3);
+    }
+    rig_end_frame(r);
+    cr_assert_eq(r->frame.pipeline.fragments, 0);
+}
+
 Test(primitives, a_clipped_wireframe_has_no_diagonal)
 {
     g_autoptr(rig) r = counting_rig();

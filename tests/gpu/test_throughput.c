@@ -51,7 +51,7 @@ Test(throughput, the_default_gpu_takes_a_triangle_or_two_quads_a_cycle)
     for (uint32_t i = 0; i < G_N_ELEMENTS(indices); i++)
         indices[i] = i % G_N_ELEMENTS(specks);
     rig_submit(r, rig_draw_command(r, TOPOLOGY_TRIANGLES, specks, 30, indices, 3 * COPIES));
-    expect_limit(r, "", COPIES);
+    expect_limit(r, "vertex_fetch", COPIES);
     expect_limit(draw_layers("", CONSTANT_SHADER), "scan_converter", QUADS / 2.0);
 }
 
