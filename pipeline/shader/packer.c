@@ -93,6 +93,12 @@ ALWAYS_INLINE bool pack_bundle(packer *unit, const tested_bundle *in, bool just_
     return true;
 }
 
+static void time_out(packer *unit, cycle now)
+{
+    unit->count.timeouts += unit->open->warp.lane_count != 0;
+    send_warp(unit, now);
+}
+
 static stage_state wait_for_quads(packer *unit, stage_state idle, cycle now)
 {
     if (!unit->open)
@@ -101,9 +107,16 @@ static stage_state wait_for_quads(packer *unit, stage_state idle, cycle now)
         stage_wake_at(&unit->stage, now, unit->deadline);
         return idle;
     }
-    unit->count.timeouts += unit->open->warp.lane_count != 0;
-    send_warp(unit, now);
+    time_out(unit, now);
     return STAGE_BUSY;
+}
+
+/* The block comes free when the warp has been exported. Behind hidden triangles the input never
+ * runs dry, and primitive assembly would run out of blocks first. */
+static void note_release(packer *unit, cycle now)
+{
+    if (++unit->open->releases > 1 && now >= unit->deadline)
+        time_out(unit, now);
 }
 
 static stage_state packer_step(void *self, cycle now)
@@ -123,7 +136,7 @@ static stage_state packer_step(void *self, cycle now)
         if (!in->tag.dead && !pack_bundle(unit, in, needs_warp, now))
             return STAGE_BUSY;
     } else if (in->tag.kind == MARKER_RELEASE) {
-        unit->open->releases++;
+        note_release(unit, now);
     } else if (in->tag.kind == MARKER_END) {
         unit->open->ends_work = true;
         send_warp(unit, now);

@@ -4,7 +4,7 @@
  * Output      filled warps, to the dispatcher
  * Throughput  a bundle a cycle, and at most one warp begun and one sent
  * Latency     a warp goes when it is full, at the end of its draw, or once it is `timeout` cycles
- *             old and the input has run dry
+ *             old and either the input has run dry or it holds up two blocks of attributes
  */
 #pragma once
 

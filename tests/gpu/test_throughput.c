@@ -69,6 +69,16 @@ Test(throughput, each_pipelined_unit_takes_an_input_every_interval)
     }
 }
 
+/* No warp ever fills, yet the attribute buffer's blocks must come free. Each holds 85 triangles,
+ * and costs primitive assembly a cycle more. */
+Test(throughput, hidden_triangles_pass_at_the_same_pace)
+{
+    rig *r = ideal_rig("primitive_assembly.attribute_kb=32");
+    r->state.depth_stencil = (depth_stencil_state){true, true, .depth_function = COMPARE_NEVER};
+    rig_draw_copies(r, (rig_vertex[]){rig_at(r, 0, 0), rig_at(r, 2, 0), rig_at(r, 0, 2)}, COPIES);
+    expect_limit(r, "vertex_fetch", COPIES * 86 / 85.0);
+}
+
 Test(throughput, command_processor)
 {
     rig *r =
