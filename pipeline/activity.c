@@ -81,7 +81,7 @@ static void add_bare_latency(const gpu_clock *clock, const stage_cycles *units, 
 static const char *find_bottleneck(const gpu_clock *clock, const stage_cycles *units, cycle length)
 {
     const uint32_t count = clock->unit_count;
-    uint64_t loads[MAX_STAGES];
+    uint64_t loads[MAX_STAGES] = {0};
     uint64_t longest_wait = 0;
     uint32_t memory = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -111,12 +111,16 @@ static stage_state wait_for_quads(packer *unit, stage_state idle, cycle now)
     return STAGE_BUSY;
 }
 
-/* The block comes free when the warp has been exported. Behind hidden triangles the input never
- * runs dry, and primitive assembly would run out of blocks first. */
-static void note_release(packer *unit, cycle now)
+/* A released block comes free when the warp has been exported. Behind hidden triangles the input
+ * never runs dry, and primitive assembly would run out of blocks first. */
+static void add_marker(packer *unit, token_kind kind, cycle now)
 {
-    if (++unit->open->releases > 1 && now >= unit->deadline)
+    if (kind == MARKER_END) {
+        unit->open->ends_work = true;
+        send_warp(unit, now);
+    } else if (++unit->open->releases > 1 && now >= unit->deadline) {
         time_out(unit, now);
+    }
 }
 
 static stage_state packer_step(void *self, cycle now)
@@ -128,18 +132,15 @@ static stage_state packer_step(void *self, cycle now)
     const tested_bundle *in = fifo_head(unit->in);
     if (!cache_has_served(unit->depth_cache, in->ticket))
         return wait_for_quads(unit, cache_wait_state(unit->in, now), now);
-    const bool needs_warp = !unit->open && in->tag.kind != MARKER_BEGIN && !in->tag.dead;
-    if (needs_warp && !open_warp(unit, in->tag.slot, now))
-        return STAGE_STALLED;
-
-    if (LIKELY(in->tag.kind == TOKEN_DATA)) {
-        if (!in->tag.dead && !pack_bundle(unit, in, needs_warp, now))
+    const token_kind kind = in->tag.kind;
+    if (kind != MARKER_BEGIN && !in->tag.dead) {
+        const bool needs_warp = !unit->open;
+        if (needs_warp && !open_warp(unit, in->tag.slot, now))
+            return STAGE_STALLED;
+        if (UNLIKELY(kind != TOKEN_DATA))
+            add_marker(unit, kind, now);
+        else if (!pack_bundle(unit, in, needs_warp, now))
             return STAGE_BUSY;
-    } else if (in->tag.kind == MARKER_RELEASE) {
-        note_release(unit, now);
-    } else if (in->tag.kind == MARKER_END) {
-        unit->open->ends_work = true;
-        send_warp(unit, now);
     }
     fifo_pop(unit->in, now);
     if (fifo_has_token(unit->in, now + 1))
