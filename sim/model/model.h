@@ -73,8 +73,8 @@ typedef struct {
 
 typedef struct model model;
 
-/* Reads glTF and GLB itself, and other formats through assimp. Without materials, every mesh is
- * white, and neither material libraries nor images are opened. */
+/* Reads glTF, GLB and OBJ itself, and other formats through assimp. Without materials, every mesh
+ * is white, and neither material libraries nor images are opened. */
 model *model_load(const char *path, bool with_materials, GError **error);
 void model_free(model *m);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(model, model_free)

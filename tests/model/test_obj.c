@@ -81,18 +81,78 @@ Test(obj, a_large_grid_keeps_every_corner)
     cr_expect_eq(wrong, 0);
 }
 
-Test(obj, a_concave_polygon_keeps_its_area)
+/* Twice the area, as seen from the axis after `x` and `y`. */
+static double signed_area(const float *a, const float *b, const float *c, int x, int y)
 {
-    const mesh *m =
-        load_obj("v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6\n");
-    float area = 0;
-    for (uint32_t i = 0; i < m->index_count; i += 3) {
-        const float *a = drawn(m, ATTRIBUTE_POSITION, i);
-        const float *b = drawn(m, ATTRIBUTE_POSITION, i + 1);
-        const float *c = drawn(m, ATTRIBUTE_POSITION, i + 2);
-        area += fabsf((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2;
+    return (b[x] - a[x]) * (c[y] - a[y]) - (b[y] - a[y]) * (c[x] - a[x]);
+}
+
+/* Triangles that all wind as the polygon does, and sum to its area, tile it. */
+static void expect_tiling(vec3 *corners, int count, int x, int y)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    double area = 0;
+    for (int i = 0; i < count; i++) {
+        g_string_append_printf(text, "v %g %g %g\n", corners[i][0], corners[i][1], corners[i][2]);
+        area += signed_area(corners[0], corners[i], corners[(i + 1) % count], x, y);
     }
-    cr_expect_eq(area, 3);
+    for (int i = 0; i < count; i++)
+        g_string_append_printf(text, "%s %d", i ? "" : "f", i + 1);
+    const mesh *m = load_obj(text->str);
+    cr_assert_eq(mesh_order(m).count, 3U * (count - 2));
+    double sum = 0;
+    for (uint32_t i = 0; i < mesh_order(m).count; i += 3) {
+        const double part =
+            signed_area(drawn(m, ATTRIBUTE_POSITION, i), drawn(m, ATTRIBUTE_POSITION, i + 1),
+                        drawn(m, ATTRIBUTE_POSITION, i + 2), x, y);
+        cr_assert(part * area >= 0, "%s", text->str);
+        sum += part;
+    }
+    cr_assert_eq(sum, area, "%s", text->str);
+}
+
+/* Skylines on a small grid, full of corners in line, from any corner and in any axis plane. */
+Test(obj, concave_polygons_are_tiled)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 300; round++) {
+        const int count = g_rand_int_range(random, 4, 24),
+                  start = g_rand_int_range(random, 0, count);
+        const int x = round % 3, y = (x + 1 + round / 3 % 2) % 3;
+        vec3 corners[24] = {0};
+        for (int i = 0; i < count; i++) {
+            float *corner = corners[(start + i) % count];
+            corner[x] = (float)CLAMP(i, 1, count - 2);
+            corner[y] = i == 0 || i == count - 1 ? 0 : (float)g_rand_int_range(random, 1, 5);
+        }
+        expect_tiling(corners, count, x, y);
+    }
+}
+
+Test(obj, a_polygon_may_bridge_to_a_hole)
+{
+    expect_tiling(
+        (vec3[]){{0, 0}, {6, 0}, {6, 6}, {0, 6}, {0, 0}, {2, 2}, {2, 4}, {4, 4}, {4, 2}, {2, 2}},
+        10, 0, 1);
+}
+
+Test(obj, numbers_round_as_in_the_c_library)
+{
+    static const char *const numbers[] = {"0.1",
+                                          "-.5",
+                                          "7.",
+                                          "+3.25",
+                                          "-0",
+                                          "1e-3",
+                                          "16777217",
+                                          "0.333333343267441",
+                                          "123456789.12345678901"};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        const mesh *m = load_obj(scratch_format("v %s 0 0\n", numbers[i]));
+        cr_expect_eq(drawn(m, ATTRIBUTE_POSITION, 0)[0], (float)strtod(numbers[i], NULL), "%s",
+                     numbers[i]);
+    }
+    expect_floats(drawn(load_obj("v 1 2 3 2\n"), ATTRIBUTE_POSITION, 0), 0.5f, 1, 1.5f);
 }
 
 Test(obj, runs_are_drawn_in_the_order_of_the_file)

@@ -41,44 +41,37 @@ static bool place_meshes(importer *im, int32_t node, uint32_t first, uint32_t en
     return true;
 }
 
-static void label_clear(void *label)
+/* For the formats that have no nodes. */
+static bool place_all_meshes(importer *im)
 {
-    g_free(((mesh_label *)label)->name);
+    return place_meshes(im, add_node(im->model, NO_NODE, GLM_MAT4_IDENTITY), 0,
+                        im->model->meshes->len);
 }
 
 static bool import_plain(importer *im, plain_file *plain, const char *extension)
 {
-    if (plain->labels->len == 0)
-        return true;
+    if (plain->contents->len > G_MAXINT32)
+        return input_error(im->error, im->path, 0, "its meshes are past the limit of 2 GB");
     g_autoptr(imported_scene) source = aiImportFileFromMemory(
         plain->contents->str, (unsigned)plain->contents->len, aiProcess_Triangulate, extension);
     g_string_free(g_steal_pointer(&plain->contents), true);
     if (!source)
         return assimp_error(im);
-    for (unsigned i = 0; i < source->mNumMeshes; i++) {
-        const guint64 number = g_ascii_strtoull(source->mMeshes[i]->mName.data, NULL, 10);
-        const mesh_recipe recipe = {
-            g_array_index(plain->labels, mesh_label, number < plain->labels->len ? number : 0),
-            .join_vertices = plain->shares_corners, .ignore_normals = plain->ignore_normals};
-        if (!import_mesh(im, source->mMeshes[i], &recipe))
+    for (unsigned i = 0; i < source->mNumMeshes; i++)
+        if (!import_mesh(im, source->mMeshes[i], &plain->recipe))
             return false;
-    }
-    return place_meshes(im, add_node(im->model, NO_NODE, GLM_MAT4_IDENTITY), 0,
-                        im->model->meshes->len);
+    return place_all_meshes(im);
 }
 
 typedef bool (*rewriter)(importer *, GBytes *, plain_file *);
 
 static bool import_rewritten(importer *im, GBytes *file, rewriter rewrite, const char *extension)
 {
-    g_autoptr(GArray) labels = g_array_new(false, false, sizeof(mesh_label));
-    g_array_set_clear_func(labels, label_clear);
-    plain_file plain = {g_string_sized_new(g_bytes_get_size(file)), .labels = labels};
+    plain_file plain = {g_string_sized_new(g_bytes_get_size(file)),
+                        {.material = material_with_v_up()}};
     bool read = rewrite(im, file, &plain);
     g_bytes_unref(file);
-    if (read && plain.contents->len > G_MAXINT32)
-        read = input_error(im->error, im->path, 0, "its meshes are past the limit of 2 GB");
-    read = read && import_plain(im, &plain, extension);
+    read = read && (plain.contents->len == 0 || import_plain(im, &plain, extension));
     if (plain.contents)
         g_string_free(plain.contents, true);
     return read;
@@ -91,10 +84,10 @@ static bool import_meshes(importer *im, const struct aiScene *source, uint32_t *
         const struct aiMesh *from = source->mMeshes[i];
         g_autofree char *name =
             from->mName.length ? g_strdup(from->mName.data) : g_strdup_printf("mesh %u", i);
-        mesh_recipe recipe = {{name, material_with_v_up()}, .join_vertices = true};
+        mesh_recipe recipe = {name, material_with_v_up(), .join_vertices = true};
         if (im->model->with_materials && from->mMaterialIndex < source->mNumMaterials &&
-            !import_material(im, source, source->mMaterials[from->mMaterialIndex],
-                             &recipe.label.material, &recipe.uv_set))
+            !import_material(im, source, source->mMaterials[from->mMaterialIndex], &recipe.material,
+                             &recipe.uv_set))
             return false;
         if (!import_mesh(im, from, &recipe))
             return false;
@@ -164,16 +157,15 @@ static bool check_extension(const importer *im, const char *extension)
 
 bool import_read(model *m, const char *path, GBytes *file, GError **error)
 {
-    static const struct {
-        const char *extension;
-        rewriter rewrite;
-    } checked[] = {{"obj", rewrite_obj}, {"ply", rewrite_ply}, {"stl", rewrite_stl}};
     g_autoptr(GHashTable) textures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     importer im = {m, path, textures, error};
     g_autofree char *extension = file_extension(path);
-    for (size_t i = 0; i < G_N_ELEMENTS(checked); i++)
-        if (g_str_equal(extension, checked[i].extension))
-            return import_rewritten(&im, file, checked[i].rewrite, extension);
+    if (g_str_equal(extension, "obj"))
+        return read_obj(&im, file) && place_all_meshes(&im);
+    if (g_str_equal(extension, "ply"))
+        return import_rewritten(&im, file, rewrite_ply, extension);
+    if (g_str_equal(extension, "stl"))
+        return import_rewritten(&im, file, rewrite_stl, extension);
     const size_t file_bytes = g_bytes_get_size(file);
     g_bytes_unref(file);
     return check_extension(&im, extension) && import_trial(&im, file_bytes, import_unchecked) &&

@@ -1,4 +1,4 @@
-/* Every format but glTF, through assimp. */
+/* Every format but glTF. */
 #pragma once
 
 #include "sim/model/graph.h"

@@ -6,7 +6,7 @@
 #include "sim/model/graph.h"
 #include "sim/model/mesh.h"
 
-/* assimp's time to cut a polygon into triangles grows with the square of this. */
+/* The time to cut a polygon into triangles grows with the square of this. */
 enum { MAX_POLYGON_CORNERS = 10000 };
 
 typedef struct {
@@ -16,29 +16,28 @@ typedef struct {
     GError **error;
 } importer;
 
-/* A name and a material for one of assimp's meshes. */
+/* What a mesh is made with, besides its vertices. */
 typedef struct {
-    char *name;
+    const char *name; /* NULL: the file's */
     material material;
-} mesh_label;
+    unsigned uv_set;
+    bool join_vertices, ignore_normals;
+} mesh_recipe;
 
-/* assimp misreads many sound OBJ, PLY and STL files, takes damaged ones in silence, and names no
- * lines. So each is first checked, and rewritten in the one plain form that assimp gets right. */
+/* Takes over `file`, and adds its meshes to the model. assimp is slow at OBJ, and misreads it. */
+bool read_obj(importer *im, GBytes *file);
+
+/* assimp misreads many sound PLY and STL files, takes damaged ones in silence, and names no lines.
+ * So each is first checked, and rewritten in the one plain form that assimp gets right. */
 typedef struct {
-    GString *contents;
-    GArray *labels; /* each mesh is named by the number of its label, or else takes the first */
-    bool shares_corners; /* assimp will give each corner a vertex, where the file shared them */
-    bool ignore_normals;
+    GString *contents; /* left empty if there is nothing to draw */
+    mesh_recipe recipe;
 } plain_file;
 
-bool rewrite_obj(importer *im, GBytes *file, plain_file *out);
 bool rewrite_ply(importer *im, GBytes *file, plain_file *out);
 bool rewrite_stl(importer *im, GBytes *file, plain_file *out);
 
 /* materials.c */
-
-/* Takes over `name`; NULL stands for the file's own. */
-mesh_label *import_add_label(const importer *im, GArray *labels, char *name);
 
 /* The image that a line of the file `referrer` names, decoded once. */
 const picture *import_texture(importer *im, const char *referrer, size_t line, const char *name);
@@ -49,11 +48,24 @@ bool import_material(importer *im, const struct aiScene *source, const struct ai
 
 /* meshes.c */
 
+enum { IMPORTED_ATTRIBUTES = ATTRIBUTE_NORMAL + 1 };
+
+/* Rows of `stride` floats, of which the first `components` count. */
 typedef struct {
-    mesh_label label;
-    unsigned uv_set;
-    bool join_vertices, ignore_normals;
-} mesh_recipe;
+    const float *values;  /* NULL if the mesh lacks the attribute */
+    const uint32_t *rows; /* the row of each vertex; NULL if they are in order */
+    size_t stride, components;
+} vertex_column;
+
+typedef struct {
+    vertex_column columns[IMPORTED_ATTRIBUTES];
+    uint32_t count;
+} vertex_table;
+
+/* Adds one mesh. It may renumber `indices`, an array of uint32_t that is empty for a point cloud.
+ */
+void import_vertices(importer *im, vertex_table table, const mesh_recipe *recipe, topology kind,
+                     GArray *indices);
 
 /* Adds a mesh each for the triangles, the lines and the points that `from` has. */
 bool import_mesh(importer *im, const struct aiMesh *from, const mesh_recipe *recipe);

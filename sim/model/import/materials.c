@@ -4,13 +4,6 @@
 #include "sim/model/file.h"
 #include "sim/model/import/importer.h"
 
-mesh_label *import_add_label(const importer *im, GArray *labels, char *name)
-{
-    const mesh_label label = {name ? name : g_path_get_basename(im->path), material_with_v_up()};
-    g_array_append_val(labels, label);
-    return &g_array_index(labels, mesh_label, labels->len - 1);
-}
-
 /* Gives the picture to the model, or else reports `cause`. */
 static const picture *keep_texture(importer *im, const char *key, picture *p, const char *referrer,
                                    size_t line, const GError *cause)

@@ -1,31 +1,19 @@
-/* Turns assimp's meshes into ours: a stream of floats for each attribute, and indices. */
+/* Turns imported vertices into meshes: a stream of floats for each attribute, and indices. */
 #include <math.h>
 
 #include "sim/model/import/importer.h"
 
-enum { IMPORTED_ATTRIBUTES = ATTRIBUTE_NORMAL + 1 };
-
-/* One of assimp's arrays, of which the first `components` of each `stride` floats count. */
-typedef struct {
-    const float *values; /* may be NULL */
-    size_t stride, components;
-} column;
-
-typedef struct {
-    column columns[IMPORTED_ATTRIBUTES];
-    uint32_t count;
-} vertex_table;
-
-static const float *cell(const column *c, uint32_t vertex)
+static const float *cell(const vertex_column *c, uint32_t vertex)
 {
-    return c->values + vertex * c->stride;
+    return c->values + (c->rows ? c->rows[vertex] : vertex) * c->stride;
 }
 
-static bool normals_are_usable(const struct aiMesh *from)
+static bool normals_are_usable(const vertex_table *table)
 {
-    for (unsigned i = 0; from->mNormals && i < from->mNumVertices; i++) {
-        const struct aiVector3D n = from->mNormals[i];
-        if (!isnormal(n.x * n.x + n.y * n.y + n.z * n.z))
+    const vertex_column *normals = &table->columns[ATTRIBUTE_NORMAL];
+    for (uint32_t i = 0; normals->values && i < table->count; i++) {
+        const float *n = cell(normals, i);
+        if (!isnormal(n[0] * n[0] + n[1] * n[1] + n[2] * n[2]))
             return false;
     }
     return true;
@@ -34,19 +22,20 @@ static bool normals_are_usable(const struct aiMesh *from)
 static vertex_table table_of(const struct aiMesh *from, const mesh_recipe *recipe)
 {
     const unsigned uv_set = recipe->uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? recipe->uv_set : 0;
-    const bool normals = !recipe->ignore_normals && normals_are_usable(from);
+    const float *normals = recipe->ignore_normals ? NULL : (const float *)from->mNormals;
     return (vertex_table){
-        {[ATTRIBUTE_POSITION] = {(const float *)from->mVertices, 3, 3},
-         [ATTRIBUTE_COLOR] = {(const float *)from->mColors[0], 4, 4},
-         [ATTRIBUTE_UV] = {(const float *)from->mTextureCoords[uv_set], 3, 2},
-         [ATTRIBUTE_NORMAL] = {normals ? (const float *)from->mNormals : NULL, 3, 3}},
+        {[ATTRIBUTE_POSITION] = {(const float *)from->mVertices, .stride = 3, .components = 3},
+         [ATTRIBUTE_COLOR] = {(const float *)from->mColors[0], .stride = 4, .components = 4},
+         [ATTRIBUTE_UV] = {(const float *)from->mTextureCoords[uv_set], .stride = 3,
+                           .components = 2},
+         [ATTRIBUTE_NORMAL] = {normals, .stride = 3, .components = 3}},
         from->mNumVertices};
 }
 
 static uint64_t hash_vertex(const vertex_table *table, uint32_t vertex)
 {
     uint64_t hash = 0;
-    for (const column *c = table->columns; c < table->columns + IMPORTED_ATTRIBUTES; c++) {
+    for (const vertex_column *c = table->columns; c < table->columns + IMPORTED_ATTRIBUTES; c++) {
         for (size_t i = 0; c->values && i < c->components; i++) {
             hash =
                 (hash ^ packed_index((const uint8_t *)cell(c, vertex), 4, i)) * 0x9E3779B97F4A7C15;
@@ -58,7 +47,7 @@ static uint64_t hash_vertex(const vertex_table *table, uint32_t vertex)
 
 static bool same_vertex(const vertex_table *table, uint32_t a, uint32_t b)
 {
-    for (const column *c = table->columns; c < table->columns + IMPORTED_ATTRIBUTES; c++)
+    for (const vertex_column *c = table->columns; c < table->columns + IMPORTED_ATTRIBUTES; c++)
         if (c->values && memcmp(cell(c, a), cell(c, b), c->components * sizeof(float)) != 0)
             return false;
     return true;
@@ -100,7 +89,7 @@ static void rescale_byte_colors(float *colors, size_t count)
 static void set_streams(mesh *m, const vertex_table *table, const uint32_t *kept)
 {
     for (int attribute = 0; attribute < IMPORTED_ATTRIBUTES; attribute++) {
-        const column *c = &table->columns[attribute];
+        const vertex_column *c = &table->columns[attribute];
         if (!c->values)
             continue;
         float *values = g_new(float, m->vertex_count * c->components);
@@ -122,21 +111,24 @@ static bool only_counts_up(const GArray *indices, uint32_t vertex_count)
     return in_order;
 }
 
-static void add_mesh(model *to, const vertex_table *table, const mesh_recipe *recipe, topology kind,
+void import_vertices(importer *im, vertex_table table, const mesh_recipe *recipe, topology kind,
                      GArray *indices)
 {
-    mesh m = {.name = g_utf8_make_valid(recipe->label.name, -1),
+    if (!normals_are_usable(&table))
+        table.columns[ATTRIBUTE_NORMAL].values = NULL;
+    mesh m = {.name = recipe->name ? g_utf8_make_valid(recipe->name, -1)
+                                   : g_filename_display_basename(im->path),
               .topology = kind,
-              .vertex_count = table->count,
-              .material = recipe->label.material};
+              .vertex_count = table.count,
+              .material = recipe->material};
     const bool join = recipe->join_vertices && indices->len;
-    g_autofree uint32_t *kept = join ? g_new(uint32_t, table->count) : NULL;
+    g_autofree uint32_t *kept = join ? g_new(uint32_t, table.count) : NULL;
     if (join)
-        m.vertex_count = join_vertices(table, indices, kept);
-    set_streams(&m, table, kept);
+        m.vertex_count = join_vertices(&table, indices, kept);
+    set_streams(&m, &table, kept);
     if (!only_counts_up(indices, m.vertex_count))
         mesh_set_indices(&m, indices, 0);
-    model_add_mesh(to, &m);
+    model_add_mesh(im->model, &m);
 }
 
 static bool collect_indices(const struct aiMesh *from, unsigned corners, GArray *indices)
@@ -161,11 +153,11 @@ bool import_mesh(importer *im, const struct aiMesh *from, const mesh_recipe *rec
         g_autoptr(GArray) indices = g_array_new(false, false, sizeof(uint32_t));
         if (!collect_indices(from, corners, indices))
             return input_error(im->error, im->path, 0,
-                               "mesh '%s' has an index past its %u vertices", recipe->label.name,
+                               "mesh '%s' has an index past its %u vertices", from->mName.data,
                                from->mNumVertices);
         const bool is_point_cloud = corners == 1 && from->mNumFaces == 0;
         if (indices->len || is_point_cloud)
-            add_mesh(im->model, &table, recipe, by_corners[corners], indices);
+            import_vertices(im, table, recipe, by_corners[corners], indices);
     }
     return true;
 }

@@ -11,7 +11,6 @@ typedef struct {
 
 mtl_library mtl_library_new(void);
 void mtl_library_clear(mtl_library *library);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mtl_library, mtl_library_clear)
 
 /* Reads the files that the rest of an `mtllib` line names. */
 bool mtl_read_files(mtl_library *library, text_reader *obj);

@@ -259,9 +259,9 @@ bool rewrite_ply(importer *im, GBytes *file, plain_file *out)
     else
         append_words(out->contents, vertices);
     append_words(out->contents, faces);
-    out->shares_corners = r.corner_uvs != NULL;
+    out->recipe.join_vertices = r.corner_uvs != NULL;
 
-    material *m = &import_add_label(im, out->labels, NULL)->material;
+    material *m = &out->recipe.material;
     if (!header.texture || !im->model->with_materials)
         return true;
     m->texture = import_texture(im, im->path, header.texture_line, header.texture);

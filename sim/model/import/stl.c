@@ -66,23 +66,20 @@ static bool copy_solid(text_reader *t, GString *out)
     return false;
 }
 
-static bool rewrite_text(importer *im, text_reader *t, plain_file *out)
+static bool rewrite_text(text_reader *t, GString *out)
 {
-    g_string_assign(out->contents, "solid\n");
-    const size_t empty_length = out->contents->len;
     while (text_next_line(t))
-        if (!copy_solid(t, out->contents))
+        if (!copy_solid(t, out))
             return false;
-    if (out->contents->len > empty_length)
-        import_add_label(im, out->labels, NULL);
-    g_string_append(out->contents, "endsolid\n");
+    if (out->len)
+        g_string_append(g_string_prepend(out, "solid\n"), "endsolid\n");
     return true;
 }
 
 bool rewrite_stl(importer *im, GBytes *file, plain_file *out)
 {
     /* Many writers leave the normals as zeros; the winding says the same, and always does. */
-    out->ignore_normals = true;
+    out->recipe.ignore_normals = true;
     size_t size = 0;
     const uint8_t *data = g_bytes_get_data(file, &size);
     const size_t facets = size >= HEADER_BYTES ? packed_index(data + TITLE_BYTES, 4, 0) : 0;
@@ -91,7 +88,7 @@ bool rewrite_stl(importer *im, GBytes *file, plain_file *out)
     /* A binary file may begin with "solid" too, but then its count holds a NUL. */
     text_reader t = text_open(im->path, file, im->error);
     if (size != needed && !memchr(data, 0, MIN(size, HEADER_BYTES)))
-        return rewrite_text(im, &t, out);
+        return rewrite_text(&t, out->contents);
     if (size >= 2 && (memcmp(data, "\xFF\xFE", 2) == 0 || memcmp(data, "\xFE\xFF", 2) == 0) &&
         size != needed)
         return text_check(&t);
@@ -99,8 +96,7 @@ bool rewrite_stl(importer *im, GBytes *file, plain_file *out)
         return input_error(im->error, im->path, 0,
                            "the file is %s: %zu triangles take %zu bytes, but it has %zu",
                            size < needed ? "cut short" : "too long", facets, needed, size);
-    g_string_append_len(out->contents, (const char *)data, (gssize)needed);
     if (facets)
-        import_add_label(im, out->labels, NULL);
+        g_string_append_len(out->contents, (const char *)data, (gssize)needed);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "sim/model/import/text.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "sim/model/file.h"
@@ -59,13 +60,32 @@ bool span_integer(span s, int64_t *out)
     return true;
 }
 
+/* Up to 15 digits and their power of ten are exact in a double, so one division rounds as strtod
+ * does, in a fraction of its time. */
+static bool short_decimal(span s, double *out)
+{
+    const bool negative = !span_is_empty(s) && *s.start == '-';
+    int64_t value = 0, scale = 1;
+    int digits = 0;
+    bool after_point = false;
+    for (const char *at = s.start + negative; at < s.end; at++) {
+        if (*at == '.' && !after_point) {
+            after_point = true;
+            continue;
+        }
+        if (*at < '0' || *at > '9' || ++digits > DBL_DIG)
+            return false;
+        value = value * 10 + (*at - '0');
+        scale *= after_point ? 10 : 1;
+    }
+    *out = (double)value / (double)(negative ? -scale : scale);
+    return digits > 0;
+}
+
 bool span_number(span s, double *out)
 {
-    int64_t integer = 0;
-    if (span_integer(s, &integer)) {
-        *out = (double)integer;
+    if (short_decimal(s, out))
         return true;
-    }
     const size_t length = (size_t)(s.end - s.start);
     if (length == 0 || length > MAX_NUMBER_LENGTH)
         return false;
