@@ -39,7 +39,7 @@ typedef struct {
 } placement;
 
 /* Ends the message about a material library or a texture that cannot be read. */
-#define NO_MATERIALS_HINT "; --no-materials draws the model in white"
+#define NO_MATERIALS_HINT " (--no-materials draws the model in white)"
 
 struct model {
     bool with_materials;

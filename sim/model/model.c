@@ -1,9 +1,9 @@
 #include "sim/model/model.h"
 
-#include "sim/model/file.h"
 #include "sim/model/gltf/gltf.h"
 #include "sim/model/import/import.h"
 #include "sim/model/mesh.h"
+#include "sim/util/file.h"
 
 static void model_mesh_clear(model_mesh *entry)
 {

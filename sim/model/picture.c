@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "pipeline/command/state.h"
-#include "sim/model/file.h"
+#include "sim/util/file.h"
 
 static picture *picture_of(uint32_t width, uint32_t height, uint8_t *pixels)
 {

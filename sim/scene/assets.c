@@ -1,6 +1,6 @@
 #include "sim/scene/assets.h"
 
-#include "sim/model/file.h"
+#include "sim/util/file.h"
 
 typedef struct {
     void *thing;

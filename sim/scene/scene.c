@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "sim/model/file.h"
 #include "sim/model/mesh.h"
 #include "sim/scene/constants.h"
+#include "sim/util/file.h"
 
 struct scene {
     scene_description description;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { LONGEST_COMPARED_WORD = 64 };
+enum { LONGEST_COMPARED_WORD = 64, SHORTEST_ABBREVIATION = 3, MOST_WORDS_LISTED = 48 };
 
 bool input_error(GError **error, const char *file, size_t line, const char *format, ...)
 {
@@ -38,15 +38,37 @@ static size_t edit_distance(const char *a, const char *b)
     return row[length];
 }
 
-bool unknown_word_error(GError **error, const char *file, size_t line, const char *what,
-                        const char *word, const char *const *valid)
+static size_t distance(const char *word, const char *valid)
+{
+    const size_t length = strlen(word), edits = edit_distance(word, valid);
+    const bool abbreviates =
+        length >= SHORTEST_ABBREVIATION && g_ascii_strncasecmp(word, valid, length) == 0;
+    return abbreviates ? MIN(edits, 2) : edits;
+}
+
+const char *nearest_word(const char *word, const char *const *valid)
 {
     const char *nearest = valid[0];
     for (; *valid; valid++)
-        if (edit_distance(word, *valid) < edit_distance(word, nearest))
+        if (distance(word, *valid) < distance(word, nearest))
             nearest = *valid;
+    return nearest;
+}
+
+bool is_slip_for(const char *word, const char *valid)
+{
+    return distance(word, valid) <= MIN(2, strlen(word) / 2);
+}
+
+bool unknown_word_error(GError **error, const char *file, size_t line, const char *what,
+                        const char *word, const char *const *valid)
+{
+    const char *nearest = nearest_word(word, valid);
     if (!nearest)
         return input_error(error, file, line, "unknown %s '%s'", what, word);
-    return input_error(error, file, line, "unknown %s '%s'; did you mean '%s'?", what, word,
-                       nearest);
+    const guint count = g_strv_length((char **)valid);
+    const bool listed = !is_slip_for(word, nearest) && count > 1 && count <= MOST_WORDS_LISTED;
+    g_autofree char *list = listed ? g_strjoinv(", ", (char **)valid) : NULL;
+    return input_error(error, file, line, "unknown %s '%s'; did you mean '%s'?%s%s", what, word,
+                       nearest, listed ? " The choices are " : "", listed ? list : "");
 }

@@ -10,7 +10,13 @@
 bool input_error(GError **error, const char *file, size_t line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
-/* Sets "FILE:LINE: unknown WHAT 'WORD'; did you mean 'NEAREST'?". `valid` ends in NULL. Returns
- * false. */
+/* `valid` ends in NULL. Returns NULL if it is empty. */
+const char *nearest_word(const char *word, const char *const *valid);
+
+/* Whether `word` is within a typing error or two of `valid`, or is its start. */
+bool is_slip_for(const char *word, const char *valid);
+
+/* Sets "FILE:LINE: unknown WHAT 'WORD'; did you mean 'NEAREST'?", and lists the valid words if
+ * none is near. Returns false. */
 bool unknown_word_error(GError **error, const char *file, size_t line, const char *what,
                         const char *word, const char *const *valid);

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <yaml.h>
 
+#include "sim/util/file.h"
+
 /* Merges are the only thing that copies, so they are held in proportion to the file. */
 enum { MAX_DEPTH = 32, MERGED_KEYS_PER_BYTE = 16 };
 
@@ -234,6 +236,8 @@ static bool load_stream(loader *l)
 
 yaml_file *yaml_load(const char *path, GError **error)
 {
+    if (!file_check_exists(path, error))
+        return NULL;
     g_autofree char *source = NULL;
     gsize length;
     g_autoptr(GError) cause = NULL;

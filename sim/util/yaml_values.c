@@ -53,8 +53,10 @@ bool yaml_mapping(const yaml_node *node, const char *const *keys, GError **error
 {
     if (!node || node->kind == NODE_EMPTY)
         return true;
-    if (node->kind != NODE_MAPPING)
-        return yaml_expected(error, node, "a mapping of `key: value`");
+    if (node->kind != NODE_MAPPING) {
+        g_autofree char *what = g_strdup_printf("a mapping such as {%s: ...}", keys[0]);
+        return yaml_expected(error, node, what);
+    }
     for (uint32_t i = 0; i < node->count; i++) {
         const yaml_node *item = &node->items[i];
         if (!g_strv_contains(keys, item->key))

@@ -15,6 +15,9 @@ CLI_SUITE(bad_input);
 Test(bad_input, a_missing_file)
 {
     expect_harmless_failure(2, "absent.yaml", "absent.yaml", "No such file");
+    expect_harmless_failure(2, "smal.yaml", "smal.yaml", "did you mean 'small.yaml'?");
+    expect_harmless_failure(2, "small", "did you mean 'small.yaml'?");
+    expect_harmless_failure(2, "out", "out: a folder");
     expect_harmless_failure(2, "absent.gltf", "absent.gltf", "No such file");
     scratch_write_text("bad.yaml", "draws:\n  - mesh: absent.obj\n");
     expect_harmless_failure(2, "bad.yaml", "bad.yaml:2:", "absent.obj");

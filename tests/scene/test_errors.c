@@ -153,3 +153,12 @@ Test(errors, a_file_cut_anywhere_is_a_scene_or_an_error)
         cr_assert(s ? !error : g_regex_match_simple("^cut.yaml:\\d+: ", error->message, 0, 0));
     }
 }
+
+Test(errors, a_guess_at_a_word_gets_its_completion_or_the_choices)
+{
+    expect_refusal("draws: [{shape: cube, fill: wire}]", "did you mean 'wireframe'?");
+    expect_refusal("draws: [{shape: cube, blend: true}]", "are none, alpha, add, multiply");
+    expect_refusal("draws: [{shape: cube, rotate: {x: 9}}]", "are yaw, pitch, roll");
+    expect_refusal("draws: [{shape: cube, rotate: [0, 9, 0]}]", "such as {yaw: ...}");
+    expect_refusal("draws: [{shape: cube, color: [255, 128, 0]}]", "full is 1, not 255");
+}

@@ -1,8 +1,8 @@
 /* URIs, buffers and buffer views. */
 #include <string.h>
 
-#include "sim/model/file.h"
 #include "sim/model/gltf/reader.h"
+#include "sim/util/file.h"
 
 static GBytes *decode_data_uri(const char *uri, GError **error)
 {

@@ -1,8 +1,8 @@
 #include "sim/model/gltf/gltf.h"
 
-#include "sim/model/file.h"
 #include "sim/model/gltf/reader.h"
 #include "sim/model/mesh.h"
+#include "sim/util/file.h"
 
 enum { GLB_HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
 

@@ -5,8 +5,8 @@
 #include <assimp/postprocess.h>
 #include <cglm/cglm.h>
 
-#include "sim/model/file.h"
 #include "sim/model/import/importer.h"
+#include "sim/util/file.h"
 
 typedef const struct aiScene imported_scene;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(imported_scene, aiReleaseImport)

@@ -1,8 +1,8 @@
 /* Base colours and textures, from assimp's materials. */
 #include <assimp/material.h>
 
-#include "sim/model/file.h"
 #include "sim/model/import/importer.h"
+#include "sim/util/file.h"
 
 /* Gives the picture to the model, or else reports `cause`. */
 static const picture *keep_texture(importer *im, const char *key, picture *p, const char *referrer,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sim/model/file.h"
+#include "sim/util/file.h"
 
 typedef struct {
     material material;

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <string.h>
 
-#include "sim/model/file.h"
+#include "sim/util/file.h"
 
 enum { MAX_INTEGER_DIGITS = 18, MAX_NUMBER_LENGTH = 400 };
 

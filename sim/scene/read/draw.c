@@ -7,7 +7,6 @@
 enum { MAX_PATTERN_SIZE = 4096 };
 
 static const char *const draw_keys[] = {
-    "name",
     /* geometry */
     "mesh", "animation", "shape", "detail", "positions", "colors", "uvs", "normals", "indices",
     "index_bits", "topology",
@@ -19,7 +18,9 @@ static const char *const draw_keys[] = {
     "vertex_shader", "fragment_shader", "constants",
     /* state */
     "cull", "double_sided", "front_face", "fill", "line_width", "point_size", "polygon_offset",
-    "depth_test", "depth_write", "stencil", "blend", "color_mask", NULL};
+    "depth_test", "depth_write", "stencil", "blend", "color_mask",
+    /* other */
+    "name", NULL};
 
 static bool read_angles(reader *r, const yaml_node *node, vec3s *angles)
 {

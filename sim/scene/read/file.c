@@ -65,7 +65,7 @@ static bool read_light(reader *r, const yaml_node *node, scene_light *light)
     vec4s color = glms_vec4(light->color, 1);
     if (!yaml_mapping(node, WORDS("direction", "position", "color", "attenuation"), r->error) ||
         !read_either(r, node, "direction", "position") ||
-        !read_color(r, yaml_get(node, "color"), color.raw))
+        !read_floats(r, yaml_get(node, "color"), 3, 4, color.raw))
         return false;
     if (attenuation && !position)
         return yaml_error(r->error, attenuation, "needs a light with a 'position'");

@@ -47,7 +47,13 @@ bool read_direction(reader *r, const yaml_node *node, vec3s *value)
 
 bool read_color(reader *r, const yaml_node *node, float rgba[4])
 {
-    return read_floats(r, node, 3, 4, rgba);
+    enum { BRIGHTEST = 16 }; /* beyond it, the writer surely counted to 255 */
+    if (!read_floats(r, node, 3, 4, rgba))
+        return false;
+    for (int i = 0; i < 4; i++)
+        if (rgba[i] > BRIGHTEST)
+            return yaml_error(r->error, node, "%g is too bright: full is 1, not 255", rgba[i]);
+    return true;
 }
 
 bool read_byte(reader *r, const yaml_node *node, uint8_t *value)

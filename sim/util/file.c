@@ -1,15 +1,50 @@
-#include "sim/model/file.h"
+#include "sim/util/file.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Of the files in its folder with the same extension; NULL if none is near. */
+static char *nearest_file(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path), *wanted = g_path_get_basename(path);
+    g_autofree char *wanted_extension = file_extension(path);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *extension = file_extension(name);
+        if (!g_str_equal(name, wanted) && is_slip_for(wanted, name) &&
+            (!*wanted_extension || g_str_equal(extension, wanted_extension)))
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    g_ptr_array_sort(names, by_name);
+    g_ptr_array_add(names, NULL);
+    return g_strdup(nearest_word(wanted, (const char *const *)names->pdata));
+}
+
+bool file_check_exists(const char *path, GError **error)
+{
+    if (access(path, R_OK) == 0)
+        return !g_file_test(path, G_FILE_TEST_IS_DIR) ||
+               input_error(error, path, 0, "a folder, where a file is expected");
+    const char *cause = g_strerror(errno);
+    g_autofree char *nearest = errno == ENOENT ? nearest_file(path) : NULL;
+    return nearest ? input_error(error, path, 0, "%s; did you mean '%s'?", cause, nearest)
+                   : input_error(error, path, 0, "%s", cause);
+}
 
 static bool check_readable(const char *path, GError **error)
 {
+    if (!file_check_exists(path, error))
+        return false;
     struct stat status;
-    if (stat(path, &status) != 0)
-        return input_error(error, path, 0, "%s", g_strerror(errno));
-    if (!S_ISREG(status.st_mode))
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return input_error(error, path, 0, "not a regular file");
     if (status.st_size == 0)
         return input_error(error, path, 0, "the file is empty");
