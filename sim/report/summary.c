@@ -94,6 +94,30 @@ static void print_counts(FILE *out, const pipeline_counters *count)
             grouped(count->fs_invocations).text);
 }
 
+static uint64_t unit_counter(const gpu *g, const char *unit_name, const char *name)
+{
+    for (size_t i = 0; i < gpu_unit_count(g); i++) {
+        const unit_statistics unit = gpu_unit(g, i);
+        for (size_t c = 0; g_str_equal(unit.name, unit_name) && c < unit.type->counter_count; c++)
+            if (g_str_equal(unit.type->counters[c].name, name))
+                return unit.counters[c];
+    }
+    return 0;
+}
+
+/* Blames the last stage that lost work. */
+static const char *why_nothing_was_drawn(const run_record *run, const pipeline_counters *count)
+{
+    if (count->fragments)
+        return "every fragment was discarded, or failed the depth or stencil test";
+    if (unit_counter(run->gpu, "culler", "culled"))
+        return "the triangles in view were culled; check their winding, or try `cull: none`";
+    if (run->culled_draws || unit_counter(run->gpu, "clipper", "rejected"))
+        return "the draws lie out of view; check the camera, and its `near` and `far`";
+    return count->ia_primitives ? "no primitive covers the centre of a pixel"
+                                : "there are no primitives";
+}
+
 static void print_memory(FILE *out, const work_statistics *totals, double seconds)
 {
     const memory_traffic total = total_traffic(totals);
@@ -164,4 +188,6 @@ void print_summary(FILE *out, const run_record *run, const char *folder, bool wi
     print_time(out, run, totals.cycles, clock_mhz);
     print_bottleneck(out, run, &totals);
     print_files(out, folder, with_images ? run->extent.frames : 0);
+    if (!totals.pipeline.samples_passed)
+        fprintf(out, "Nothing was drawn: %s.\n", why_nothing_was_drawn(run, &totals.pipeline));
 }

@@ -98,3 +98,20 @@ Test(usage, a_terminal_shows_progress)
           "  log & while kill -0 $! && ! grep -q cycles log; do sleep 0.05; done; kill $!; wait");
     expect_text(succeed("cat log"), " of 100000, ");
 }
+
+Test(usage, the_summary_says_why_a_picture_is_empty)
+{
+    static const char *const cases[][2] = {
+        {"front_face: cw", "were culled"},         {"translate: [0, 0, -200]", "out of view"},
+        {"depth_test: never", "depth or stencil"}, {"scale: 0.001", "covers the centre"},
+        {"indices: []", "no primitives"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        scratch_write_text("empty.yaml",
+                           scratch_format("size: [8, 8]\ncamera: {eye: [0, 0, 3]}\n"
+                                          "draws: [{positions: [[0, 0], [9, 0], [0, 9]], %s}]",
+                                          cases[i][0]));
+        expect_text(succeed("rastrum run empty.yaml | grep '^Nothing was drawn'"), cases[i][1]);
+    }
+    succeed("! rastrum run small.yaml | grep Nothing");
+}
