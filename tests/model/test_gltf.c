@@ -202,7 +202,7 @@ Test(gltf, faults_in_geometry_are_named)
          "EXT_meshopt_compression is not supported"},
         {"data.bin", "gone.bin", "buffers[0].uri: ./gone.bin: No such file"},
         {"data.bin", "https://models.invalid/data.bin", "https is never fetched"},
-        {"data.bin", ".", "not a regular file"},
+        {"data.bin", ".", "a folder, where a file"},
         {"'byteLength': 44", "'byteLength': 48", "data.bin is cut short: 44 of 48 bytes"},
         {"'byteLength': 36", "'byteLength': 45", "bufferViews[0].byteLength: the view ends at"},
         {"'byteLength': 36", "'byteLength': 36, 'byteStride': 4", "a stride of 4 is less"},
