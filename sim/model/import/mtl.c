@@ -170,7 +170,9 @@ static bool unknown_material(const mtl_library *library, const importer *im, con
 {
     g_autofree const char **names =
         (const char **)g_hash_table_get_keys_as_array(library->entries, NULL);
-    return unknown_word_error(im->error, im->path, line, "material", name, names);
+    g_autoptr(GError) cause = NULL;
+    unknown_word_error(&cause, NULL, 0, "material", name, names);
+    return input_error(im->error, im->path, line, "%s" NO_MATERIALS_HINT, cause->message);
 }
 
 bool mtl_use(const mtl_library *library, importer *im, const char *name, size_t line, material *out)
