@@ -2,6 +2,9 @@
  * instructions then issue in turns. One step covers every turn that no arrival could change. */
 #include "pipeline/shader/core.h"
 
+/* Towards max_instructions, so that an endless loop of cache misses also ends within seconds. */
+enum { TEXTURE_INSTRUCTION_WEIGHT = 100 };
+
 DEFINE_UNIT_TYPE(shader, SHADER_PARAMS, SHADER_COUNTERS, "runs vertex and fragment shaders");
 
 enum {
@@ -80,6 +83,7 @@ static void request_texture_unit(shader_core *unit, warp_job *job, uint32_t pc, 
     unit->open_requests++;
     unit->count.spills += is_spill;
     unit->count.texture_requests += !is_spill;
+    job->instructions += is_spill ? 0 : TEXTURE_INSTRUCTION_WEIGHT - 1;
 }
 
 static bool start_segment(shader_core *unit, warp_job *job)

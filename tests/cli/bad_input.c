@@ -98,6 +98,21 @@ Test(bad_input, a_shader_that_loops_forever)
     expect_harmless_failure(3, "bad.yaml", "bad.yaml", "whirl\\x1bpool");
 }
 
+Test(bad_input, a_texture_instruction_counts_as_100_towards_the_limit)
+{
+    scratch_write_text("one.yaml",
+                       "size: [8, 8]\n" TRIANGLE "    texture: {size: 8}\n    shading: unlit\n");
+    succeed("rastrum run one.yaml --set shader.max_instructions=150");
+    scratch_write_text(
+        "loop.yaml",
+        "size: [8, 8]\n" TRIANGLE "    texture: {size: 8}\n"
+        "    fragment_shader: |\n      FRAG\n      DCL OUT[0], COLOR\n      DCL SAMP[0]\n      "
+        "BGNLOOP\n      TEX OUT[0], OUT[0], SAMP[0], 2D\n      ENDLOOP\n      END\n");
+    /* Ten samples fit in these cycles, and the 200 or more of an unweighted count do not. */
+    expect_failure(3, "rastrum run loop.yaml --set shader.max_instructions=1000 --max-cycles 3000",
+                   "loop forever");
+}
+
 Test(bad_input, the_cycle_limit)
 {
     succeed("rastrum run small.yaml --frames 3 -o whole");
