@@ -1,4 +1,5 @@
 /* Models in scenes and on their own: materials, nodes, cameras, animation and skinning. */
+#include <math.h>
 #include <string.h>
 
 #include "tests/scene/harness.h"
@@ -106,6 +107,18 @@ Test(models, a_model_on_its_own_walks_within_the_picture)
     cr_expect(last.y0 > 0 && last.y1 < 64 && last.y1 - last.y0 > 2 * (last.x1 - last.x0));
     cr_expect_eq(counter(s, "clipper", "accepted"), 2 * 30);
     cr_expect_str_eq(s.labels[0], "m.GLTF");
+}
+
+Test(models, a_white_model_on_its_own_is_not_washed_out)
+{
+    write_model("m.gltf",
+                "'meshes':[" PRIMITIVE(
+                    "}") "],'scenes':[{'nodes':[0,1]}],"
+                         "'nodes':[{'mesh':0},{'camera':0,'translation':[0,0,8]}],"
+                         "'cameras':[{'type':'perspective','perspective':{'yfov':1,'znear':1}}]");
+    const double cosine = 1 / sqrt(0.25 * 0.25 + 0.5 * 0.5 + 1);
+    expect_grey(render_path("m.gltf", (scene_extent){17, 17, 1}), 8, 8,
+                0.75 * (0.35 + 0.85 * cosine + 0.3 * pow(cosine, 32)));
 }
 
 Test(models, a_model_on_its_own_is_seen_by_its_moving_camera)
