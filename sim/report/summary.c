@@ -9,7 +9,7 @@
 #include "sim/report/stats_file.h"
 #include "sim/report/text.h"
 
-enum { BAR_WIDTH = 30, SETTING_WIDTH = 26 /* after the group's name */ };
+enum { BAR_WIDTH = 30, LABEL_WIDTH = 12, SETTING_WIDTH = 29 /* besides the group's name */ };
 
 typedef struct {
     char text[32];
@@ -86,12 +86,14 @@ static void print_units(FILE *out, const gpu *g, uint64_t cycles)
 
 static void print_counts(FILE *out, const pipeline_counters *count)
 {
-    fprintf(out, "\nGeometry    %s primitive%s, %s %s shaded\n", grouped(count->ia_primitives).text,
-            plural(count->ia_primitives), grouped(count->vs_invocations).text,
-            count->vs_invocations == 1 ? "vertex" : "vertices");
-    fprintf(out, "Fragments   %s covered, %s passed, %s shader lanes launched\n",
-            grouped(count->fragments).text, grouped(count->samples_passed).text,
-            grouped(count->fs_invocations).text);
+    fputc('\n', out);
+    print_row(out, LABEL_WIDTH, "Geometry", "%s primitive%s, %s %s shaded",
+              grouped(count->ia_primitives).text, plural(count->ia_primitives),
+              grouped(count->vs_invocations).text,
+              count->vs_invocations == 1 ? "vertex" : "vertices");
+    print_row(out, LABEL_WIDTH, "Fragments", "%s covered, %s passed, %s shader lanes launched",
+              grouped(count->fragments).text, grouped(count->samples_passed).text,
+              grouped(count->fs_invocations).text);
 }
 
 static uint64_t unit_counter(const gpu *g, const char *unit_name, const char *name)
@@ -121,24 +123,25 @@ static const char *why_nothing_was_drawn(const run_record *run, const pipeline_c
 static void print_memory(FILE *out, const work_statistics *totals, double seconds)
 {
     const memory_traffic total = total_traffic(totals);
-    fprintf(out, "Memory      %s read, %s written, %s/s\n           ",
-            byte_size(total.read_bytes).text, byte_size(total.write_bytes).text,
-            byte_size((total.read_bytes + total.write_bytes) / seconds).text);
+    print_row(out, LABEL_WIDTH, "Memory", "%s read, %s written, %s/s",
+              byte_size(total.read_bytes).text, byte_size(total.write_bytes).text,
+              byte_size((total.read_bytes + total.write_bytes) / seconds).text);
+    g_autoptr(GString) clients = g_string_new(NULL);
     for (int client = 0; client < CLIENT_COUNT; client++) {
         const memory_traffic traffic = totals->memory[client];
-        fprintf(out, " %s %s%c", client_name(client),
-                byte_size(traffic.read_bytes + traffic.write_bytes).text,
-                client + 1 < CLIENT_COUNT ? ',' : '\n');
+        g_string_append_printf(clients, "%s%s %s", client ? ", " : "", client_name(client),
+                               byte_size(traffic.read_bytes + traffic.write_bytes).text);
     }
+    print_row(out, LABEL_WIDTH, "", "%s", clients->str);
 }
 
 static void print_time(FILE *out, const run_record *run, uint64_t cycles, uint32_t clock_mhz)
 {
-    fprintf(out, "Time        %s cycles", grouped(cycles).text);
-    if (run->extent.frames > 1)
-        fprintf(out, " (%s a frame)", grouped(cycles / run->extent.frames).text);
-    const double rate = 1e6 * clock_mhz * run->extent.frames / cycles;
-    fprintf(out, ", %.*f frames a second at %u MHz\n", rate < 10 ? 3 : 1, rate, clock_mhz);
+    const uint32_t frames = run->extent.frames;
+    g_autofree char *each = g_strdup_printf(" (%s a frame)", grouped(cycles / frames).text);
+    const double rate = 1e6 * clock_mhz * frames / cycles;
+    print_row(out, LABEL_WIDTH, "Time", "%s cycles%s, %.*f frames a second at %u MHz",
+              grouped(cycles).text, frames > 1 ? each : "", rate < 10 ? 3 : 1, rate, clock_mhz);
 }
 
 static void print_settings(FILE *out, const run_record *run, const unit_type *type)
@@ -147,9 +150,8 @@ static void print_settings(FILE *out, const run_record *run, const unit_type *ty
         const param_info *param = &type->params[p];
         g_autofree char *key = g_strconcat(type->name, ".", param->name, NULL);
         g_autofree char *value = param_value_text(param, config_values(run->config, type)[p]);
-        g_autofree char *setting = g_strconcat(key, "=", value, NULL);
-        fprintf(out, "  %-*s %s\n", (int)strlen(type->name) + SETTING_WIDTH, setting,
-                param->meaning);
+        g_autofree char *setting = g_strconcat("  ", key, "=", value, NULL);
+        print_row(out, (int)strlen(type->name) + SETTING_WIDTH, setting, "%s", param->meaning);
     }
 }
 
@@ -159,8 +161,9 @@ static void print_bottleneck(FILE *out, const run_record *run, const work_statis
         const unit_statistics unit = gpu_unit(run->gpu, i);
         if (!g_str_equal(unit.name, totals->bottleneck))
             continue;
-        fprintf(out, "Bottleneck  %s, busy %.1f%% of the time. Its parameters, for --set:\n",
-                unit.name, 100.0 * unit.activity.busy / totals->cycles);
+        print_row(out, LABEL_WIDTH, "Bottleneck",
+                  "%s, busy %.1f%% of the time. Its parameters, for --set:", unit.name,
+                  100.0 * unit.activity.busy / totals->cycles);
         print_settings(out, run, unit.type);
     }
 }
@@ -189,5 +192,6 @@ void print_summary(FILE *out, const run_record *run, const char *folder, bool wi
     print_bottleneck(out, run, &totals);
     print_files(out, folder, with_images ? run->extent.frames : 0);
     if (!totals.pipeline.samples_passed)
-        fprintf(out, "Nothing was drawn: %s.\n", why_nothing_was_drawn(run, &totals.pipeline));
+        print_row(out, LABEL_WIDTH, "Note", "Nothing was drawn: %s.",
+                  why_nothing_was_drawn(run, &totals.pipeline));
 }

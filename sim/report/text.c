@@ -1,6 +1,7 @@
 #include "sim/report/text.h"
 
-#include <glib.h>
+#include <string.h>
+#include <sys/ioctl.h>
 
 char *printable_text(const char *text, bool keep_newlines)
 {
@@ -15,4 +16,23 @@ char *printable_text(const char *text, bool keep_newlines)
         }
     }
     return g_string_free(result, false);
+}
+
+void print_row(FILE *out, int indent, const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    struct winsize terminal = {0};
+    ioctl(fileno(out), TIOCGWINSZ, &terminal);
+
+    int column = fprintf(out, "%-*s", indent - 1, label);
+    for (char **word = words; *word; word++) {
+        if (word > words && terminal.ws_col && column + strlen(*word) >= terminal.ws_col)
+            column = fprintf(out, "\n%*s", indent - 1, "") - 1;
+        column += fprintf(out, " %s", *word);
+    }
+    fputc('\n', out);
 }

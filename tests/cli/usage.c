@@ -111,7 +111,16 @@ Test(usage, the_summary_says_why_a_picture_is_empty)
                            scratch_format("size: [8, 8]\ncamera: {eye: [0, 0, 3]}\n"
                                           "draws: [{positions: [[0, 0], [9, 0], [0, 9]], %s}]",
                                           cases[i][0]));
-        expect_text(succeed("rastrum run empty.yaml | grep '^Nothing was drawn'"), cases[i][1]);
+        expect_text(succeed("rastrum run empty.yaml | grep 'Nothing was drawn'"), cases[i][1]);
     }
     succeed("! rastrum run small.yaml | grep Nothing");
+}
+
+Test(usage, the_summary_wraps_between_words_in_a_terminal)
+{
+    succeed("rastrum run --size 64x48 > plain && grep -q '.\\{81\\}' plain");
+    succeed("script -qec 'stty cols 80; rastrum run --size 64x48 2>/dev/null' /dev/null | tr -d "
+            "'\\r' > wrapped");
+    succeed(
+        "! grep '.\\{81\\}' wrapped && diff <(grep -o '[^ ]*' plain) <(grep -o '[^ ]*' wrapped)");
 }
