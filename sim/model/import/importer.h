@@ -57,6 +57,11 @@ typedef struct {
     size_t stride, components;
 } vertex_column;
 
+static inline const float *column_cell(const vertex_column *c, uint32_t vertex)
+{
+    return c->values + (c->rows ? c->rows[vertex] : vertex) * c->stride;
+}
+
 typedef struct {
     vertex_column columns[IMPORTED_ATTRIBUTES];
     uint32_t count;

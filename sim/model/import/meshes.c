@@ -3,16 +3,11 @@
 
 #include "sim/model/import/importer.h"
 
-static const float *cell(const vertex_column *c, uint32_t vertex)
-{
-    return c->values + (c->rows ? c->rows[vertex] : vertex) * c->stride;
-}
-
 static bool normals_are_usable(const vertex_table *table)
 {
     const vertex_column *normals = &table->columns[ATTRIBUTE_NORMAL];
     for (uint32_t i = 0; normals->values && i < table->count; i++) {
-        const float *n = cell(normals, i);
+        const float *n = column_cell(normals, i);
         if (!isnormal(n[0] * n[0] + n[1] * n[1] + n[2] * n[2]))
             return false;
     }
@@ -37,8 +32,8 @@ static uint64_t hash_vertex(const vertex_table *table, uint32_t vertex)
     uint64_t hash = 0;
     for (const vertex_column *c = table->columns; c < table->columns + IMPORTED_ATTRIBUTES; c++) {
         for (size_t i = 0; c->values && i < c->components; i++) {
-            hash =
-                (hash ^ packed_index((const uint8_t *)cell(c, vertex), 4, i)) * 0x9E3779B97F4A7C15;
+            hash = (hash ^ packed_index((const uint8_t *)column_cell(c, vertex), 4, i)) *
+                   0x9E3779B97F4A7C15;
             hash ^= hash >> 32;
         }
     }
@@ -48,7 +43,8 @@ static uint64_t hash_vertex(const vertex_table *table, uint32_t vertex)
 static bool same_vertex(const vertex_table *table, uint32_t a, uint32_t b)
 {
     for (const vertex_column *c = table->columns; c < table->columns + IMPORTED_ATTRIBUTES; c++)
-        if (c->values && memcmp(cell(c, a), cell(c, b), c->components * sizeof(float)) != 0)
+        if (c->values &&
+            memcmp(column_cell(c, a), column_cell(c, b), c->components * sizeof(float)) != 0)
             return false;
     return true;
 }
@@ -94,7 +90,7 @@ static void set_streams(mesh *m, const vertex_table *table, const uint32_t *kept
             continue;
         float *values = g_new(float, m->vertex_count * c->components);
         for (uint32_t i = 0; i < m->vertex_count; i++)
-            memcpy(values + i * c->components, cell(c, kept ? kept[i] : i),
+            memcpy(values + i * c->components, column_cell(c, kept ? kept[i] : i),
                    c->components * sizeof(float));
         if (attribute == ATTRIBUTE_COLOR)
             rescale_byte_colors(values, m->vertex_count);

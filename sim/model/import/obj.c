@@ -240,7 +240,7 @@ static bool read_statement(obj_reader *r)
 static vertex_column column_of(const obj_reader *r, const obj_run *run, int field)
 {
     const obj_field *f = &r->fields[field];
-    if (!(run->fields >> field & 1))
+    if (field != OBJ_POSITION && !(run->fields >> field & 1))
         return (vertex_column){0};
     return (vertex_column){
         (const float *)f->values->data,
@@ -267,8 +267,7 @@ static void add_primitives(const vertex_column *positions, obj_statement kind, u
     if (kind == OBJ_FACE && size > 3) {
         g_autofree vec3 *corners = g_new(vec3, size);
         for (uint32_t i = 0; i < size; i++)
-            memcpy(corners[i], positions->values + positions->rows[first + i] * positions->stride,
-                   sizeof(vec3));
+            memcpy(corners[i], column_cell(positions, first + i), sizeof(vec3));
         polygon_triangulate(corners, size, first, indices);
         return;
     }
