@@ -2,14 +2,13 @@
  * instructions then issue in turns. One step covers every turn that no arrival could change. */
 #include "pipeline/shader/core.h"
 
-/* Towards max_instructions, so that an endless loop of cache misses also ends within seconds. */
-enum { TEXTURE_INSTRUCTION_WEIGHT = 100 };
-
 DEFINE_UNIT_TYPE(shader, SHADER_PARAMS, SHADER_COUNTERS, "runs vertex and fragment shaders");
 
 enum {
     LONGEST_STEP = 512,    /* cycles that one step looks ahead, to stay within the clock's wheel */
     MAX_OPEN_REQUESTS = 4, /* a warp with this many waits for all, so their link never fills */
+    /* Towards max_instructions, so that an endless loop of cache misses also ends in seconds. */
+    TEXTURE_INSTRUCTION_WEIGHT = 100,
 };
 
 typedef struct {
