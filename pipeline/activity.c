@@ -32,12 +32,17 @@ static void raise_to(uint64_t *value, uint64_t least)
 }
 
 /* The most cycles that any of a unit's stages spent in each way. */
-static void measure_units(const gpu_clock *clock, activity_mark *mark, stage_cycles *units)
+static void measure_units(const gpu_clock *clock, activity_mark *mark, int slot,
+                          stage_cycles *units)
 {
     memset(units, 0, clock->unit_count * sizeof *units);
     for (uint32_t i = 0; i < clock->stage_count; i++) {
         const stage *s = clock->stages[i];
-        const activity spent = stage_activity(s, clock->now);
+        if (s->unit_index == NO_UNIT)
+            continue;
+        activity spent = stage_activity(s, clock->now);
+        if (s->busy_by_slot && slot != NO_SLOT)
+            spent.busy = s->busy_by_slot[slot];
         const stage_cycles before = mark->stages[i];
         const stage_cycles after = {spent.busy, spent.stalled,
                                     stage_idle_cycles(s, STAGE_WAITING, clock->now)};
@@ -100,10 +105,11 @@ static const char *find_bottleneck(const gpu_clock *clock, const stage_cycles *u
     return clock->units[first].name;
 }
 
-void activity_close(const gpu_clock *clock, activity_mark *mark, work_statistics *statistics)
+void activity_close(const gpu_clock *clock, activity_mark *mark, int slot,
+                    work_statistics *statistics)
 {
     stage_cycles units[MAX_STAGES];
-    measure_units(clock, mark, units);
+    measure_units(clock, mark, slot, units);
     statistics->cycles = clock->now - mark->start;
     statistics->bottleneck = find_bottleneck(clock, units, statistics->cycles);
     mark->start = clock->now;

@@ -18,14 +18,18 @@ typedef struct {
     stage_cycles stages[MAX_STAGES];
 } activity_mark;
 
-/* Sets `cycles` and `bottleneck` for the stretch from `mark` to now, and moves the mark to now.
+enum { NO_SLOT = -1 };
+
+/* Sets `cycles` and `bottleneck` for the stretch from `mark` to now, and moves the mark to now. If
+ * the stretch ends with the work in `slot`, the rasterizer's part of it ends where that work left.
  *
  * A unit's load is the busy cycles of its busiest stage. Memory's load is also at least the longest
  * that any stage waited for it with a full queue. If no load reaches half of the stretch, the
  * cycles in which all of a core's warps waited count as well: for memory if a texture unit waited
  * on it for over half as long, and otherwise for that core. The bottleneck is the first unit in
  * pipeline order whose load is within 2% of the highest: those after it only keep its pace. */
-void activity_close(const gpu_clock *clock, activity_mark *mark, work_statistics *statistics);
+void activity_close(const gpu_clock *clock, activity_mark *mark, int slot,
+                    work_statistics *statistics);
 
 /* Adds counters and traffic. */
 void statistics_add(work_statistics *sum, const work_statistics *part);

@@ -9,6 +9,7 @@ enum { MAX_CORES = 64, MAX_ROPS = 16, MAX_MEMORY_LINKS = MAX_CORES + 2 * MAX_ROP
 typedef struct {
     gpu_clock *clock;
     const gpu_config *config;
+    struct chain *chain;            /* the rasterizer's flows */
     struct work_item *work;         /* the slots of work in flight */
     struct warp_job *jobs;          /* of both warp buffers */
     const struct warp_job *runaway; /* set by a core that gives up on a warp */

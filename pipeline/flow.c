@@ -18,10 +18,10 @@ void *push_marker(fifo *out, token_kind kind, uint8_t slot, cycle now)
     return marker;
 }
 
-stage_state flow_pass_over(flow *f, cycle now)
+void flow_pass_marker(flow *f, const token_tag *marker, cycle now)
 {
-    const token_tag *tag = fifo_head(f->in);
-    if (tag->kind != TOKEN_DATA)
-        push_marker(&f->out, tag->kind, tag->slot, now);
-    return flow_worked(f, true, now);
+    push_marker(&f->out, marker->kind, marker->slot, now);
+    if (f->stage.busy_by_slot && marker->kind == MARKER_END)
+        f->stage.busy_by_slot[marker->slot] =
+            now - f->stage.cycles[STAGE_STARVED] - f->stage.cycles[STAGE_STALLED];
 }

@@ -57,6 +57,14 @@ ALWAYS_INLINE void *push_tagged(fifo *out, const token_tag *tag, cycle now)
 
 void *push_marker(fifo *out, token_kind kind, uint8_t slot, cycle now);
 
+/* A consumer in a chain may have popped already, for a cycle still to come. */
+ALWAYS_INLINE stage_state flow_stall(flow *f)
+{
+    if (UNLIKELY(!fifo_is_full(&f->out)))
+        alarm_set(&f->stage.alarm, fifo_room_from(&f->out));
+    return STAGE_STALLED;
+}
+
 /* Whether the flow can work in this cycle. If not, `idle` says why. */
 ALWAYS_INLINE bool flow_can_work(flow *f, cycle now, stage_state *idle)
 {
@@ -65,7 +73,7 @@ ALWAYS_INLINE bool flow_can_work(flow *f, cycle now, stage_state *idle)
     else if (!fifo_has_token(f->in, now))
         *idle = STAGE_STARVED;
     else if (!fifo_has_room(&f->out, now))
-        *idle = STAGE_STALLED;
+        *idle = flow_stall(f);
     else
         return true;
     return false;
@@ -84,17 +92,24 @@ ALWAYS_INLINE stage_state flow_worked(flow *f, bool input_used, cycle now)
 /* Works on a live data token, pushes at most one result, and says if the input is used up. */
 typedef bool (*flow_function)(void *unit, const void *input, cycle now);
 
-/* One cycle of a flow whose input is a marker or dead. */
-stage_state flow_pass_over(flow *f, cycle now);
+void flow_pass_marker(flow *f, const token_tag *marker, cycle now);
+
+/* Takes a turn at the oldest input. Returns whether that is used up. */
+ALWAYS_INLINE bool flow_take(flow *f, void *unit, cycle now, flow_function work)
+{
+    const token_tag *tag = fifo_head(f->in);
+    f->free_at = now + f->interval;
+    if (LIKELY(!(tag->kind | tag->dead)))
+        return work(unit, tag, now);
+    if (UNLIKELY(tag->kind != TOKEN_DATA))
+        flow_pass_marker(f, tag, now);
+    return true;
+}
 
 /* One cycle of a flow that can work. */
 ALWAYS_INLINE stage_state flow_work(flow *f, void *unit, cycle now, flow_function work)
 {
-    const token_tag *tag = fifo_head(f->in);
-    f->free_at = now + f->interval;
-    if (UNLIKELY(tag->kind | tag->dead))
-        return flow_pass_over(f, now);
-    return flow_worked(f, work(unit, tag, now), now);
+    return flow_worked(f, flow_take(f, unit, now, work), now);
 }
 
 ALWAYS_INLINE stage_state flow_step(flow *f, void *unit, cycle now, flow_function work)
@@ -102,13 +117,6 @@ ALWAYS_INLINE stage_state flow_step(flow *f, void *unit, cycle now, flow_functio
     stage_state idle;
     return flow_can_work(f, now, &idle) ? flow_work(f, unit, now, work) : idle;
 }
-
-/* Defines NAME_step for the flow NAME in a unit of `type`, from the flow_function NAME. */
-#define DEFINE_FLOW_STEP(type, name)                              \
-    static stage_state name##_step(void *self, cycle now)         \
-    {                                                             \
-        return flow_step(&((type *)self)->name, self, now, name); \
-    }
 
 /* Sets up the flow NAME of `unit`, stepped by NAME_step, to give tokens of the type `output`. */
 #define ADD_FLOW(b, name, in, output, timing) \

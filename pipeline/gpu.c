@@ -43,6 +43,7 @@ static void wire(gpu *g, board *b)
     for (int i = 0; i < (int)BOARD_PARAMS(b, rop).count; i++)
         command_processor_connect_rop(g->commands, rop_create(b, i, &runs[i]));
     memory_create(b);
+    chain_close(b->chain, b->clock);
 }
 
 gpu *gpu_create(const gpu_config *config)
@@ -50,7 +51,7 @@ gpu *gpu_create(const gpu_config *config)
     gpu *g = allocate(1, sizeof *g);
     g->config = *config;
     g->cycle_limit = NEVER;
-    g->board = (board){.clock = clock_create(), .config = &g->config};
+    g->board = (board){.clock = clock_create(), .config = &g->config, .chain = &g->rasterizer};
     wire(g, &g->board);
     return g;
 }
@@ -87,6 +88,6 @@ unit_statistics gpu_unit(const gpu *g, size_t index)
 work_statistics gpu_totals(const gpu *g)
 {
     work_statistics total = g->total;
-    activity_close(g->board.clock, &(activity_mark){0}, &total);
+    activity_close(g->board.clock, &(activity_mark){0}, NO_SLOT, &total);
     return total;
 }

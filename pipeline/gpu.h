@@ -39,7 +39,7 @@ const char *gpu_error(const gpu *g);
 
 work_statistics gpu_totals(const gpu *g);
 
-/* The units, in pipeline order. */
+/* The units, in pipeline order. Like the totals, they are exact between frames. */
 size_t gpu_unit_count(const gpu *g);
 unit_statistics gpu_unit(const gpu *g, size_t index);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/activity.h"
+#include "pipeline/chain.h"
 #include "pipeline/gpu.h"
 #include "pipeline/units.h"
 
@@ -10,6 +11,7 @@ struct gpu {
     board board;
     resource_table resources;
     command_processor *commands;
+    chain rasterizer;
     warp_buffer *warps;
     attribute_buffer attributes;
 

@@ -27,7 +27,8 @@ static void report_retired(gpu *g)
 {
     while (g->reported < g->commands->retired) {
         work_item *work = command_processor_work(g->commands, ++g->reported);
-        activity_close(g->board.clock, &g->work_start, &work->statistics);
+        activity_close(g->board.clock, &g->work_start, (int)(work - g->board.work),
+                       &work->statistics);
         statistics_add(&g->frame, &work->statistics);
         statistics_add(&g->total, &work->statistics);
         if (work->kind != WORK_DRAW)
@@ -40,7 +41,7 @@ static void report_retired(gpu *g)
 
 static void report_frame(gpu *g)
 {
-    activity_close(g->board.clock, &g->frame_start, &g->frame);
+    activity_close(g->board.clock, &g->frame_start, NO_SLOT, &g->frame);
     if (g->listener.frame_done)
         g->listener.frame_done(g->listener.context, &g->frame);
     g->frame = (work_statistics){0};
@@ -82,6 +83,8 @@ static gpu_status advance(gpu *g)
                  g->frames);
         return GPU_CYCLE_LIMIT;
     }
+    if (clock->probes && g->commands->issued == g->commands->retired)
+        chain_dissolve(&g->rasterizer, clock->now);
     const cycle milestone = (clock->now / PROGRESS_CYCLES + 1) * PROGRESS_CYCLES;
     if (clock_run(clock, milestone < g->cycle_limit ? milestone : g->cycle_limit) ==
         CLOCK_DEADLOCKED)

@@ -15,9 +15,9 @@ typedef struct {
 
 typedef struct gpu_clock gpu_clock;
 
-/* A probe is called at the end of every cycle in which a stage stepped, and may read every stage
- * and link. In the cycles between two calls nothing moves, and every stage keeps the state that
- * stage_state_in gives for the cycle after the first. */
+/* A probe, added between frames, is called at the end of every cycle in which a stage stepped, and
+ * may read every stage and link. In the cycles between two calls nothing moves, and every stage
+ * keeps the state that stage_state_in gives for the cycle after the first. */
 typedef struct probe {
     void (*observe)(void *context, gpu_clock *clock, cycle now);
     void *context;

@@ -45,9 +45,15 @@ ALWAYS_INLINE bool fifo_has_token(const fifo *f, cycle now)
     return fifo_head_arrival(f) <= now;
 }
 
+/* The first cycle with room; beyond all cycles until the pop that makes it. */
+ALWAYS_INLINE cycle fifo_room_from(const fifo *f)
+{
+    return f->tail->stamp ^ SLOT_FREE;
+}
+
 ALWAYS_INLINE bool fifo_has_room(const fifo *f, cycle now)
 {
-    return (int64_t)f->tail->stamp <= (int64_t)(SLOT_FREE | now);
+    return fifo_room_from(f) <= now;
 }
 
 /* These two count tokens in flight, and depend on which end has stepped. */
@@ -95,7 +101,8 @@ ALWAYS_INLINE void *fifo_push_delayed(fifo *f, cycle now, cycle delay)
     const cycle arrival = now + delay + f->latency;
     f->tail = slot->next;
     slot->stamp = arrival;
-    alarm_set(&f->on_arrival, arrival);
+    if (f->on_arrival.bit)
+        alarm_set(&f->on_arrival, arrival);
     return slot + 1;
 }
 
@@ -104,14 +111,20 @@ ALWAYS_INLINE void *fifo_push(fifo *f, cycle now)
     return fifo_push_delayed(f, now, 0);
 }
 
-ALWAYS_INLINE const void *fifo_pop(fifo *f, cycle now)
+/* A pop that wakes nobody. */
+ALWAYS_INLINE const void *fifo_remove(fifo *f, cycle now)
 {
     fifo_slot *slot = f->head;
-    if (slot == f->tail)
-        alarm_set(&f->on_room, now + 1);
     f->head = slot->next;
     slot->stamp = SLOT_FREE | (now + 1);
     return slot + 1;
+}
+
+ALWAYS_INLINE const void *fifo_pop(fifo *f, cycle now)
+{
+    if (f->head == f->tail)
+        alarm_set(&f->on_room, now + 1);
+    return fifo_remove(f, now);
 }
 
 /* How a stage between these links ends a busy cycle. A token or a pop that it cannot see yet will

@@ -31,6 +31,8 @@ typedef struct {
     uint64_t bit;
 } stage_alarm;
 
+#define NO_UNIT UINT32_MAX /* of a stage that only serves the host */
+
 typedef stage_state (*step_function)(void *unit, cycle now);
 
 typedef struct {
@@ -42,6 +44,7 @@ typedef struct {
     uint64_t cycles[STAGE_STATES]; /* before `since`; busy cycles are the rest */
     stage_alarm alarm;
     const char *name;
+    uint64_t *busy_by_slot; /* if not NULL: its busy cycles before each piece of work's end */
 } stage;
 
 /* `when` is less than WHEEL_CYCLES ahead. */
@@ -73,6 +76,11 @@ static inline stage_state stage_state_in(const stage *s, cycle now)
 static inline uint64_t stage_idle_cycles(const stage *s, stage_state state, cycle end)
 {
     return s->cycles[state] + (s->state == state ? end - s->since : 0);
+}
+
+ALWAYS_INLINE cycle later(cycle a, cycle b)
+{
+    return a > b ? a : b;
 }
 
 static inline uint32_t divide_up(uint32_t amount, uint32_t step)

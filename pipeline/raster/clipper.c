@@ -1,5 +1,6 @@
 #include "pipeline/raster/clipper.h"
 
+#include "pipeline/chain.h"
 #include "pipeline/command/work.h"
 #include "pipeline/raster/math/clip.h"
 
@@ -71,13 +72,15 @@ ALWAYS_INLINE bool cut(void *self, const void *input, cycle now)
     return true;
 }
 
-DEFINE_FLOW_STEP(clipper, classify)
-DEFINE_FLOW_STEP(clipper, cut)
+DEFINE_CHAINED_FLOW(clipper, classify)
+DEFINE_CHAINED_FLOW(clipper, cut)
 
 fifo *clipper_create(board *b, fifo *in)
 {
     BOARD_ADD_UNIT(b, clipper, clipper, SINGLE_UNIT);
     unit->work = b->work;
-    fifo *classified = ADD_FLOW(b, classify, in, classified_primitive, TIMING_OF(unit->param));
-    return ADD_FLOW(b, cut, classified, clip_primitive, ITERATOR_TIMING(unit->param.fifo_depth));
+    fifo *classified =
+        ADD_CHAINED_FLOW(b, classify, in, classified_primitive, TIMING_OF(unit->param));
+    return ADD_CHAINED_FLOW(b, cut, classified, clip_primitive,
+                            ITERATOR_TIMING(unit->param.fifo_depth));
 }

@@ -11,8 +11,8 @@
 
 #include "pipeline/board.h"
 
-#define CLIPPER_PARAMS(X)    \
-    PIPELINE_PARAMS(X, 8, 4) \
+#define CLIPPER_PARAMS(X)     \
+    PIPELINE_PARAMS(X, 8, 16) \
     X(edge_cycles, INTEGER(4, 1, 1024), "cycles to cut one edge of a polygon against one plane")
 
 #define CLIPPER_COUNTERS(X)                                              \

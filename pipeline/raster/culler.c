@@ -1,5 +1,6 @@
 #include "pipeline/raster/culler.h"
 
+#include "pipeline/chain.h"
 #include "pipeline/command/work.h"
 #include "pipeline/raster/math/project.h"
 
@@ -31,11 +32,11 @@ ALWAYS_INLINE bool cull(void *self, const void *input, cycle now)
     return true;
 }
 
-DEFINE_FLOW_STEP(culler, cull)
+DEFINE_CHAINED_FLOW(culler, cull)
 
 fifo *culler_create(board *b, fifo *in)
 {
     BOARD_ADD_UNIT(b, culler, culler, SINGLE_UNIT);
     unit->work = b->work;
-    return ADD_FLOW(b, cull, in, ndc_primitive, TIMING_OF(unit->param));
+    return ADD_CHAINED_FLOW(b, cull, in, ndc_primitive, TIMING_OF(unit->param));
 }

@@ -1,5 +1,6 @@
 #include "pipeline/raster/divider.h"
 
+#include "pipeline/chain.h"
 #include "pipeline/raster/math/project.h"
 
 DEFINE_UNIT_TYPE(divider, DIVIDER_PARAMS, DIVIDER_COUNTERS, "divides positions by w");
@@ -19,10 +20,10 @@ ALWAYS_INLINE bool divide(void *self, const void *input, cycle now)
     return true;
 }
 
-DEFINE_FLOW_STEP(divider, divide)
+DEFINE_CHAINED_FLOW(divider, divide)
 
 fifo *divider_create(board *b, fifo *in)
 {
     BOARD_ADD_UNIT(b, divider, divider, SINGLE_UNIT);
-    return ADD_FLOW(b, divide, in, ndc_primitive, TIMING_OF(unit->param));
+    return ADD_CHAINED_FLOW(b, divide, in, ndc_primitive, TIMING_OF(unit->param));
 }

@@ -1,5 +1,6 @@
 #include "pipeline/raster/interpolator.h"
 
+#include "pipeline/chain.h"
 #include "pipeline/raster/math/interpolate.h"
 
 DEFINE_UNIT_TYPE(interpolator, INTERPOLATOR_PARAMS, INTERPOLATOR_COUNTERS,
@@ -24,10 +25,10 @@ ALWAYS_INLINE bool interpolate(void *self, const void *input, cycle now)
     return true;
 }
 
-DEFINE_FLOW_STEP(interpolator, interpolate)
+DEFINE_CHAINED_FLOW(interpolator, interpolate)
 
 fifo *interpolator_create(board *b, fifo *in)
 {
     BOARD_ADD_UNIT(b, interpolator, interpolator, SINGLE_UNIT);
-    return ADD_FLOW(b, interpolate, in, fragment_bundle, TIMING_OF(unit->param));
+    return ADD_CHAINED_FLOW(b, interpolate, in, fragment_bundle, TIMING_OF(unit->param));
 }

@@ -1,5 +1,6 @@
 #include "pipeline/raster/scan_converter.h"
 
+#include "pipeline/chain.h"
 #include "pipeline/command/work.h"
 #include "pipeline/raster/math/coverage.h"
 
@@ -71,13 +72,13 @@ ALWAYS_INLINE bool emit(void *self, const void *input, cycle now)
     return !pixels;
 }
 
-DEFINE_FLOW_STEP(scan_converter, cover)
-DEFINE_FLOW_STEP(scan_converter, emit)
+DEFINE_CHAINED_FLOW(scan_converter, cover)
+DEFINE_CHAINED_FLOW(scan_converter, emit)
 
 fifo *scan_converter_create(board *b, fifo *in)
 {
     BOARD_ADD_UNIT(b, scan_converter, scan_converter, SINGLE_UNIT);
     unit->work = b->work;
-    fifo *tiles = ADD_FLOW(b, cover, in, covered_tile, TIMING_OF(unit->param));
-    return ADD_FLOW(b, emit, tiles, quad_bundle, ITERATOR_TIMING(unit->param.fifo_depth));
+    fifo *tiles = ADD_CHAINED_FLOW(b, cover, in, covered_tile, TIMING_OF(unit->param));
+    return ADD_CHAINED_FLOW(b, emit, tiles, quad_bundle, ITERATOR_TIMING(unit->param.fifo_depth));
 }

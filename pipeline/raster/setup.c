@@ -1,13 +1,12 @@
 #include "pipeline/raster/setup.h"
 
+#include "pipeline/chain.h"
 #include "pipeline/command/work.h"
 #include "pipeline/raster/math/edges.h"
 #include "pipeline/raster/math/expand.h"
 #include "pipeline/raster/math/project.h"
 
 DEFINE_UNIT_TYPE(setup, SETUP_PARAMS, SETUP_COUNTERS, "finds facing and edge functions");
-
-enum { INNER_FIFO_DEPTH = 2 };
 
 typedef struct {
     flow face, expand, solve;
@@ -76,17 +75,17 @@ ALWAYS_INLINE bool solve(void *self, const void *input, cycle now)
     return true;
 }
 
-DEFINE_FLOW_STEP(setup, face)
-DEFINE_FLOW_STEP(setup, expand)
-DEFINE_FLOW_STEP(setup, solve)
+DEFINE_CHAINED_FLOW(setup, face)
+DEFINE_CHAINED_FLOW(setup, expand)
+DEFINE_CHAINED_FLOW(setup, solve)
 
 fifo *setup_create(board *b, fifo *in)
 {
     BOARD_ADD_UNIT(b, setup, setup, SINGLE_UNIT);
     unit->work = b->work;
-    const flow_timing facing_timing = {unit->param.facing_latency, 1, INNER_FIFO_DEPTH};
-    fifo *faced = ADD_FLOW(b, face, in, window_primitive, facing_timing);
-    fifo *expanded =
-        ADD_FLOW(b, expand, faced, window_primitive, ITERATOR_TIMING(INNER_FIFO_DEPTH));
-    return ADD_FLOW(b, solve, expanded, setup_triangle, TIMING_OF(unit->param));
+    const flow_timing facing_timing = {unit->param.facing_latency, 1, unit->param.fifo_depth};
+    fifo *faced = ADD_CHAINED_FLOW(b, face, in, window_primitive, facing_timing);
+    fifo *expanded = ADD_CHAINED_FLOW(b, expand, faced, window_primitive,
+                                      ITERATOR_TIMING(unit->param.fifo_depth));
+    return ADD_CHAINED_FLOW(b, solve, expanded, setup_triangle, TIMING_OF(unit->param));
 }

@@ -1,5 +1,6 @@
 #include "pipeline/raster/tile_walker.h"
 
+#include "pipeline/chain.h"
 #include "pipeline/raster/math/coverage.h"
 
 DEFINE_UNIT_TYPE(tile_walker, TILE_WALKER_PARAMS, TILE_WALKER_COUNTERS,
@@ -64,12 +65,13 @@ ALWAYS_INLINE bool emit(void *self, const void *input, cycle now)
     return last;
 }
 
-DEFINE_FLOW_STEP(tile_walker, test)
-DEFINE_FLOW_STEP(tile_walker, emit)
+DEFINE_CHAINED_FLOW(tile_walker, test)
+DEFINE_CHAINED_FLOW(tile_walker, emit)
 
 fifo *tile_walker_create(board *b, fifo *in)
 {
     BOARD_ADD_UNIT(b, tile_walker, tile_walker, SINGLE_UNIT);
-    fifo *blocks = ADD_FLOW(b, test, in, triangle_block, TIMING_OF(unit->param));
-    return ADD_FLOW(b, emit, blocks, triangle_tile, ITERATOR_TIMING(unit->param.fifo_depth));
+    fifo *blocks = ADD_CHAINED_FLOW(b, test, in, triangle_block, TIMING_OF(unit->param));
+    return ADD_CHAINED_FLOW(b, emit, blocks, triangle_tile,
+                            ITERATOR_TIMING(unit->param.fifo_depth));
 }

@@ -1,5 +1,6 @@
 #include "pipeline/raster/viewport.h"
 
+#include "pipeline/chain.h"
 #include "pipeline/command/work.h"
 #include "pipeline/raster/math/project.h"
 
@@ -22,11 +23,11 @@ ALWAYS_INLINE bool map(void *self, const void *input, cycle now)
     return true;
 }
 
-DEFINE_FLOW_STEP(viewport_unit, map)
+DEFINE_CHAINED_FLOW(viewport_unit, map)
 
 fifo *viewport_create(board *b, fifo *in)
 {
     BOARD_ADD_UNIT(b, viewport_unit, viewport, SINGLE_UNIT);
     unit->work = b->work;
-    return ADD_FLOW(b, map, in, window_primitive, TIMING_OF(unit->param));
+    return ADD_CHAINED_FLOW(b, map, in, window_primitive, TIMING_OF(unit->param));
 }

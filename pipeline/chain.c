@@ -1,0 +1,104 @@
+#include "pipeline/chain.h"
+
+#include <assert.h>
+
+#include "pipeline/command/work.h"
+
+/* Keeps every stamp within the clock's wheel. */
+enum { FURTHEST_AHEAD = 1024 };
+
+fifo *chain_append(board *b, flow *f, run_function run)
+{
+    chain *c = b->chain;
+    assert(c->count < MAX_CHAIN_FLOWS && (!c->count || f->in == &c->flows[c->count - 1]->out));
+    c->flows[c->count] = f;
+    c->runs[c->count++] = run;
+    f->stage.busy_by_slot = clock_allocate(b->clock, MAX_WORK_SLOTS, sizeof(uint64_t));
+    return &f->out;
+}
+
+/* Sets whom the stages outside wake, by a token for the first flow or by room for the last. */
+static void set_alarms(chain *c, stage_alarm ends)
+{
+    c->flows[0]->in->on_arrival = ends;
+    c->flows[c->count - 1]->out.on_room = ends;
+}
+
+/* Runs flows until none can go on. One that works can free only its neighbours. */
+static bool run_flows(chain *c, cycle horizon)
+{
+    const uint32_t all = (uint32_t)((1ULL << c->count) - 1);
+    uint32_t due = c->unfinished | 1 | 1U << (c->count - 1);
+    bool worked = false;
+    c->unfinished = 0;
+    do {
+        /* Room travels upstream, so the last flow goes first. */
+        const uint32_t i = 31 - (uint32_t)__builtin_clz(due);
+        flow *f = c->flows[i];
+        const uint32_t bit = 1U << i;
+        const uint32_t unblocks = (fifo_is_full(f->in) ? bit >> 1 : 0) |
+                                  (fifo_is_empty(&f->out) ? bit << 1 : 0);
+        due &= ~bit;
+        if (c->runs[i](f->stage.unit, horizon)) {
+            due |= unblocks & all;
+            worked = true;
+        }
+        const bool starved = fifo_is_empty(f->in);
+        f->stage.state = starved ? STAGE_STARVED : STAGE_STALLED;
+        f->stage.since = f->free_at;
+        c->unfinished |= starved || fifo_is_full(&f->out) ? 0 : bit;
+    } while (due);
+    return worked;
+}
+
+static stage_state driver_step(void *self, cycle now)
+{
+    chain *c = self;
+    if (c->dissolved)
+        return STAGE_STARVED;
+    const fifo *source = c->flows[0]->in;
+    const bool was_full = fifo_is_full(source);
+    const bool active = run_flows(c, now + FURTHEST_AHEAD) || c->unfinished;
+    if (was_full && !fifo_is_full(source))
+        alarm_set(&source->on_room, later(fifo_room_from(source), now + 1));
+
+    /* While tokens move it comes back by itself, so that they gather into batches. */
+    set_alarms(c, (stage_alarm){c->driver.alarm.wheel, active ? 0 : c->driver.alarm.bit});
+    if (active)
+        stage_wake_at(&c->driver, now, now + c->period);
+    return STAGE_STARVED;
+}
+
+static uint32_t least(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+void chain_close(chain *c, gpu_clock *clock)
+{
+    clock_add_stage(clock, &c->driver, "chain", driver_step, c);
+    c->driver.unit_index = NO_UNIT;
+    for (uint32_t i = 1; i < c->count; i++)
+        c->flows[i]->in->on_arrival.bit = c->flows[i]->in->on_room.bit = 0;
+    set_alarms(c, c->driver.alarm);
+
+    /* What a run misses shows outside no sooner than this: room at the end must travel up every
+     * flow, or bring a token down the last link; and the source must go round its link. */
+    c->period = least(least(c->count, (uint32_t)c->flows[c->count - 1]->out.latency),
+                      c->flows[0]->in->capacity - 1);
+}
+
+void chain_dissolve(chain *c, cycle now)
+{
+    if (c->dissolved)
+        return;
+    c->dissolved = true;
+    for (uint32_t i = 0; i < c->count; i++) {
+        flow *f = c->flows[i];
+        f->in->on_arrival = f->out.on_room = f->stage.alarm;
+        if (f->free_at > now) {
+            f->stage.since = now;
+            f->stage.state = stage_busy_until(&f->stage, now, f->free_at);
+        }
+    }
+}

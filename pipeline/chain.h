@@ -1,0 +1,65 @@
+/* A chain: consecutive flows that depend on nothing but their own two links, as the rasterizer's do.
+ *
+ * Such a flow works in the first cycle in which it is free, its input has arrived and its output has
+ * room, and the links' stamps give all three. So the host need not visit it in that very cycle: it
+ * runs each flow over all the tokens whose cycles are known, which is much faster and gives the same
+ * cycles. Between a frame's start and its end, the flows may be some cycles off the clock. Probes
+ * need to see each cycle as it happens, so for them the chain is dissolved into ordinary stages. */
+#pragma once
+
+#include "pipeline/flow.h"
+
+enum { MAX_CHAIN_FLOWS = 32 };
+
+/* Does all work that can start by cycle `horizon`, and returns whether there was any. */
+typedef bool (*run_function)(void *unit, cycle horizon);
+
+typedef struct chain {
+    stage driver;
+    uint32_t period;     /* the most cycles between two runs that the stages outside never notice */
+    uint32_t unfinished; /* a bit for each flow that the horizon stopped */
+    bool dissolved;
+    uint32_t count;
+    flow *flows[MAX_CHAIN_FLOWS];
+    run_function runs[MAX_CHAIN_FLOWS];
+} chain;
+
+/* Returns the flow's output link. */
+fifo *chain_append(board *b, flow *f, run_function run);
+
+/* Call once the links at both ends are connected. */
+void chain_close(chain *c, gpu_clock *clock);
+
+/* Call only while no work is in flight. */
+void chain_dissolve(chain *c, cycle now);
+
+ALWAYS_INLINE bool flow_run(flow *f, void *unit, cycle horizon, flow_function work)
+{
+    fifo *in = f->in;
+    const cycle entered = f->free_at;
+    for (;;) {
+        const cycle fed = later(f->free_at, fifo_head_arrival(in));
+        const cycle start = later(fed, fifo_room_from(&f->out));
+        if (start > horizon)
+            return f->free_at != entered;
+        f->stage.cycles[STAGE_STARVED] += fed - f->free_at;
+        f->stage.cycles[STAGE_STALLED] += start - fed;
+        if (flow_take(f, unit, start, work))
+            fifo_remove(in, start);
+    }
+}
+
+/* Defines both ways to drive the flow NAME in a unit of `type`, from the flow_function NAME. */
+#define DEFINE_CHAINED_FLOW(type, name)                              \
+    static stage_state name##_step(void *self, cycle now)            \
+    {                                                                \
+        return flow_step(&((type *)self)->name, self, now, name);    \
+    }                                                                \
+    static bool name##_run(void *self, cycle horizon)                \
+    {                                                                \
+        return flow_run(&((type *)self)->name, self, horizon, name); \
+    }
+
+/* ADD_FLOW, for the next flow of the board's chain. */
+#define ADD_CHAINED_FLOW(b, name, in, output, timing) \
+    (ADD_FLOW(b, name, in, output, timing), chain_append(b, &unit->name, name##_run))
