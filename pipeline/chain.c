@@ -36,8 +36,8 @@ static bool run_flows(chain *c, cycle horizon)
         const uint32_t i = 31 - (uint32_t)__builtin_clz(due);
         flow *f = c->flows[i];
         const uint32_t bit = 1U << i;
-        const uint32_t unblocks = (fifo_is_full(f->in) ? bit >> 1 : 0) |
-                                  (fifo_is_empty(&f->out) ? bit << 1 : 0);
+        const uint32_t unblocks =
+            (fifo_is_full(f->in) ? bit >> 1 : 0) | (fifo_is_empty(&f->out) ? bit << 1 : 0);
         due &= ~bit;
         if (c->runs[i](f->stage.unit, horizon)) {
             due |= unblocks & all;
@@ -95,7 +95,8 @@ void chain_dissolve(chain *c, cycle now)
     c->dissolved = true;
     for (uint32_t i = 0; i < c->count; i++) {
         flow *f = c->flows[i];
-        f->in->on_arrival = f->out.on_room = f->stage.alarm;
+        fifo_connect_input(f->in, &f->stage);
+        f->out.on_room = f->stage.alarm;
         if (f->free_at > now) {
             f->stage.since = now;
             f->stage.state = stage_busy_until(&f->stage, now, f->free_at);

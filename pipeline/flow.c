@@ -4,7 +4,7 @@ fifo *flow_init(flow *f, board *b, const char *name, step_function step, void *u
                 const token_format *output, flow_timing timing)
 {
     clock_add_stage(b->clock, &f->stage, name, step, unit);
-    f->in = fifo_connect(in, &f->stage);
+    f->in = fifo_connect_input(in, &f->stage);
     f->interval = timing.interval;
     clock_add_link(b->clock, &f->out, &f->stage, name, output, timing.latency, timing.fifo_depth);
     return &f->out;

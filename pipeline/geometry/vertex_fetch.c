@@ -216,7 +216,7 @@ fifo *vertex_fetch_create(board *b, fifo *in, warp_buffer *warps)
                (cache_shape){INDEX_CACHE_KB, VERTEX_LINE_BYTES, CLIENT_index,
                              &unit->count.index_hits, &unit->count.index_misses},
                &unit->read_indices.stage);
-    cache_connect(&unit->index_cache, &unit->match_indices.stage);
+    cache_connect(&unit->index_cache, unit->match_indices.in, &unit->match_indices.stage);
     warp_buffer_attach_filler(warps, b, &unit->match_indices.stage);
     clock_add_link(b->clock, &unit->indexed_warps, &unit->match_indices.stage, "indexed_warps",
                    warp_token_format(), 1, warps->size);

@@ -55,7 +55,7 @@ void clock_add_stage(gpu_clock *clock, stage *s, const char *name, step_function
         .unit = unit,
         .state = STAGE_STARVED,
         .unit_index = clock->unit_count - 1,
-        .alarm = {clock->wheels[index / STAGES_PER_WHEEL], 1ULL << index % STAGES_PER_WHEEL},
+        .alarm = {clock->wheels[index / STAGES_PER_WHEEL].alarms, 1ULL << index % STAGES_PER_WHEEL},
         .name = name,
     };
 }
@@ -86,6 +86,13 @@ fifo *fifo_connect(fifo *f, const stage *consumer)
     return f;
 }
 
+fifo *fifo_connect_input(fifo *f, const stage *consumer)
+{
+    stage_wheel *wheel = (stage_wheel *)consumer->alarm.wheel; /* `alarms` comes first */
+    fifo_connect(f, consumer)->on_arrival.wheel = wheel->inputs;
+    return f;
+}
+
 fifo *fifo_connect_credits(fifo *f, const stage *consumer)
 {
     fifo_connect(f, consumer)->on_arrival.bit = 0;
@@ -98,36 +105,41 @@ void clock_add_probe(gpu_clock *clock, probe *p)
     clock->probes = p;
 }
 
-/* Steps the stages whose bits are set, and returns the bits of those that want the next cycle. */
-ALWAYS_INLINE uint64_t step_stages(stage *const *stages, uint64_t awake, cycle now)
+ALWAYS_INLINE void step_stages(stage_wheel *wheel, stage *const *stages, uint64_t awake, cycle now)
 {
+    uint64_t engaged = wheel->engaged & ~awake;
     uint64_t again = 0;
-    do {
+    for (; awake; awake &= awake - 1) {
         stage *s = stages[__builtin_ctzll(awake)];
         s->cycles[s->state] += now - s->since;
         const stage_state state = s->step(s->unit, now);
+        const uint64_t bit = awake & -awake;
         s->state = state % STAGE_STATES;
         s->since = now + state / STAGE_STATES;
-        again |= state == STAGE_BUSY ? awake & -awake : 0;
-    } while (awake &= awake - 1);
-    return again;
+        engaged |= bit & -(uint64_t)(state % STAGE_STATES != STAGE_STARVED);
+        again |= bit & -(uint64_t)(state == STAGE_BUSY);
+    }
+    wheel->engaged = engaged;
+    wheel->alarms[(now + 1) % WHEEL_CYCLES] |= again;
 }
 
-/* Returns whether any stage was awake. */
+/* Returns whether anything happened. */
 ALWAYS_INLINE bool run_cycle(gpu_clock *clock, size_t wheel_count, cycle now)
 {
-    bool stepped = false;
+    bool eventful = false;
     for (size_t w = 0; w < wheel_count; w++) {
-        uint64_t *wheel = clock->wheels[w];
-        const uint64_t awake = wheel[now % WHEEL_CYCLES];
-        if (!awake)
+        stage_wheel *wheel = &clock->wheels[w];
+        const size_t slot = now % WHEEL_CYCLES;
+        const uint64_t alarms = wheel->alarms[slot];
+        const uint64_t inputs = wheel->inputs[slot];
+        if (!(alarms | inputs))
             continue;
-        wheel[now % WHEEL_CYCLES] = 0;
-        const uint64_t again = step_stages(&clock->stages[w * STAGES_PER_WHEEL], awake, now);
-        wheel[(now + 1) % WHEEL_CYCLES] |= again;
-        stepped = true;
+        wheel->alarms[slot] = wheel->inputs[slot] = 0;
+        step_stages(wheel, &clock->stages[w * STAGES_PER_WHEEL],
+                    alarms | (inputs & ~wheel->engaged), now);
+        eventful = true;
     }
-    return stepped;
+    return eventful;
 }
 
 ALWAYS_INLINE clock_result run(gpu_clock *clock, size_t wheel_count, cycle end)

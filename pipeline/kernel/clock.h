@@ -13,6 +13,14 @@ typedef struct {
     const uint64_t *counters;
 } clock_unit;
 
+/* A bit for each of 64 stages. */
+typedef struct {
+
+    uint64_t alarms[WHEEL_CYCLES];
+    uint64_t inputs[WHEEL_CYCLES]; /* arrivals that wake only a starved stage */
+    uint64_t engaged;              /* the stages that are not starved */
+} stage_wheel;
+
 typedef struct gpu_clock gpu_clock;
 
 /* A probe, added between frames, is called at the end of every cycle in which a stage stepped, and
@@ -34,7 +42,7 @@ struct gpu_clock {
     clock_unit units[MAX_STAGES];
     struct allocation *allocations;
     cycle last_stepped;
-    uint64_t wheels[MAX_STAGES / STAGES_PER_WHEEL][WHEEL_CYCLES];
+    stage_wheel wheels[MAX_STAGES / STAGES_PER_WHEEL];
 };
 
 typedef enum { CLOCK_PAUSED, CLOCK_REACHED_END, CLOCK_DEADLOCKED } clock_result;
@@ -55,6 +63,9 @@ void clock_add_stage(gpu_clock *clock, stage *s, const char *name, step_function
 void clock_add_link(gpu_clock *clock, fifo *f, const stage *producer, const char *name,
                     const token_format *format, uint32_t latency, uint32_t depth);
 fifo *fifo_connect(fifo *f, const stage *consumer);
+
+/* For a stage that needs no news of further tokens while it is held up or at work. */
+fifo *fifo_connect_input(fifo *f, const stage *consumer);
 
 /* For a link that only counts reserved space: arrivals do not wake its consumer. */
 fifo *fifo_connect_credits(fifo *f, const stage *consumer);

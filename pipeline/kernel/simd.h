@@ -155,6 +155,21 @@ ALWAYS_INLINE f32x8 f32x8_replace_nan(f32x8 x, f32x8 other)
                  __builtin_isnan(x[lane]) ? other[lane] : x[lane]);
 }
 
+ALWAYS_INLINE f64x4 f64x4_from_ints(i32x4 x)
+{
+    RETURN_LANES(f64x4, _mm256_cvtepi32_pd((__m128i)x), x[lane]);
+}
+
+/* To -limit..limit. No lane may be NaN. */
+ALWAYS_INLINE f64x4 f64x4_clamp(f64x4 x, double limit)
+{
+    RETURN_LANES(f64x4,
+                 _mm256_max_pd(_mm256_min_pd(x, _mm256_set1_pd(limit)), _mm256_set1_pd(-limit)),
+                 x[lane] > limit    ? limit
+                 : x[lane] < -limit ? -limit
+                                    : x[lane]);
+}
+
 /* a b + c, only for operands that leave nothing to round: fused or not, the bits are the same. */
 ALWAYS_INLINE f64x4 f64x4_exact_multiply_add(f64x4 a, f64x4 b, f64x4 c)
 {

@@ -59,59 +59,83 @@ ALWAYS_INLINE void evict(cache_set *set, uint32_t way, memory_request *request)
     forget_way(set, way);
 }
 
-/* Adds what a miss needs to `request`, and returns the line's ticket. */
-ALWAYS_INLINE cache_ticket look_up(cache *c, uint32_t line, cache_access access,
-                                   memory_request *request)
+/* `found` has the bit of a way that holds the line unfilled, or none. Returns the line's way. */
+ALWAYS_INLINE uint32_t miss(cache *c, cache_set *set, uint32_t found, uint32_t line,
+                            cache_access access, memory_request *request)
 {
-    if (UNLIKELY(c->ideal)) {
-        ++*c->shape.hits;
-        return 0;
-    }
+    const uint32_t way = found ? (uint32_t)__builtin_ctz(found) : least_recent_way(set);
+    if (!found)
+        evict(set, way, request);
+    set->lines[way] = line;
+    set->tickets[way] = access & ACCESS_READ ? c->requested + 1 : 0;
+    if (access & ACCESS_READ)
+        request->read_lines[request->reads++] = line;
+    return way;
+}
+
+/* Lookups that share one request to memory. */
+typedef struct {
+    memory_request *request;
+    cache_ticket ticket;
+    uint64_t uses;
+    uint32_t misses;
+} lookups;
+
+ALWAYS_INLINE void look_up(cache *c, uint32_t line, cache_access access, lookups *so_far)
+{
     cache_set *set = set_of(c, line);
     const uint32_t found = i32x4_signs(*(const u32x4 *)set->lines == line);
-    const uint32_t way = found ? (uint32_t)__builtin_ctz(found) : least_recent_way(set);
-    if (!found) {
-        evict(set, way, request);
-        set->lines[way] = line;
-        set->tickets[way] = 0;
+    uint32_t way = (uint32_t)__builtin_ctz(found | 1U << (CACHE_WAYS - 1));
+    if (!found || access & ~set->accessed[way] & ACCESS_READ) {
+        way = miss(c, set, found, line, access, so_far->request);
+        so_far->misses++;
     }
-    const bool fills = access & ~set->accessed[way] & ACCESS_READ;
-    if (fills) {
-        request->read_lines[request->reads++] = line;
-        set->tickets[way] = c->requested + 1;
-    }
-    ++*(found && !fills ? c->shape.hits : c->shape.misses);
     set->accessed[way] |= access;
-    set->last_use[way] = ++c->uses;
-    return set->tickets[way];
+    set->last_use[way] = ++so_far->uses;
+    so_far->ticket = later(so_far->ticket, set->tickets[way]);
+}
+
+ALWAYS_INLINE void finish(cache *c, const lookups *done, uint32_t count, work_statistics *account,
+                          cycle now)
+{
+    c->uses = done->uses;
+    *c->shape.hits += count - done->misses;
+    *c->shape.misses += done->misses;
+    send(c, done->request, account, now);
 }
 
 void cache_look_up_anew(cache *c, uint32_t line, cache_access access, work_statistics *account,
                         cycle now)
 {
-    memory_request request = {0};
-    c->newest_ticket = look_up(c, line, access, &request);
+    lookups one = {.request = &(memory_request){.reads = 0}, .uses = c->uses};
+    if (!c->ideal)
+        look_up(c, line, access, &one);
+    finish(c, &one, 1, account, now);
+    c->newest_ticket = one.ticket;
     c->newest_access = (line == c->newest_line ? c->newest_access : 0) | access;
     c->newest_line = line;
-    send(c, &request, account, now);
+}
+
+ALWAYS_INLINE uint32_t look_up_range(cache *c, const uint32_t *lines, uint32_t from, uint32_t to,
+                                     cache_access access, lookups *so_far)
+{
+    for (; from < to && so_far->misses < MAX_REQUEST_LINES; from++)
+        look_up(c, lines[from], access, so_far);
+    return from;
 }
 
 bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycle now)
 {
-    memory_request request = {0};
-    cache_ticket latest = list->ticket;
-    const uint32_t first_written = list->count - list->written;
-    uint32_t i = list->next;
-    for (; i < list->count && request.reads < MAX_REQUEST_LINES; i++) {
-        const cache_ticket ticket =
-            look_up(c, list->lines[i], i < first_written ? ACCESS_READ : ACCESS_UPDATE, &request);
-        latest = ticket > latest ? ticket : latest;
-    }
-    list->next = i;
-    list->ticket = latest;
+    lookups burst = {
+        .request = &(memory_request){.reads = 0}, .ticket = list->ticket, .uses = c->uses};
+    uint32_t next = c->ideal ? list->count : list->next;
+    next = look_up_range(c, list->lines, next, list->count - list->written, ACCESS_READ, &burst);
+    next = look_up_range(c, list->lines, next, list->count, ACCESS_UPDATE, &burst);
+    finish(c, &burst, next - list->next, account, now);
+    list->next = next;
+    list->ticket = burst.ticket;
     c->newest_line = NO_LINE;
-    send(c, &request, account, now);
-    return i == list->count;
+    return next == list->count;
 }
 
 void cache_write_around(cache *c, const uint32_t *lines, uint32_t count, work_statistics *account,

@@ -103,8 +103,10 @@ void cache_enter_epoch(cache *c, uint64_t epoch);
 
 /* ---- The second stage. ---- */
 
-static inline void cache_connect(cache *c, const stage *second)
+/* Every arrival in the queue wakes the stage, as the last one can change its cache_wait_state. */
+static inline void cache_connect(cache *c, fifo *queue, const stage *second)
 {
+    fifo_connect(queue, second);
     fifo_connect(&c->link.replies, second);
 }
 

@@ -85,7 +85,7 @@ void memory_create(board *b)
         memory_link *link = unit->links[i] = b->memory_links[i];
         link->bit = (link_set)1 << i;
         link->in_use = &unit->in_use;
-        fifo_connect(&link->requests, &unit->stage);
+        fifo_connect_input(&link->requests, &unit->stage);
         clock_add_link(b->clock, &link->replies, &unit->stage, link_names[link->client].replies,
                        memory_reply_format(), unit->param.latency, 1);
     }

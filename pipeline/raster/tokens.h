@@ -92,7 +92,7 @@ DEFINE_TOKEN(triangle_tile, TRIANGLE_TILE_FIELDS)
 
 enum { MAX_BUNDLE_QUADS = 4 };
 
-/* Up to quads_per_cycle covered quads of one tile. Entries past `count` mean nothing. */
+/* Up to quads_per_cycle covered quads of one tile. The rasterizer zeroes entries past `count`. */
 #define QUAD_GROUP_FIELDS(F, A)                                        \
     F(uint16_t, tile_x, 10)                                            \
     F(uint16_t, tile_y, 10)                                            \

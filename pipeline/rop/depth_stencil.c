@@ -35,7 +35,8 @@ uint32_t stenciled_quad(const depth_stencil_state *state, bool back_facing, uint
     const i32x4 reference = (i32x4){0} + face->reference;
 
     const i32x4 stencil_passed =
-        compare_quad(face->function, reference & face->read_mask, before & face->read_mask);
+        LOW_HALF(compare_lanes(face->function, JOIN_HALVES(reference, reference) & face->read_mask,
+                               JOIN_HALVES(before, before) & face->read_mask));
     const i32x4 passed = depth_quad(state, stored, depth, live & stencil_passed);
 
     i32x4 after = operate(face->fail, before, reference);

@@ -31,45 +31,77 @@ ALWAYS_INLINE bool must_wait(early_z *unit, const quad_group *group)
            (unit->last_late > unit->retired && *late_record(unit, group) > unit->retired);
 }
 
-/* Keeps the quads that have a pixel left. */
+/* Tests quads `i` and `i` + 1, and leaves in their masks the pixels that pass. */
+ALWAYS_INLINE void test_pair(const work_item *work, uint32_t *tile, const fragment_bundle *in,
+                             size_t i, uint8_t *passed)
+{
+    const quad_group *group = &in->group;
+    const i32x8 depth = (i32x8)JOIN_HALVES(in->pixels[i].depth, in->pixels[i + 1].depth);
+    const uint32_t both =
+        i32x8_signs(depth_pair(&work->depth_stencil, tile + (size_t)group->quads[i] * 4,
+                               tile + (size_t)group->quads[i + 1] * 4, depth,
+                               i32x8_from_bits(group->masks[i] | group->masks[i + 1] << 4)));
+    passed[i] = both & 15;
+    passed[i + 1] = (uint8_t)(both >> 4);
+}
+
+static void test_with_stencil(const work_item *work, uint32_t *tile, const fragment_bundle *in,
+                              uint8_t *passed)
+{
+    for (size_t i = 0; i < in->group.count; i++)
+        passed[i] = (uint8_t)stenciled_quad(
+            &work->depth_stencil, in->tag.back_facing, tile + (size_t)in->group.quads[i] * 4,
+            (const uint32_t *)&in->pixels[i].depth, in->group.masks[i]);
+}
+
+static void drop_empty_quads(early_z *unit, tested_bundle *bundle)
+{
+    quad_group *group = &bundle->group;
+    uint32_t kept = 0;
+    for (size_t i = 0; i < group->count; i++) {
+        group->quads[kept] = group->quads[i];
+        group->masks[kept] = group->masks[i];
+        bundle->pixels[kept] = bundle->pixels[i];
+        kept += group->masks[i] != 0;
+    }
+    unit->count.quads_rejected += group->count - kept;
+    group->count = kept;
+    bundle->tag.dead = !kept;
+}
+
 ALWAYS_INLINE void test_quads(early_z *unit, work_item *work, const fragment_bundle *in,
                               tested_bundle *out, cycle now)
 {
-    const quad_group group = in->group;
-    const target_tile tile = tile_of(work->depth, group.tile_x, group.tile_y);
-    size_t kept = 0;
-    size_t i = 0;
-    do {
-        const uint8_t place = in->group.quads[i];
-        const uint32_t passed = depth_stencil_quad(
-            &work->depth_stencil, in->tag.back_facing, tile.pixels + (size_t)place * 4,
-            (const uint32_t *)&in->pixels[i].depth, in->group.masks[i]);
-        out->group.quads[kept] = place;
-        out->group.masks[kept] = (uint8_t)passed;
-        out->pixels[kept] = in->pixels[i];
-        kept += passed != 0;
-    } while (++i < group.count);
-    out->group.count = (uint32_t)kept;
-    out->tag.dead = !kept;
-    out->ticket =
-        cache_lookup(&unit->cache, tile.line, depth_access(work, kept), &work->statistics, now);
-    unit->count.quads_tested += i;
-    unit->count.quads_rejected += i - kept;
+    const uint32_t count = in->group.count;
+    const target_tile tile = tile_of(work->depth, in->group.tile_x, in->group.tile_y);
+    uint8_t *passed = out->group.masks;
+    if (UNLIKELY(work->depth_stencil.stencil_test)) {
+        test_with_stencil(work, tile.pixels, in, passed);
+    } else {
+        test_pair(work, tile.pixels, in, 0, passed);
+        if (UNLIKELY(count > 2))
+            test_pair(work, tile.pixels, in, 2, passed);
+    }
+    unit->count.quads_tested += count;
+    if (count > 2 || !passed[0] || !passed[count - 1])
+        drop_empty_quads(unit, out);
+    out->ticket = cache_lookup(&unit->cache, tile.line, depth_access(work, !out->tag.dead),
+                               &work->statistics, now);
 }
 
-ALWAYS_INLINE void pass_quads(early_z *unit, const work_item *work, const fragment_bundle *in,
-                              tested_bundle *out)
+ALWAYS_INLINE tested_bundle *send_on(early_z *unit, const fragment_bundle *in, cycle now)
 {
+    tested_bundle *out = push_tagged(&unit->test.out, &in->tag, now);
     out->ticket = 0;
+    out->group = in->group;
     memcpy(out->pixels, in->pixels, 2 * sizeof(quad_pixels));
     if (UNLIKELY(in->group.count > 2))
         memcpy(out->pixels + 2, in->pixels + 2, 2 * sizeof(quad_pixels));
-    if (work->depth_stage == DEPTH_LATE)
-        unit->last_late = *late_record(unit, &in->group) = work->sequence;
+    return out;
 }
 
 /* Returns whether the marker has gone on. Work that is no draw flushes the cache first. */
-static bool pass_marker(early_z *unit, const token_tag *marker, cycle now)
+__attribute__((cold)) static bool pass_marker(early_z *unit, const token_tag *marker, cycle now)
 {
     work_item *work = &unit->work[marker->slot];
     const bool flushes = work->kind != WORK_DRAW;
@@ -101,12 +133,11 @@ static stage_state test_step(void *self, cycle now)
     work_item *work = &unit->work[in->tag.slot];
     if (work->depth_stage == DEPTH_EARLY && UNLIKELY(must_wait(unit, &in->group)))
         return STAGE_STALLED;
-    tested_bundle *out = push_tagged(&f->out, &in->tag, now);
-    out->group = in->group;
+    tested_bundle *out = send_on(unit, in, now);
     if (work->depth_stage == DEPTH_EARLY)
         test_quads(unit, work, in, out, now);
-    else
-        pass_quads(unit, work, in, out);
+    else if (work->depth_stage == DEPTH_LATE)
+        unit->last_late = *late_record(unit, &in->group) = work->sequence;
     f->free_at = now + f->interval;
     return flow_worked(f, true, now);
 }

@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    cycle ready_at; /* NEVER while it waits for the texture unit */
+    cycle ready_at; /* when its last turn's results have landed */
     warp_job *job;
 } resident_warp;
 
@@ -25,6 +25,7 @@ struct shader_core {
     warp_job *jobs;
     uint32_t current; /* the place of the warp that issued last; 0 once it has left */
     uint32_t resident_count;
+    uint64_t runnable; /* a bit for each place whose warp does not wait for the texture unit */
     uint32_t open_requests;
     core_timing timing;
     board *board;
@@ -34,6 +35,11 @@ struct shader_core {
     resident_warp resident[MAX_RESIDENT_WARPS]; /* oldest first */
 };
 
+static void suspend_current(shader_core *unit)
+{
+    unit->runnable &= ~(1ULL << unit->current);
+}
+
 static void admit(shader_core *unit, cycle now)
 {
     warp_job *job = job_at_head(unit->jobs, &unit->port->launches);
@@ -41,6 +47,7 @@ static void admit(shader_core *unit, cycle now)
     warp_start(&job->warp);
     job->segment = (warp_segment){.first = 1, .last = 0};
     job->instructions = 0;
+    unit->runnable |= 1ULL << unit->resident_count;
     unit->resident[unit->resident_count++] = (resident_warp){now, job};
     unit->count.warps++;
 }
@@ -52,20 +59,23 @@ static void take_texture_reply(shader_core *unit, cycle now)
     unit->open_requests--;
     if (--job->open_requests)
         return;
-    resident_warp *place = unit->resident;
-    while (place->job != job)
-        place++;
-    place->ready_at = job->results_at;
+    uint64_t waiting = ~unit->runnable & UINT64_MAX >> (64 - unit->resident_count);
+    while (waiting && unit->resident[__builtin_ctzll(waiting)].job != job)
+        waiting &= waiting - 1;
+    unit->runnable |= waiting & -waiting;
 }
 
 /* Warps leave one a cycle, each in the cycle before its last result is ready. */
 static void finish(shader_core *unit, warp_job *job, cycle now)
 {
-    const cycle earliest = job->results_at - 1;
+    resident_warp *place = &unit->resident[unit->current];
+    const cycle earliest = place->ready_at - 1;
     unit->last_finish = earliest > unit->last_finish ? earliest : unit->last_finish + 1;
     push_warp(&unit->port->finished, job, now, unit->last_finish - now);
-    resident_warp *place = &unit->resident[unit->current];
-    memmove(place, place + 1, (--unit->resident_count - unit->current) * sizeof *place);
+    const uint64_t older = (1ULL << unit->current) - 1;
+    unit->runnable = (unit->runnable & older) | (unit->runnable >> 1 & ~older);
+    if (--unit->resident_count > unit->current)
+        memmove(place, place + 1, (unit->resident_count - unit->current) * sizeof *place);
     unit->current = 0;
 }
 
@@ -93,7 +103,7 @@ static bool start_segment(shader_core *unit, warp_job *job)
     job->instructions += length;
     if (LIKELY(job->instructions <= unit->param.max_instructions))
         return true;
-    unit->resident[unit->current].ready_at = NEVER;
+    suspend_current(unit);
     unit->board->runaway = job;
     unit->board->clock->pause = true;
     return false;
@@ -108,7 +118,7 @@ static void end_segment(shader_core *unit, warp_job *job, cycle now, cycle when)
     else if (reason == STOP_TEXTURE)
         request_texture_unit(unit, job, job->segment.last, false, now, when);
     if (job->open_requests >= (reason == STOP_WAIT ? 1 : MAX_OPEN_REQUESTS))
-        unit->resident[unit->current].ready_at = NEVER;
+        suspend_current(unit);
 }
 
 /* Issues the current warp's turn from cycle `start` on. Returns the cycle after it. */
@@ -126,11 +136,11 @@ ALWAYS_INLINE cycle take_turn(shader_core *unit, cycle now, cycle start)
                           segment->last);
     if (UNLIKELY(next->spills) && (job->spill_requested = !job->spill_requested)) {
         request_texture_unit(unit, job, segment->first, true, now, start);
-        place->ready_at = NEVER;
-        return job->results_at = start + one_issue;
+        suspend_current(unit);
+        return place->ready_at = start + one_issue;
     }
     const cycle end = start + next->issue_cycles;
-    place->ready_at = job->results_at = start + next->ready_cycles;
+    place->ready_at = start + next->ready_cycles;
     segment->first += next->instructions;
     if (segment->first > segment->last)
         end_segment(unit, job, now, end - one_issue);
@@ -140,11 +150,11 @@ ALWAYS_INLINE cycle take_turn(shader_core *unit, cycle now, cycle start)
 /* Makes a ready warp the current one. Returns false if there is none. */
 ALWAYS_INLINE bool choose_warp(shader_core *unit, cycle time)
 {
-    if (unit->current && unit->resident[unit->current].ready_at <= time)
+    if (unit->runnable >> unit->current & 1 && unit->resident[unit->current].ready_at <= time)
         return true;
-    for (uint32_t i = 0; i < unit->resident_count; i++) {
-        if (unit->resident[i].ready_at <= time) {
-            unit->current = i;
+    for (uint64_t left = unit->runnable; left; left &= left - 1) {
+        if (unit->resident[__builtin_ctzll(left)].ready_at <= time) {
+            unit->current = (uint32_t)__builtin_ctzll(left);
             return true;
         }
     }
@@ -165,8 +175,10 @@ static stage_state wait_for_a_warp(shader_core *unit, cycle now)
 {
     const bool one_is_leaving = now < unit->last_finish;
     cycle soonest = one_is_leaving && !unit->resident_count ? unit->last_finish : NEVER;
-    for (uint32_t i = 0; i < unit->resident_count; i++)
-        soonest = unit->resident[i].ready_at < soonest ? unit->resident[i].ready_at : soonest;
+    for (uint64_t left = unit->runnable; left; left &= left - 1) {
+        const cycle ready_at = unit->resident[__builtin_ctzll(left)].ready_at;
+        soonest = ready_at < soonest ? ready_at : soonest;
+    }
     if (soonest != NEVER)
         stage_wake_at(&unit->stage, now, soonest);
     return unit->resident_count || one_is_leaving ? STAGE_STALLED : STAGE_STARVED;

@@ -50,14 +50,14 @@ static int choose_core(const dispatcher *unit, uint32_t registers)
     int best = -1;
     uint32_t fewest = unit->cores.warps;
     uint32_t core = unit->next_core;
-    for (uint32_t i = 0; i < unit->cores.cores; i++) {
+    do {
         const core_load *load = &unit->loads[core];
         const bool better =
             (load->warps < fewest) & (load->registers + registers <= unit->register_file);
         best = better ? (int)core : best;
         fewest = better ? load->warps : fewest;
         core = core + 1 == unit->cores.cores ? 0 : core + 1;
-    }
+    } while (fewest && core != unit->next_core);
     return best;
 }
 

@@ -157,9 +157,9 @@ void packer_create(board *b, tested_output in, warp_buffer *warps, const float *
     unit->warps = warps;
     unit->attributes = attributes;
     clock_add_stage(b->clock, &unit->stage, "pack", packer_step, unit);
-    unit->in = fifo_connect(in.bundles, &unit->stage);
+    unit->in = in.bundles;
     unit->depth_cache = in.cache;
-    cache_connect(in.cache, &unit->stage);
+    cache_connect(in.cache, in.bundles, &unit->stage);
     warp_buffer_attach_filler(warps, b, &unit->stage);
     clock_add_link(b->clock, &unit->ready, &unit->stage, "fragment_warps", warp_token_format(), 1,
                    warps->size);

@@ -38,7 +38,7 @@ void warp_buffer_attach_filler(warp_buffer *buffer, board *b, const stage *fille
 void warp_buffer_attach_reader(warp_buffer *buffer, const stage *reader)
 {
     fifo_connect_credits(&buffer->places, reader);
-    fifo_connect(&buffer->shaded, reader);
+    fifo_connect_input(&buffer->shaded, reader);
 }
 
 warp_job *warp_buffer_reserve(warp_buffer *buffer, uint8_t slot, cycle now)

@@ -16,28 +16,20 @@ ALWAYS_INLINE int32_t max_i32(int32_t a, int32_t b)
     return a > b ? a : b;
 }
 
-/* An edge function at a pixel, with the tie rule folded in and the subpixel bits dropped. The pixel
- * is inside where this is not negative, and each pixel across or down adds exactly a or b. */
-ALWAYS_INLINE int64_t edge_at(const edge_functions *edges, int i, int32_t x, int32_t y)
-{
-    return (int64_t)edges->a[i] * x + (int64_t)edges->b[i] * y +
-           ((edges->c[i] - edges->excludes_ties[i]) >> SUBPIXEL_BITS);
-}
-
-/* edge_at for all three edges, clamped so that steps across a block stay exact in sign and fit in
- * 32 bits. The spare lane repeats the last edge, as it does in a and b. */
+/* The three edge functions at a pixel, with the tie rule folded in and the subpixel bits dropped:
+ * the pixel is inside where they are not negative, and each pixel across or down adds exactly a or
+ * b. They are clamped so that steps across a block keep their signs and fit in 32 bits. Doubles
+ * hold these integers exactly. The spare lane repeats the last edge, as it does in a and b. */
 ALWAYS_INLINE i32x4 edges_near(const edge_functions *edges, int32_t x, int32_t y)
 {
-    const int64_t limit = 1 << 30;
-    i32x4 values;
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        const int64_t value = edge_at(edges, i, x, y);
-        const int64_t capped = value > limit ? limit : value;
-        values[i] = (int32_t)(capped < -limit ? -limit : capped);
-    }
-    values[3] = values[2];
-    return values;
+#define AT_ORIGIN(i) (double)((edges->c[i] - edges->excludes_ties[i]) >> SUBPIXEL_BITS)
+    f64x4 values = {AT_ORIGIN(0), AT_ORIGIN(1), AT_ORIGIN(2), AT_ORIGIN(2)};
+#undef AT_ORIGIN
+    values = f64x4_exact_multiply_add(f64x4_from_ints(edges->a), f64x4_from_ints((i32x4){0} + x),
+                                      values);
+    values = f64x4_exact_multiply_add(f64x4_from_ints(edges->b), f64x4_from_ints((i32x4){0} + y),
+                                      values);
+    return __builtin_convertvector(f64x4_clamp(values, 0x1p30), i32x4);
 }
 
 /* From a tile's first pixel to the one of its pixels where each function is greatest. */

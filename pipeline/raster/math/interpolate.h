@@ -30,8 +30,8 @@ ALWAYS_INLINE quad_position locate_quad(const quad_group *group, size_t index)
 
 ALWAYS_INLINE f64x4 edge_at_quad(const edge_functions *edges, int i, quad_position at)
 {
-    const f64x4 a = __builtin_convertvector((i32x4){0} + edges->a[i], f64x4);
-    const f64x4 b = __builtin_convertvector((i32x4){0} + edges->b[i], f64x4);
+    const f64x4 a = f64x4_from_ints((i32x4){0} + edges->a[i]);
+    const f64x4 b = f64x4_from_ints((i32x4){0} + edges->b[i]);
     const double c = (double)edges->c[i];
     return f64x4_exact_multiply_add(a, at.x,
                                     f64x4_exact_multiply_add(b, at.y, (f64x4){c, c, c, c}));
