@@ -7,8 +7,9 @@ enum { TIE_PERCENT = 2 };
 static activity stage_activity(const stage *s, cycle end)
 {
     activity spent = {
-        .stalled =
-            stage_idle_cycles(s, STAGE_STALLED, end) + stage_idle_cycles(s, STAGE_WAITING, end),
+        .stalled = stage_idle_cycles(s, STAGE_STALLED, end) +
+                   stage_idle_cycles(s, STAGE_FETCHING, end) +
+                   stage_idle_cycles(s, STAGE_WAITING, end),
         .starved = stage_idle_cycles(s, STAGE_STARVED, end),
     };
     spent.busy = end - spent.stalled - spent.starved;

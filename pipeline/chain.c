@@ -54,7 +54,7 @@ static bool run_flows(chain *c, cycle horizon)
 static stage_state driver_step(void *self, cycle now)
 {
     chain *c = self;
-    if (c->dissolved)
+    if (now < c->next_run)
         return STAGE_STARVED;
     const fifo *source = c->flows[0]->in;
     const bool was_full = fifo_is_full(source);
@@ -65,7 +65,7 @@ static stage_state driver_step(void *self, cycle now)
     /* While tokens move it comes back by itself, so that they gather into batches. */
     set_alarms(c, (stage_alarm){c->driver.alarm.wheel, active ? 0 : c->driver.alarm.bit});
     if (active)
-        stage_wake_at(&c->driver, now, now + c->period);
+        stage_wake_at(&c->driver, now, c->next_run = now + c->period);
     return STAGE_STARVED;
 }
 
@@ -90,9 +90,9 @@ void chain_close(chain *c, gpu_clock *clock)
 
 void chain_dissolve(chain *c, cycle now)
 {
-    if (c->dissolved)
+    if (c->next_run == NEVER)
         return;
-    c->dissolved = true;
+    c->next_run = NEVER;
     for (uint32_t i = 0; i < c->count; i++) {
         flow *f = c->flows[i];
         fifo_connect_input(f->in, &f->stage);

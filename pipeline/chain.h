@@ -1,10 +1,12 @@
-/* A chain: consecutive flows that depend on nothing but their own two links, as the rasterizer's do.
+/* A chain: consecutive flows that depend on nothing but their own two links, as the rasterizer's
+ * do.
  *
- * Such a flow works in the first cycle in which it is free, its input has arrived and its output has
- * room, and the links' stamps give all three. So the host need not visit it in that very cycle: it
- * runs each flow over all the tokens whose cycles are known, which is much faster and gives the same
- * cycles. Between a frame's start and its end, the flows may be some cycles off the clock. Probes
- * need to see each cycle as it happens, so for them the chain is dissolved into ordinary stages. */
+ * Such a flow works in the first cycle in which it is free, its input has arrived and its output
+ * has room, and the links' stamps give all three. So the host need not visit it in that very cycle:
+ * it runs each flow over all the tokens whose cycles are known, which is much faster and gives the
+ * same cycles. Between a frame's start and its end, the flows may be some cycles off the clock.
+ * Probes need to see each cycle as it happens, so for them the chain is dissolved into ordinary
+ * stages. */
 #pragma once
 
 #include "pipeline/flow.h"
@@ -18,7 +20,7 @@ typedef struct chain {
     stage driver;
     uint32_t period;     /* the most cycles between two runs that the stages outside never notice */
     uint32_t unfinished; /* a bit for each flow that the horizon stopped */
-    bool dissolved;
+    cycle next_run;      /* NEVER once dissolved */
     uint32_t count;
     flow *flows[MAX_CHAIN_FLOWS];
     run_function runs[MAX_CHAIN_FLOWS];

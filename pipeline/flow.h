@@ -57,14 +57,6 @@ ALWAYS_INLINE void *push_tagged(fifo *out, const token_tag *tag, cycle now)
 
 void *push_marker(fifo *out, token_kind kind, uint8_t slot, cycle now);
 
-/* A consumer in a chain may have popped already, for a cycle still to come. */
-ALWAYS_INLINE stage_state flow_stall(flow *f)
-{
-    if (UNLIKELY(!fifo_is_full(&f->out)))
-        alarm_set(&f->stage.alarm, fifo_room_from(&f->out));
-    return STAGE_STALLED;
-}
-
 /* Whether the flow can work in this cycle. If not, `idle` says why. */
 ALWAYS_INLINE bool flow_can_work(flow *f, cycle now, stage_state *idle)
 {
@@ -72,8 +64,8 @@ ALWAYS_INLINE bool flow_can_work(flow *f, cycle now, stage_state *idle)
         *idle = stage_busy_until(&f->stage, now, f->free_at);
     else if (!fifo_has_token(f->in, now))
         *idle = STAGE_STARVED;
-    else if (!fifo_has_room(&f->out, now))
-        *idle = flow_stall(f);
+    else if (!fifo_await_room(&f->out, now))
+        *idle = STAGE_STALLED;
     else
         return true;
     return false;
@@ -110,6 +102,28 @@ ALWAYS_INLINE bool flow_take(flow *f, void *unit, cycle now, flow_function work)
 ALWAYS_INLINE stage_state flow_work(flow *f, void *unit, cycle now, flow_function work)
 {
     return flow_worked(f, flow_take(f, unit, now, work), now);
+}
+
+/* Says whether what a flow needs besides its two links is certain to be there in cycle `when`. */
+typedef bool (*flow_condition)(void *unit, const void *input, cycle when);
+
+/* flow_work on a data token, and on those after it for as long as the flow is certain to be busy in
+ * every cycle. That saves the host a step for each. */
+ALWAYS_INLINE stage_state flow_streak(flow *f, void *unit, cycle now, flow_function work,
+                                      flow_condition is_clear)
+{
+    fifo *in = f->in;
+    const cycle end = f->interval == 1 ? now + f->stage.longest_streak : now;
+    const token_tag *tag = fifo_head(in);
+    cycle time = now;
+    do {
+        if (work(unit, tag, time))
+            fifo_pop(in, time);
+        tag = fifo_head(in);
+    } while (++time < end && fifo_has_token(in, time) && fifo_has_room(&f->out, time) &&
+             tag->kind == TOKEN_DATA && is_clear(unit, tag, time));
+    f->free_at = time - 1 + f->interval;
+    return flow_worked(f, false, now);
 }
 
 ALWAYS_INLINE stage_state flow_step(flow *f, void *unit, cycle now, flow_function work)

@@ -105,6 +105,6 @@ fifo *attribute_loader_create(board *b, fifo *in, vertex_fetch_counters *count)
                (cache_shape){param.cache_kb, VERTEX_LINE_BYTES, CLIENT_vertex,
                              &count->attribute_hits, &count->attribute_misses},
                &unit->read_attributes.stage);
-    cache_connect(&unit->cache, unit->load_attributes.in, &unit->load_attributes.stage);
+    cache_connect(&unit->cache, &unit->load_attributes.stage);
     return ready;
 }

@@ -229,6 +229,32 @@ static stage_state release_block(primitive_assembly *unit, uint8_t slot, cycle n
     return flow_worked(f, false, now);
 }
 
+ALWAYS_INLINE bool has_vertices(const primitive_assembly *unit, const vertex_group *group,
+                                cycle when)
+{
+    return fifo_has_token(&unit->warps->shaded, when) || !group->fresh;
+}
+
+ALWAYS_INLINE bool block_has_room(const primitive_assembly *unit)
+{
+    return unit->next_float + unit->draw.varying_groups * 12 <= unit->block_end;
+}
+
+ALWAYS_INLINE bool can_assemble(void *self, const void *input, cycle when)
+{
+    return has_vertices(self, input, when) && block_has_room(self);
+}
+
+static stage_state pass_marker(primitive_assembly *unit, const token_tag *marker, cycle now)
+{
+    flow *f = &unit->assemble;
+    if (marker->kind == MARKER_BEGIN)
+        begin_draw(unit, &unit->work[marker->slot]);
+    flow_pass_marker(f, marker, now);
+    f->free_at = now + f->interval;
+    return flow_worked(f, true, now);
+}
+
 static stage_state assemble_step(void *self, cycle now)
 {
     primitive_assembly *unit = self;
@@ -237,18 +263,17 @@ static stage_state assemble_step(void *self, cycle now)
     if (!flow_can_work(f, now, &idle))
         return idle;
     const vertex_group *group = fifo_head(f->in);
-    if (UNLIKELY(group->tag.kind != TOKEN_DATA)) {
-        if (group->tag.kind == MARKER_BEGIN)
-            begin_draw(unit, &unit->work[group->tag.slot]);
-    } else if (group->fresh && !fifo_has_token(&unit->warps->shaded, now)) {
+    if (UNLIKELY(group->tag.kind != TOKEN_DATA))
+        return pass_marker(unit, &group->tag, now);
+    if (!has_vertices(unit, group, now))
         return STAGE_STARVED;
-    } else if (UNLIKELY(unit->next_float + unit->draw.varying_groups * 12 > unit->block_end)) {
+    if (UNLIKELY(!block_has_room(unit))) {
         if (unit->holds_block)
             return release_block(unit, group->tag.slot, now);
         if (!take_block(unit, now))
             return STAGE_STALLED;
     }
-    return flow_work(f, unit, now, assemble);
+    return flow_streak(f, unit, now, assemble, can_assemble);
 }
 
 fifo *primitive_assembly_create(board *b, fifo *in, warp_buffer *warps,

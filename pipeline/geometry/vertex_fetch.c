@@ -162,8 +162,10 @@ ALWAYS_INLINE void match_index(vertex_fetch *unit, uint32_t index, vertex_group 
 }
 
 /* Returns whether the run is used up. */
-ALWAYS_INLINE bool match_group(vertex_fetch *unit, const index_run *run, cycle now)
+ALWAYS_INLINE bool match_group(void *self, const void *input, cycle now)
 {
+    vertex_fetch *unit = self;
+    const index_run *run = input;
     if (UNLIKELY(unit->indices_matched == 0))
         load_run(unit, run);
     const uint32_t *indices = &unit->run[unit->indices_matched];
@@ -184,6 +186,13 @@ ALWAYS_INLINE bool match_group(vertex_fetch *unit, const index_run *run, cycle n
     return count == left;
 }
 
+ALWAYS_INLINE bool can_match(void *self, const void *input, cycle when)
+{
+    vertex_fetch *unit = self;
+    return cache_has_served(&unit->index_cache, ((const index_run *)input)->ticket) &&
+           (unit->open || warp_buffer_has_room(unit->warps, when));
+}
+
 static stage_state match_indices_step(void *self, cycle now)
 {
     vertex_fetch *unit = self;
@@ -192,12 +201,10 @@ static stage_state match_indices_step(void *self, cycle now)
     if (!cache_gate_is_open(&unit->index_cache, f, now, &idle))
         return idle;
     const index_run *run = fifo_head(f->in);
-    const bool is_data = run->tag.kind == TOKEN_DATA;
-    if (is_data && !unit->open && !warp_buffer_has_room(unit->warps, now))
-        return STAGE_STALLED;
+    if (LIKELY(run->tag.kind == TOKEN_DATA))
+        return can_match(unit, run, now) ? flow_streak(f, unit, now, match_group, can_match)
+                                         : STAGE_STALLED;
     f->free_at = now + f->interval;
-    if (LIKELY(is_data))
-        return flow_worked(f, match_group(unit, run, now), now);
     pass_marker(unit, &run->tag, now);
     return flow_worked(f, true, now);
 }
@@ -216,7 +223,7 @@ fifo *vertex_fetch_create(board *b, fifo *in, warp_buffer *warps)
                (cache_shape){INDEX_CACHE_KB, VERTEX_LINE_BYTES, CLIENT_index,
                              &unit->count.index_hits, &unit->count.index_misses},
                &unit->read_indices.stage);
-    cache_connect(&unit->index_cache, unit->match_indices.in, &unit->match_indices.stage);
+    cache_connect(&unit->index_cache, &unit->match_indices.stage);
     warp_buffer_attach_filler(warps, b, &unit->match_indices.stage);
     clock_add_link(b->clock, &unit->indexed_warps, &unit->match_indices.stage, "indexed_warps",
                    warp_token_format(), 1, warps->size);

@@ -6,6 +6,8 @@
 
 #include "pipeline/kernel/allocate.h"
 
+enum { LONGEST_STREAK = 256 };
+
 struct allocation {
     struct allocation *next;
     _Alignas(64) char memory[];
@@ -54,6 +56,7 @@ void clock_add_stage(gpu_clock *clock, stage *s, const char *name, step_function
         .step = step,
         .unit = unit,
         .state = STAGE_STARVED,
+        .longest_streak = LONGEST_STREAK,
         .unit_index = clock->unit_count - 1,
         .alarm = {clock->wheels[index / STAGES_PER_WHEEL].alarms, 1ULL << index % STAGES_PER_WHEEL},
         .name = name,
@@ -103,6 +106,8 @@ void clock_add_probe(gpu_clock *clock, probe *p)
 {
     p->next = clock->probes;
     clock->probes = p;
+    for (uint32_t i = 0; i < clock->stage_count; i++)
+        clock->stages[i]->longest_streak = 1;
 }
 
 ALWAYS_INLINE void step_stages(stage_wheel *wheel, stage *const *stages, uint64_t awake, cycle now)
@@ -116,8 +121,8 @@ ALWAYS_INLINE void step_stages(stage_wheel *wheel, stage *const *stages, uint64_
         const uint64_t bit = awake & -awake;
         s->state = state % STAGE_STATES;
         s->since = now + state / STAGE_STATES;
-        engaged |= bit & -(uint64_t)(state % STAGE_STATES != STAGE_STARVED);
-        again |= bit & -(uint64_t)(state == STAGE_BUSY);
+        engaged |= bit * (state & 1);
+        again = state == STAGE_BUSY ? again | bit : again;
     }
     wheel->engaged = engaged;
     wheel->alarms[(now + 1) % WHEEL_CYCLES] |= again;

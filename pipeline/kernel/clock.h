@@ -17,8 +17,8 @@ typedef struct {
 typedef struct {
 
     uint64_t alarms[WHEEL_CYCLES];
-    uint64_t inputs[WHEEL_CYCLES]; /* arrivals that wake only a starved stage */
-    uint64_t engaged;              /* the stages that are not starved */
+    uint64_t inputs[WHEEL_CYCLES]; /* arrivals, which wake no engaged stage */
+    uint64_t engaged;              /* the stages in an odd state */
 } stage_wheel;
 
 typedef struct gpu_clock gpu_clock;

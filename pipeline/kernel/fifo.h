@@ -56,6 +56,17 @@ ALWAYS_INLINE bool fifo_has_room(const fifo *f, cycle now)
     return fifo_room_from(f) <= now;
 }
 
+/* fifo_has_room, for a producer that will sleep without it. A consumer that works ahead of the
+ * clock may have popped already, for a cycle still to come. */
+ALWAYS_INLINE bool fifo_await_room(const fifo *f, cycle now)
+{
+    if (fifo_has_room(f, now))
+        return true;
+    if (f->tail->stamp & SLOT_FREE)
+        alarm_set(&f->on_room, fifo_room_from(f));
+    return false;
+}
+
 /* These two count tokens in flight, and depend on which end has stepped. */
 ALWAYS_INLINE bool fifo_is_empty(const fifo *f)
 {

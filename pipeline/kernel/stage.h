@@ -10,12 +10,14 @@ typedef uint64_t cycle;
 #define NEVER UINT64_MAX
 
 typedef enum {
-    /* The stage is in this state from this cycle until something wakes it. */
-    STAGE_STARVED,  /* nothing to do */
-    STAGE_STALLED,  /* no room downstream, or a result is not ready */
-    STAGE_WAITING,  /* stalled on memory, with nothing left to hide the wait */
-    STAGE_OCCUPIED, /* busy with work that takes several cycles */
-    STAGE_STATES,
+    /* The stage is in this state from this cycle until something wakes it. In the odd ones, more
+     * tokens at its input are no news. */
+    STAGE_STARVED = 0,  /* nothing to do */
+    STAGE_STALLED = 1,  /* no room downstream, or a result is not ready */
+    STAGE_FETCHING = 2, /* stalled on memory, while its queue hides the wait */
+    STAGE_OCCUPIED = 3, /* busy with work that takes several cycles */
+    STAGE_WAITING = 5,  /* stalled on memory, with its queue full */
+    STAGE_STATES = 8,
     /* It is busy in this cycle, and can tell what the next holds. That saves a step. */
     STAGE_BUSY_THEN_STARVED = STAGE_STATES | STAGE_STARVED,
     STAGE_BUSY_THEN_STALLED = STAGE_STATES | STAGE_STALLED,
@@ -40,6 +42,7 @@ typedef struct {
     void *unit;
     cycle since; /* `state` holds from here on; the stage was busy just before */
     uint32_t state;
+    uint32_t longest_streak; /* cycles of certain work that one step may do; 1 under a probe */
     uint32_t unit_index;
     uint64_t cycles[STAGE_STATES]; /* before `since`; busy cycles are the rest */
     stage_alarm alarm;
@@ -72,7 +75,7 @@ static inline stage_state stage_state_in(const stage *s, cycle now)
     return s->since > now ? STAGE_OCCUPIED : (stage_state)s->state;
 }
 
-/* How many of the cycles before `end` the stage spent starved, stalled or waiting. */
+/* How many of the cycles before `end` the stage spent in a state that is not busy. */
 static inline uint64_t stage_idle_cycles(const stage *s, stage_state state, cycle end)
 {
     return s->cycles[state] + (s->state == state ? end - s->since : 0);

@@ -103,10 +103,8 @@ void cache_enter_epoch(cache *c, uint64_t epoch);
 
 /* ---- The second stage. ---- */
 
-/* Every arrival in the queue wakes the stage, as the last one can change its cache_wait_state. */
-static inline void cache_connect(cache *c, fifo *queue, const stage *second)
+static inline void cache_connect(cache *c, const stage *second)
 {
-    fifo_connect(queue, second);
     fifo_connect(&c->link.replies, second);
 }
 
@@ -128,7 +126,7 @@ ALWAYS_INLINE bool cache_has_served(const cache *c, cache_ticket ticket)
  * holds nobody else up. */
 ALWAYS_INLINE stage_state cache_wait_state(const fifo *queue, cycle now)
 {
-    return fifo_is_backed_up(queue, now) ? STAGE_WAITING : STAGE_STALLED;
+    return fifo_is_backed_up(queue, now) ? STAGE_WAITING : STAGE_FETCHING;
 }
 
 #define TICKETED_TOKEN_FIELDS(F, A) \

@@ -14,7 +14,8 @@ typedef struct {
     work_item *work;
     fifo *retirements;
     /* Sequence numbers. */
-    uint64_t retired, last_clear, last_late;
+    uint64_t retired, last_clear;
+    uint64_t last_hazard; /* a clear or a late test */
     early_z_params param;
     early_z_counters count;
     uint64_t last_late_on_tile[LATE_MAP_TILES][LATE_MAP_TILES];
@@ -25,10 +26,12 @@ ALWAYS_INLINE uint64_t *late_record(early_z *unit, const quad_group *group)
     return &unit->last_late_on_tile[group->tile_y % LATE_MAP_TILES][group->tile_x % LATE_MAP_TILES];
 }
 
-ALWAYS_INLINE bool must_wait(early_z *unit, const quad_group *group)
+ALWAYS_INLINE bool must_wait(early_z *unit, const fragment_bundle *in)
 {
-    return unit->last_clear > unit->retired ||
-           (unit->last_late > unit->retired && *late_record(unit, group) > unit->retired);
+    if (LIKELY(unit->last_hazard <= unit->retired))
+        return false;
+    return unit->work[in->tag.slot].depth_stage == DEPTH_EARLY &&
+           later(unit->last_clear, *late_record(unit, &in->group)) > unit->retired;
 }
 
 /* Tests quads `i` and `i` + 1, and leaves in their masks the pixels that pass. */
@@ -111,8 +114,27 @@ __attribute__((cold)) static bool pass_marker(early_z *unit, const token_tag *ma
     if (flushes)
         out->ticket = cache_fence(&unit->cache, now);
     if (work->kind == WORK_CLEAR && work->depth)
-        unit->last_clear = work->sequence;
+        unit->last_hazard = unit->last_clear = work->sequence;
     return true;
+}
+
+ALWAYS_INLINE bool test(void *self, const void *input, cycle now)
+{
+    early_z *unit = self;
+    const fragment_bundle *in = input;
+    work_item *work = &unit->work[in->tag.slot];
+    tested_bundle *out = send_on(unit, in, now);
+    if (work->depth_stage == DEPTH_EARLY)
+        test_quads(unit, work, in, out, now);
+    else if (work->depth_stage == DEPTH_LATE)
+        unit->last_hazard = *late_record(unit, &in->group) = work->sequence;
+    return true;
+}
+
+ALWAYS_INLINE bool can_test(void *self, const void *input, cycle when)
+{
+    early_z *unit = self;
+    return cache_is_ready(&unit->cache, when) && !must_wait(unit, input);
 }
 
 static stage_state test_step(void *self, cycle now)
@@ -130,16 +152,7 @@ static stage_state test_step(void *self, cycle now)
     if (UNLIKELY(in->tag.kind != TOKEN_DATA))
         return flow_worked(f, pass_marker(unit, &in->tag, now), now);
 
-    work_item *work = &unit->work[in->tag.slot];
-    if (work->depth_stage == DEPTH_EARLY && UNLIKELY(must_wait(unit, &in->group)))
-        return STAGE_STALLED;
-    tested_bundle *out = send_on(unit, in, now);
-    if (work->depth_stage == DEPTH_EARLY)
-        test_quads(unit, work, in, out, now);
-    else if (work->depth_stage == DEPTH_LATE)
-        unit->last_late = *late_record(unit, &in->group) = work->sequence;
-    f->free_at = now + f->interval;
-    return flow_worked(f, true, now);
+    return must_wait(unit, in) ? STAGE_STALLED : flow_streak(f, unit, now, test, can_test);
 }
 
 tested_output early_z_create(board *b, fifo *in, fifo *retirements)

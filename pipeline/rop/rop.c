@@ -193,11 +193,11 @@ fifo *rop_create(board *b, int number, fifo *in)
                (cache_shape){unit->param.color_cache_kb, TILE_BYTES, CLIENT_color,
                              &count->color_hits, &count->color_misses},
                &unit->operate.stage);
-    cache_connect(&unit->color_cache, unit->commit.in, &unit->commit.stage);
+    cache_connect(&unit->color_cache, &unit->commit.stage);
     cache_init(&unit->depth_cache, b,
                (cache_shape){unit->param.depth_cache_kb, TILE_BYTES, CLIENT_depth,
                              &count->depth_hits, &count->depth_misses},
                &unit->operate.stage);
-    cache_connect(&unit->depth_cache, unit->commit.in, &unit->commit.stage);
+    cache_connect(&unit->depth_cache, &unit->commit.stage);
     return finished;
 }

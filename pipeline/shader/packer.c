@@ -8,7 +8,7 @@ typedef struct {
     cache *depth_cache;
     warp_buffer *warps;
     warp_job *open;
-    cycle deadline;
+    cycle deadline, free_at;
     uint32_t last_tile; /* of the open warp's last quad */
     uint32_t next_quad; /* of the bundle at the head of the input */
     work_item *work;
@@ -18,13 +18,10 @@ typedef struct {
     fifo ready;
 } packer;
 
-ALWAYS_INLINE bool open_warp(packer *unit, uint8_t slot, cycle now)
+ALWAYS_INLINE void open_warp(packer *unit, uint8_t slot, cycle now)
 {
-    if (!warp_buffer_has_room(unit->warps, now))
-        return false;
     unit->open = warp_buffer_reserve(unit->warps, slot, now);
     unit->deadline = now + unit->param.timeout;
-    return true;
 }
 
 ALWAYS_INLINE void send_warp(packer *unit, cycle now)
@@ -84,8 +81,10 @@ ALWAYS_INLINE bool pack_bundle(packer *unit, const tested_bundle *in, bool just_
         const uint32_t width = unit->open->warp.width;
         const uint32_t left = in->group.count - unit->next_quad;
         send_warp(unit, now);
-        if (left && !just_opened && 4 * left < width && open_warp(unit, in->tag.slot, now))
+        if (left && !just_opened && 4 * left < width && warp_buffer_has_room(unit->warps, now)) {
+            open_warp(unit, in->tag.slot, now);
             pack_quads(unit, in);
+        }
     }
     if (unit->next_quad < in->group.count)
         return false;
@@ -118,35 +117,67 @@ static void add_marker(packer *unit, token_kind kind, cycle now)
     if (kind == MARKER_END) {
         unit->open->ends_work = true;
         send_warp(unit, now);
-    } else if (++unit->open->releases > 1 && now >= unit->deadline) {
+    } else if (kind == MARKER_RELEASE && ++unit->open->releases > 1 && now >= unit->deadline) {
         time_out(unit, now);
     }
+}
+
+ALWAYS_INLINE bool needs_warp(const packer *unit, const tested_bundle *in)
+{
+    return !unit->open && in->tag.kind != MARKER_BEGIN && !in->tag.dead;
+}
+
+/* One cycle's work on the oldest input. There is room for a warp if it needs one. */
+ALWAYS_INLINE void pack(packer *unit, cycle now)
+{
+    const tested_bundle *in = fifo_head(unit->in);
+    const bool opens = needs_warp(unit, in);
+    if (opens)
+        open_warp(unit, in->tag.slot, now);
+    if (UNLIKELY(in->tag.kind != TOKEN_DATA))
+        add_marker(unit, in->tag.kind, now);
+    else if (!in->tag.dead && !pack_bundle(unit, in, opens, now))
+        return;
+    fifo_pop(unit->in, now);
+}
+
+ALWAYS_INLINE bool fits_open_warp(const packer *unit, const tested_bundle *in)
+{
+    return unit->open &&
+           unit->open->warp.lane_count + 4 * in->group.count <= unit->open->warp.width;
+}
+
+/* Whether what `pack` does in cycle `when` is certain already. */
+ALWAYS_INLINE bool can_pack(const packer *unit, cycle when)
+{
+    const tested_bundle *in = fifo_head(unit->in);
+    return fifo_has_token(unit->in, when) && cache_has_served(unit->depth_cache, in->ticket) &&
+           (fifo_has_room(&unit->warps->places, when) || fits_open_warp(unit, in));
 }
 
 static stage_state packer_step(void *self, cycle now)
 {
     packer *unit = self;
     cache_receive(unit->depth_cache, now);
+    if (now < unit->free_at)
+        return STAGE_OCCUPIED;
     if (!fifo_has_token(unit->in, now))
         return wait_for_quads(unit, STAGE_STARVED, now);
     const tested_bundle *in = fifo_head(unit->in);
     if (!cache_has_served(unit->depth_cache, in->ticket))
         return wait_for_quads(unit, cache_wait_state(unit->in, now), now);
-    const token_kind kind = in->tag.kind;
-    if (kind != MARKER_BEGIN && !in->tag.dead) {
-        const bool needs_warp = !unit->open;
-        if (needs_warp && !open_warp(unit, in->tag.slot, now))
-            return STAGE_STALLED;
-        if (UNLIKELY(kind != TOKEN_DATA))
-            add_marker(unit, kind, now);
-        else if (!pack_bundle(unit, in, needs_warp, now))
-            return STAGE_BUSY;
-    }
-    fifo_pop(unit->in, now);
-    if (fifo_has_token(unit->in, now + 1))
-        return STAGE_BUSY;
+    if (needs_warp(unit, in) && !warp_buffer_has_room(unit->warps, now))
+        return STAGE_STALLED;
+
+    const cycle end = now + unit->stage.longest_streak;
+    cycle time = now;
+    do
+        pack(unit, time);
+    while (++time < end && can_pack(unit, time));
+    if (time > now + 1 || fifo_has_token(unit->in, time))
+        return stage_busy_until(&unit->stage, now, unit->free_at = time);
     if (unit->open)
-        stage_wake_at(&unit->stage, now, unit->deadline > now ? unit->deadline : now + 1);
+        stage_wake_at(&unit->stage, now, later(unit->deadline, time));
     return STAGE_BUSY_THEN_STARVED;
 }
 
@@ -157,9 +188,9 @@ void packer_create(board *b, tested_output in, warp_buffer *warps, const float *
     unit->warps = warps;
     unit->attributes = attributes;
     clock_add_stage(b->clock, &unit->stage, "pack", packer_step, unit);
-    unit->in = in.bundles;
+    unit->in = fifo_connect_input(in.bundles, &unit->stage);
     unit->depth_cache = in.cache;
-    cache_connect(in.cache, in.bundles, &unit->stage);
+    cache_connect(in.cache, &unit->stage);
     warp_buffer_attach_filler(warps, b, &unit->stage);
     clock_add_link(b->clock, &unit->ready, &unit->stage, "fragment_warps", warp_token_format(), 1,
                    warps->size);

@@ -57,7 +57,7 @@ void warp_buffer_attach_reader(warp_buffer *buffer, const stage *reader);
 
 ALWAYS_INLINE bool warp_buffer_has_room(const warp_buffer *buffer, cycle now)
 {
-    return fifo_has_room(&buffer->places, now);
+    return fifo_await_room(&buffer->places, now);
 }
 
 /* The next place, with no lanes. */

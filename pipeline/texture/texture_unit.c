@@ -122,6 +122,6 @@ fifo *texture_unit_create(board *b, int number, fifo *requests)
                (cache_shape){unit->param.cache_kb, TEXTURE_LINE_BYTES, CLIENT_texture,
                              &unit->count.cache_hits, &unit->count.cache_misses},
                &unit->look_up.stage);
-    cache_connect(&unit->cache, unit->filter.in, &unit->filter.stage);
+    cache_connect(&unit->cache, &unit->filter.stage);
     return replies;
 }

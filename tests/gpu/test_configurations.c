@@ -89,9 +89,11 @@ static void assert_same_timing(const rig *a, const rig *b, uint32_t seed)
     for (uint32_t i = 0; i < clock->stage_count; i++) {
         const stage *s = clock->stages[i];
         const stage *twin = same_stage(gpu_get_clock(b->gpu), s);
-        for (stage_state state = STAGE_STARVED; state <= STAGE_WAITING; state++)
-            cr_assert_eq(stage_idle_cycles(s, state, clock->now),
-                         stage_idle_cycles(twin, state, clock->now), "configuration %u: %s.%s",
+        static const stage_state idle[] = {STAGE_STARVED, STAGE_STALLED, STAGE_FETCHING,
+                                           STAGE_WAITING};
+        for (size_t j = 0; j < G_N_ELEMENTS(idle); j++)
+            cr_assert_eq(stage_idle_cycles(s, idle[j], clock->now),
+                         stage_idle_cycles(twin, idle[j], clock->now), "configuration %u: %s.%s",
                          seed, clock->units[s->unit_index].name, s->name);
     }
     for (size_t i = 0; i < gpu_unit_count(a->gpu); i++) {
