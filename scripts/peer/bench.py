@@ -20,7 +20,7 @@ from peer.assets import Folder
 from peer.pictures import compare
 from peer.renderer import Renderer
 from peer.scene_file import Unsupported
-from peer.workloads import WORKLOADS
+from peer.workloads import STANDARD, WORKLOADS
 
 LEAST_AGREEMENT = 0.99
 ROW = "{:<20}{:>12}{:>12}{:>8}{:>14}{:>11}{:>9}{:>9}"
@@ -99,8 +99,9 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__,
                                      epilog=f"workloads:\n{listing}",
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("inputs", nargs="*", metavar="WORKLOAD|FILE", default=list(WORKLOADS),
-                        help="workloads, or scenes and models of your own (default: all workloads)")
+    parser.add_argument("inputs", nargs="*", metavar="WORKLOAD|FILE",
+                        default=[workload.__name__ for workload in STANDARD],
+                        help="workloads, or scenes and models of your own (default: the first six)")
     parser.add_argument("--frames", type=positive, default=8, metavar="N",
                         help="frames to time (default: %(default)s)")
     parser.add_argument("--repeats", type=positive, default=3, metavar="N",

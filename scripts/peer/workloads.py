@@ -62,5 +62,29 @@ def small_draws(folder: Folder) -> Keys:
     return {"camera": {"eye": [0, 0, 21]}, "draws": draws}
 
 
-WORKLOADS = {workload.__name__: workload for workload in (
-    flat_fill, blended_texture, lit_textured_mesh, pixel_triangles, large_model, small_draws)}
+def bilinear_blend(folder: Folder) -> Keys:
+    """Two screens of magnified bilinear texture, alpha blended."""
+    return {"camera": "none", "draws": [
+        {"mesh": folder.mesh(square, 1, 1), "shading": "unlit", "texture": folder.texture(512),
+         "filter": "bilinear", "blend": "alpha", "depth_test": "none"} for _ in range(2)]}
+
+
+def unlit_triangles(folder: Folder) -> Keys:
+    """pixel_triangles without its light."""
+    scene = pixel_triangles(folder)
+    scene["draws"][0]["shading"] = "unlit"
+    return scene
+
+
+def gouraud_model(folder: Folder) -> Keys:
+    """large_model, lit per vertex."""
+    scene = large_model(folder)
+    scene["draws"][0]["shading"] = "gouraud"
+    return scene
+
+
+STANDARD = (flat_fill, blended_texture, lit_textured_mesh, pixel_triangles, large_model,
+            small_draws)
+# With less shading to do, softpipe gains more than Rastrum does.
+PLAIN = (bilinear_blend, unlit_triangles, gouraud_model)
+WORKLOADS = {workload.__name__: workload for workload in STANDARD + PLAIN}

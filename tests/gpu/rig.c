@@ -26,7 +26,9 @@ gpu_config rig_config(const char *settings)
 static void keep_draw(void *context, const char *label, const work_statistics *draw)
 {
     (void)label;
-    ((rig *)context)->draw = *draw;
+    rig *r = context;
+    r->draw = *draw;
+    r->draws_hash = r->draws_hash * 31 + (uint32_t)draw->cycles + g_str_hash(draw->bottleneck);
 }
 
 static void keep_frame(void *context, const work_statistics *frame)
@@ -207,4 +209,11 @@ uint64_t rig_counter(const rig *r, const char *unit, const char *counter)
     }
     cr_assert_fail("no counter %s.%s", unit, counter);
     return 0;
+}
+
+void rig_observe_nothing(void *context, struct gpu_clock *clock, uint64_t now)
+{
+    (void)context;
+    (void)clock;
+    (void)now;
 }

@@ -18,6 +18,7 @@ typedef struct {
     float constants[2][4]; /* of the fragment shader */
     resource_id last_id;
     work_statistics draw;  /* the last to retire */
+    uint32_t draws_hash;   /* of every draw's cycles and bottleneck */
     work_statistics frame; /* the last to end */
     uint32_t *pixels;      /* of that frame */
 } rig;
@@ -66,3 +67,6 @@ void rig_wild_positions(rig_vertex *vertices, size_t count);
 
 uint32_t rig_pixel(const rig *r, uint32_t x, uint32_t y);
 uint64_t rig_counter(const rig *r, const char *unit, const char *counter);
+
+/* For a probe that only makes the clock step every stage cycle by cycle. */
+void rig_observe_nothing(void *context, struct gpu_clock *clock, uint64_t now);

@@ -190,18 +190,12 @@ static stage_state never_work(void *unit, cycle now)
     return STAGE_STALLED;
 }
 
-static void ignore(void *context, gpu_clock *clock, cycle now)
-{
-    (void)context;
-    (void)clock;
-    (void)now;
-}
-
 Test(commands, a_broken_unit_is_reported_as_a_deadlock)
 {
     g_autoptr(rig) r = rig_create("", SIDE, SIDE);
     gpu_clock *clock = gpu_get_clock(r->gpu);
-    clock_add_probe(clock, &(probe){.observe = ignore}); /* so that the culler is stepped */
+    clock_add_probe(clock,
+                    &(probe){.observe = rig_observe_nothing}); /* so that the culler is stepped */
     for (uint32_t i = 0; i < clock->stage_count; i++)
         if (g_str_equal(clock->stages[i]->name, "cull"))
             clock->stages[i]->step = never_work;

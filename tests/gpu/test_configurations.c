@@ -86,6 +86,7 @@ static void assert_same_timing(const rig *a, const rig *b, uint32_t seed)
 {
     const gpu_clock *clock = gpu_get_clock(a->gpu);
     cr_assert_eq(a->frame.cycles, b->frame.cycles, "configuration %u", seed);
+
     for (uint32_t i = 0; i < clock->stage_count; i++) {
         const stage *s = clock->stages[i];
         const stage *twin = same_stage(gpu_get_clock(b->gpu), s);
@@ -115,6 +116,24 @@ Test(configurations, stepping_every_stage_in_every_cycle_in_any_order_changes_no
         g_autoptr(rig) awake = play(&config, seed, &shuffler);
         cr_assert(same_picture(asleep, awake));
         assert_same_timing(asleep, awake, seed);
+    }
+}
+
+/* The probe comes before the first frame, or between the two. */
+Test(configurations, working_ahead_of_the_clock_gives_the_cycles_that_a_probe_sees)
+{
+    for (uint32_t seed = 0; seed < 24; seed++) {
+        const gpu_config config = seed < 4 ? config_default() : random_config(seed, seed % 3);
+        probe watcher = {.observe = rig_observe_nothing};
+        g_autoptr(rig) ahead = play(&config, seed, NULL);
+        g_autoptr(rig) watched = play(&config, seed, seed % 2 ? &watcher : NULL);
+        if (seed % 2 == 0)
+            clock_add_probe(gpu_get_clock(watched->gpu), &watcher);
+        medley_play(ahead, seed + 1);
+        medley_play(watched, seed + 1);
+        cr_assert(same_picture(ahead, watched));
+        assert_same_timing(ahead, watched, seed);
+        cr_assert_eq(ahead->draws_hash, watched->draws_hash, "configuration %u", seed);
     }
 }
 
