@@ -44,14 +44,13 @@ typedef struct {
     uint32_t next_float, block_end; /* in the block being filled; equal if there is none */
     bool holds_block;
 
-    f32x4 *cells;
     uint32_t next_resting;
-    uint16_t resting[RESTING_CELLS];
+    f32x4 *resting[RESTING_CELLS];
     uint32_t warp_size;
     primitive_assembly_params param;
     primitive_assembly_counters count;
     assembly_state draw;
-    uint16_t cell_of[FIRST_VERTEX_ENTRY + 1];
+    f32x4 *cell_of[FIRST_VERTEX_ENTRY + 1];
 } primitive_assembly;
 
 ALWAYS_INLINE f32x4 clamp_point_sizes(f32x4 sizes)
@@ -76,11 +75,6 @@ static void begin_draw(primitive_assembly *unit, work_item *work)
     unit->seen = unit->primitives = 0;
 }
 
-ALWAYS_INLINE f32x4 *cell_at(const primitive_assembly *unit, uint32_t entry)
-{
-    return unit->cells + (size_t)unit->cell_of[entry] * unit->draw.groups;
-}
-
 ALWAYS_INLINE f32x4 gather_group(const float *lane, const uint32_t *rows)
 {
     return (f32x4){lane[rows[0]], lane[rows[1]], lane[rows[2]], lane[rows[3]]};
@@ -88,10 +82,10 @@ ALWAYS_INLINE f32x4 gather_group(const float *lane, const uint32_t *rows)
 
 ALWAYS_INLINE void take_shaded_vertex(primitive_assembly *unit, uint32_t entry, cycle now)
 {
-    uint16_t *resting = &unit->resting[unit->next_resting++ % RESTING_CELLS];
-    const uint16_t rested = *resting;
+    f32x4 **resting = &unit->resting[unit->next_resting++ % RESTING_CELLS];
+    f32x4 *cell = *resting;
     *resting = unit->cell_of[entry];
-    unit->cell_of[entry] = rested;
+    unit->cell_of[entry] = cell;
 
     if (UNLIKELY(unit->next_lane == unit->lanes_end)) {
         const warp *w = &job_at_head(unit->jobs, &unit->warps->shaded)->warp;
@@ -99,7 +93,7 @@ ALWAYS_INLINE void take_shaded_vertex(primitive_assembly *unit, uint32_t entry, 
         unit->lanes_end = w->registers + w->lane_count;
     }
     const float *lane = unit->next_lane++;
-    f32x4 *cell = cell_at(unit, entry);
+
     const size_t groups = unit->draw.groups;
     cell[0] = canonical_f32x4(gather_group(lane, unit->draw.rows));
     for (size_t i = 1; i < groups; i++)
@@ -156,7 +150,7 @@ typedef struct {
 static corners join(primitive_assembly *unit, vertex newest)
 {
     const assembly_state *draw = &unit->draw;
-    f32x4 *hub = cell_at(unit, FIRST_VERTEX_ENTRY);
+    f32x4 *hub = unit->cell_of[FIRST_VERTEX_ENTRY];
     if (unit->seen == 0 &&
         (draw->topology == TOPOLOGY_TRIANGLE_FAN || draw->topology == TOPOLOGY_LINE_LOOP))
         memcpy(hub, newest, draw->groups * sizeof(f32x4));
@@ -184,7 +178,7 @@ ALWAYS_INLINE vertex vertex_of(primitive_assembly *unit, const vertex_group *gro
 {
     if (group->fresh >> i & 1)
         take_shaded_vertex(unit, group->entries[i], now);
-    return cell_at(unit, group->entries[i]);
+    return unit->cell_of[group->entries[i]];
 }
 
 /* A group of three is a whole triangle of a list. No group completes more than one primitive. */
@@ -203,7 +197,7 @@ ALWAYS_INLINE bool assemble(void *self, const void *input, cycle now)
             found = joined.a ? joined : found;
         }
     }
-    if (found.a)
+    if (found.a && found.b && found.c)
         emit(unit, group->tag, found.a, found.b, found.c, now);
     return true;
 }
@@ -276,6 +270,19 @@ static stage_state assemble_step(void *self, cycle now)
     return flow_streak(f, unit, now, assemble, can_assemble);
 }
 
+/* Entry 0 has a cell even if the cache has no entries. */
+static void make_cells(primitive_assembly *unit, board *b)
+{
+    const uint32_t entries = BOARD_PARAMS(b, vertex_fetch).cache_entries;
+    f32x4(*cell)[MAX_VERTEX_GROUPS] =
+        clock_allocate(b->clock, RESTING_CELLS + entries + 2, sizeof *cell);
+    for (uint32_t i = 0; i < RESTING_CELLS; i++)
+        unit->resting[i] = *cell++;
+    unit->cell_of[FIRST_VERTEX_ENTRY] = *cell++;
+    for (uint32_t i = 0; i == 0 || i < entries; i++)
+        unit->cell_of[i] = *cell++;
+}
+
 fifo *primitive_assembly_create(board *b, fifo *in, warp_buffer *warps,
                                 attribute_buffer *attributes)
 {
@@ -288,13 +295,7 @@ fifo *primitive_assembly_create(board *b, fifo *in, warp_buffer *warps,
     unit->block_floats = unit->param.attribute_kb * 1024 / sizeof(float) / ATTRIBUTE_BLOCKS;
     attributes->varyings = clock_allocate(b->clock, unit->param.attribute_kb, 1024);
 
-    uint16_t cells = 0;
-    for (uint32_t i = 0; i < RESTING_CELLS; i++)
-        unit->resting[i] = cells++;
-    unit->cell_of[FIRST_VERTEX_ENTRY] = cells++;
-    for (uint32_t i = 0; i == 0 || i < BOARD_PARAMS(b, vertex_fetch).cache_entries; i++)
-        unit->cell_of[i] = cells++;
-    unit->cells = clock_allocate(b->clock, cells, sizeof(f32x4[MAX_VERTEX_GROUPS]));
+    make_cells(unit, b);
 
     fifo *out = ADD_FLOW(b, assemble, in, clip_primitive, TIMING_OF(unit->param));
     warp_buffer_attach_reader(warps, &unit->assemble.stage);

@@ -126,12 +126,27 @@ static void pass_marker(vertex_fetch *unit, const token_tag *marker, cycle now)
     }
 }
 
+ALWAYS_INLINE void widen_indices(uint32_t *to, const uint8_t *data, uint32_t bytes,
+                                 const index_run *run)
+{
+    const uint8_t *from = data + (size_t)run->first * bytes;
+    for (uint32_t i = 0, count = run->count; i < count; i++)
+        to[i] = index_at(from, bytes, i);
+}
+
 static void load_run(vertex_fetch *unit, const index_run *run)
 {
-    const index_stream indices = unit->work[run->tag.slot].indices;
-    for (uint32_t i = 0; i < run->count; i++)
-        unit->run[i] =
-            indices.data ? index_at(indices.data, indices.bytes, run->first + i) : run->first + i;
+    const index_stream *indices = &unit->work[run->tag.slot].indices;
+    if (indices->bytes == 4)
+        memcpy(unit->run, (const uint32_t *)indices->data + run->first,
+               run->count * sizeof(uint32_t));
+    else if (indices->bytes == 2)
+        widen_indices(unit->run, indices->data, 2, run);
+    else if (indices->bytes == 1)
+        widen_indices(unit->run, indices->data, 1, run);
+    else
+        for (uint32_t i = 0; i < RUN_INDICES; i++)
+            unit->run[i] = run->first + i;
 }
 
 static void follow_primitives(vertex_fetch *unit)

@@ -22,6 +22,7 @@ typedef float f32x8 VECTOR(float, 8);
 typedef double f64x4 VECTOR(double, 4);
 typedef int32_t i32x4 VECTOR(int32_t, 4);
 typedef int32_t i32x8 VECTOR(int32_t, 8);
+typedef int64_t i64x4 VECTOR(int64_t, 4);
 typedef uint32_t u32x4 VECTOR(uint32_t, 4);
 typedef uint32_t u32x8 VECTOR(uint32_t, 8);
 typedef uint16_t u16x16 VECTOR(uint16_t, 16);
@@ -153,6 +154,24 @@ ALWAYS_INLINE f32x8 f32x8_replace_nan(f32x8 x, f32x8 other)
 {
     RETURN_LANES(f32x8, _mm256_blendv_ps(x, other, _mm256_cmp_ps(x, x, _CMP_UNORD_Q)),
                  __builtin_isnan(x[lane]) ? other[lane] : x[lane]);
+}
+
+ALWAYS_INLINE i64x4 i32x4_widen(i32x4 x)
+{
+    RETURN_LANES(i64x4, _mm256_cvtepi32_epi64((__m128i)x), x[lane]);
+}
+
+ALWAYS_INLINE i64x4 i32x4_multiply_wide(i32x4 a, i32x4 b)
+{
+    RETURN_LANES(i64x4, _mm256_mul_epi32((__m256i)i32x4_widen(a), (__m256i)i32x4_widen(b)),
+                 (int64_t)a[lane] * b[lane]);
+}
+
+/* For lanes within 2^51 of zero, which fit in the fraction of 1.5 x 2^52. */
+ALWAYS_INLINE f64x4 f64x4_from_wide_ints(i64x4 x)
+{
+    const f64x4 offset = (f64x4){0} + 0x1.8p52;
+    return (f64x4)(x + (i64x4)offset) - offset;
 }
 
 ALWAYS_INLINE f64x4 f64x4_from_ints(i32x4 x)

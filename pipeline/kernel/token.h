@@ -35,7 +35,7 @@ DEFINE_NUMBER(uint8_t, FORMAT_UNSIGNED, uint8_t, 1)
 DEFINE_NUMBER(uint16_t, FORMAT_UNSIGNED, uint16_t, 1)
 DEFINE_NUMBER(uint32_t, FORMAT_UNSIGNED, uint32_t, 1)
 DEFINE_NUMBER(uint64_t, FORMAT_UNSIGNED, uint64_t, 1)
-DEFINE_NUMBER(int64_t, FORMAT_SIGNED, int64_t, 1)
+
 DEFINE_NUMBER(float, FORMAT_FLOAT, float, 1)
 
 #define TOKEN_FIELD(type, name, bits) type name;

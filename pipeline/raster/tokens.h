@@ -7,8 +7,12 @@
  * and a point its only one. */
 typedef f32x4 three_floats;
 typedef i32x4 three_ints;
+typedef i64x4 three_wide_ints;
+typedef u32x4 three_flags;
 DEFINE_NUMBER(three_floats, FORMAT_FLOAT, float, 3)
 DEFINE_NUMBER(three_ints, FORMAT_SIGNED, int32_t, 3)
+DEFINE_NUMBER(three_wide_ints, FORMAT_SIGNED, int64_t, 3)
+DEFINE_NUMBER(three_flags, FORMAT_UNSIGNED, uint32_t, 3)
 
 /* Every NaN on a link is this one, as hosts differ in the NaNs that they make. */
 #define CANONICAL_NAN 0x7FC00000
@@ -51,8 +55,8 @@ DEFINE_TOKEN(window_primitive, WINDOW_PRIMITIVE_FIELDS)
 #define EDGE_FUNCTIONS_FIELDS(F, A) \
     F(three_ints, a, 25)            \
     F(three_ints, b, 25)            \
-    A(int64_t, c, 3, 49)            \
-    A(uint8_t, excludes_ties, 3, 1) /* a sample on it is outside */
+    F(three_wide_ints, c, 49)       \
+    F(three_flags, excludes_ties, 1) /* a sample on it is outside */
 DEFINE_TOKEN(edge_functions, EDGE_FUNCTIONS_FIELDS)
 
 #define TRIANGLE_PLANES_FIELDS(F, A)                              \

@@ -22,9 +22,8 @@ ALWAYS_INLINE int32_t max_i32(int32_t a, int32_t b)
  * hold these integers exactly. The spare lane repeats the last edge, as it does in a and b. */
 ALWAYS_INLINE i32x4 edges_near(const edge_functions *edges, int32_t x, int32_t y)
 {
-#define AT_ORIGIN(i) (double)((edges->c[i] - edges->excludes_ties[i]) >> SUBPIXEL_BITS)
-    f64x4 values = {AT_ORIGIN(0), AT_ORIGIN(1), AT_ORIGIN(2), AT_ORIGIN(2)};
-#undef AT_ORIGIN
+    const i64x4 biased = edges->c - i32x4_widen((i32x4)edges->excludes_ties);
+    f64x4 values = f64x4_from_wide_ints(biased & -SUBPIXELS) * (1.0 / SUBPIXELS);
     values = f64x4_exact_multiply_add(f64x4_from_ints(edges->a), f64x4_from_ints((i32x4){0} + x),
                                       values);
     values = f64x4_exact_multiply_add(f64x4_from_ints(edges->b), f64x4_from_ints((i32x4){0} + y),

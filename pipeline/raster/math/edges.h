@@ -57,15 +57,11 @@ ALWAYS_INLINE void set_up_edges(const window_primitive *p, int64_t area, bool bo
     const i32x4 b = ((PREVIOUS_VERTEX(p->x) - x) ^ flip) - flip;
     /* (a, b) points inwards: to the right from a left edge, and down from a top edge. */
     const i32x4 owns_ties = (a > 0) | ((a == 0) & (bottom_edge_rule ? b < 0 : b > 0));
-    const i32x4 to_centre_x = SUBPIXELS / 2 - x;
-    const i32x4 to_centre_y = SUBPIXELS / 2 - y;
     edges->a = a;
     edges->b = b;
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        edges->c[i] = (int64_t)a[i] * to_centre_x[i] + (int64_t)b[i] * to_centre_y[i];
-        edges->excludes_ties[i] = !owns_ties[i];
-    }
+    edges->c =
+        i32x4_multiply_wide(a, SUBPIXELS / 2 - x) + i32x4_multiply_wide(b, SUBPIXELS / 2 - y);
+    edges->excludes_ties = (u32x4)(owns_ties + 1);
 }
 
 ALWAYS_INLINE void set_up_planes(const window_primitive *p, int64_t area, triangle_planes *planes)

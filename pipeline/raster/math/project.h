@@ -38,20 +38,21 @@ ALWAYS_INLINE facing estimate_facing(const ndc_primitive *p, const raster_state 
 }
 
 /* Clamps to the window's range, with 0 for NaN, and rounds to subpixels, ties to even. */
-ALWAYS_INLINE i32x4 snap(f32x4 pixels)
+ALWAYS_INLINE i32x8 snap(f32x8 pixels)
 {
-    const f32x4 limit = (f32x4){0} + MAX_WINDOW_COORDINATE;
-    const i32x4 high = pixels > limit;
-    const i32x4 not_low = pixels >= -limit;
-    const f32x4 low = f32x4_select(pixels < -limit, -limit, (f32x4){0});
-    return f32x4_round(f32x4_select(high, limit, f32x4_select(not_low, pixels, low)) * SUBPIXELS);
+    const f32x8 limit = f32x8_splat(MAX_WINDOW_COORDINATE);
+    const f32x8 numbers = f32x8_replace_nan(pixels, f32x8_splat(0));
+    return f32x8_round(f32x8_min(f32x8_max(numbers, -limit), limit) * SUBPIXELS);
 }
 
 ALWAYS_INLINE void map_to_window(const ndc_primitive *in, const viewport_state *viewport,
                                  window_primitive *out)
 {
-    out->x = snap(in->x * viewport->scale[0] + viewport->translate[0]);
-    out->y = snap(in->y * viewport->scale[1] + viewport->translate[1]);
+    const f32x4 x = in->x * viewport->scale[0] + viewport->translate[0];
+    const f32x4 y = in->y * viewport->scale[1] + viewport->translate[1];
+    const i32x8 snapped = snap(JOIN_HALVES(x, y));
+    out->x = LOW_HALF(snapped);
+    out->y = HIGH_HALF(snapped);
     out->z = canonical_f32x4(in->z * viewport->scale[2] + viewport->translate[2]);
     out->inv_w = in->inv_w;
     out->extras = in->extras;
