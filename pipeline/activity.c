@@ -29,7 +29,7 @@ activity unit_activity(const gpu_clock *clock, uint32_t unit)
 
 static void raise_to(uint64_t *value, uint64_t least)
 {
-    *value = least > *value ? least : *value;
+    *value = later(*value, least);
 }
 
 /* The most cycles that any of a unit's stages spent in each way. */

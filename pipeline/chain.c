@@ -69,11 +69,6 @@ static stage_state driver_step(void *self, cycle now)
     return STAGE_STARVED;
 }
 
-static uint32_t least(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
 void chain_close(chain *c, gpu_clock *clock)
 {
     clock_add_stage(clock, &c->driver, "chain", driver_step, c);
@@ -84,8 +79,8 @@ void chain_close(chain *c, gpu_clock *clock)
 
     /* What a run misses shows outside no sooner than this: room at the end must travel up every
      * flow, or bring a token down the last link; and the source must go round its link. */
-    c->period = least(least(c->count, (uint32_t)c->flows[c->count - 1]->out.latency),
-                      c->flows[0]->in->capacity - 1);
+    c->period = earlier(earlier(c->count, c->flows[c->count - 1]->out.latency),
+                        c->flows[0]->in->capacity - 1);
 }
 
 void chain_dissolve(chain *c, cycle now)

@@ -18,7 +18,7 @@ typedef bool (*run_function)(void *unit, cycle horizon);
 
 typedef struct chain {
     stage driver;
-    uint32_t period;     /* the most cycles between two runs that the stages outside never notice */
+    cycle period;        /* the most cycles between two runs that the stages outside never notice */
     uint32_t unfinished; /* a bit for each flow that the horizon stopped */
     cycle next_run;      /* NEVER once dissolved */
     uint32_t count;

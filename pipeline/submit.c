@@ -86,8 +86,7 @@ static gpu_status advance(gpu *g)
     if (clock->probes && g->commands->issued == g->commands->retired)
         chain_dissolve(&g->rasterizer, clock->now);
     const cycle milestone = (clock->now / PROGRESS_CYCLES + 1) * PROGRESS_CYCLES;
-    if (clock_run(clock, milestone < g->cycle_limit ? milestone : g->cycle_limit) ==
-        CLOCK_DEADLOCKED)
+    if (clock_run(clock, earlier(milestone, g->cycle_limit)) == CLOCK_DEADLOCKED)
         return fail_for_deadlock(g);
     report_retired(g);
     if (clock->now == milestone && g->listener.progress)

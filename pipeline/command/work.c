@@ -159,7 +159,7 @@ void work_prepare_draw(work_item *work, const draw_command *draw, resource_table
     bind_textures(work, state, resources);
     link_shaders(work);
 
-    const image_level *target = (work->color ? work->color : work->depth)->levels;
+    const image_level *target = work_target_size(work);
     work->raster = raster_state_derive(state, target->width, target->height);
     work->fragment.target_height = target->height;
     work->blend = blender_prepare(&state->blend);

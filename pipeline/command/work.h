@@ -85,6 +85,12 @@ void work_prepare_clear(work_item *work, const clear_command *clear, resource_ta
 
 void work_free_storage(work_item *work);
 
+/* The work must have a target. */
+static inline const image_level *work_target_size(const work_item *work)
+{
+    return (work->color ? work->color : work->depth)->levels;
+}
+
 static inline uint32_t topology_vertices(topology t)
 {
     return t == TOPOLOGY_POINTS ? 1 : 2 + (t >= TOPOLOGY_TRIANGLES);

@@ -164,7 +164,7 @@ ALWAYS_INLINE clock_result run(gpu_clock *clock, size_t wheel_count, cycle end)
             return CLOCK_PAUSED;
         }
     }
-    clock->now = end > clock->now ? end : clock->now;
+    clock->now = later(end, clock->now);
     return CLOCK_REACHED_END;
 }
 

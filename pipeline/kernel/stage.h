@@ -9,6 +9,16 @@
 typedef uint64_t cycle;
 #define NEVER UINT64_MAX
 
+ALWAYS_INLINE cycle earlier(cycle a, cycle b)
+{
+    return a < b ? a : b;
+}
+
+ALWAYS_INLINE cycle later(cycle a, cycle b)
+{
+    return a > b ? a : b;
+}
+
 typedef enum {
     /* The stage is in this state from this cycle until something wakes it. In the odd ones, more
      * tokens at its input are no news. */
@@ -59,8 +69,7 @@ ALWAYS_INLINE void alarm_set(const stage_alarm *alarm, cycle when)
 /* A wake-up beyond the wheel comes early, and the stage then asks again. */
 ALWAYS_INLINE void stage_wake_at(stage *s, cycle now, cycle when)
 {
-    const cycle horizon = now + WHEEL_CYCLES - 1;
-    alarm_set(&s->alarm, when < horizon ? when : horizon);
+    alarm_set(&s->alarm, earlier(when, now + WHEEL_CYCLES - 1));
 }
 
 ALWAYS_INLINE stage_state stage_busy_until(stage *s, cycle now, cycle free_at)
@@ -79,11 +88,6 @@ static inline stage_state stage_state_in(const stage *s, cycle now)
 static inline uint64_t stage_idle_cycles(const stage *s, stage_state state, cycle end)
 {
     return s->cycles[state] + (s->state == state ? end - s->since : 0);
-}
-
-ALWAYS_INLINE cycle later(cycle a, cycle b)
-{
-    return a > b ? a : b;
 }
 
 static inline uint32_t divide_up(uint32_t amount, uint32_t step)

@@ -111,7 +111,7 @@ static bool clear_next_tiles(rop *unit, work_item *work, cycle now)
 {
     if (work->kind != WORK_CLEAR || (!work->color && !work->depth))
         return false;
-    const tile_burst burst = next_tiles(unit, (work->color ? work->color : work->depth)->levels);
+    const tile_burst burst = next_tiles(unit, work_target_size(work));
     if (work->color)
         clear_tiles(&unit->color_cache, work, work->color, &burst, work->clear_color, UINT32_MAX,
                     now);

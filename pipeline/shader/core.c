@@ -69,8 +69,7 @@ static void take_texture_reply(shader_core *unit, cycle now)
 static void finish(shader_core *unit, warp_job *job, cycle now)
 {
     resident_warp *place = &unit->resident[unit->current];
-    const cycle earliest = place->ready_at - 1;
-    unit->last_finish = earliest > unit->last_finish ? earliest : unit->last_finish + 1;
+    unit->last_finish = later(place->ready_at - 1, unit->last_finish + 1);
     push_warp(&unit->port->finished, job, now, unit->last_finish - now);
     const uint64_t older = (1ULL << unit->current) - 1;
     unit->runnable = (unit->runnable & older) | (unit->runnable >> 1 & ~older);
@@ -175,10 +174,8 @@ static stage_state wait_for_a_warp(shader_core *unit, cycle now)
 {
     const bool one_is_leaving = now < unit->last_finish;
     cycle soonest = one_is_leaving && !unit->resident_count ? unit->last_finish : NEVER;
-    for (uint64_t left = unit->runnable; left; left &= left - 1) {
-        const cycle ready_at = unit->resident[__builtin_ctzll(left)].ready_at;
-        soonest = ready_at < soonest ? ready_at : soonest;
-    }
+    for (uint64_t left = unit->runnable; left; left &= left - 1)
+        soonest = earlier(soonest, unit->resident[__builtin_ctzll(left)].ready_at);
     if (soonest != NEVER)
         stage_wake_at(&unit->stage, now, soonest);
     return unit->resident_count || one_is_leaving ? STAGE_STALLED : STAGE_STARVED;
@@ -212,7 +209,7 @@ static core_timing timing_of(const shader_params *param)
         .pipes = {[PIPE_ALU] = plain,
                   [PIPE_SPECIAL] = {special, special + param->special_latency},
                   [PIPE_TEXTURE] = plain},
-        .first_spilled = FIRST_REGISTER + register_file_size(param),
+        .first_spilled = first_spilled_register(param),
     };
 }
 

@@ -40,6 +40,11 @@ static inline uint32_t register_file_size(const shader_params *param)
     return param->registers_kb * 1024 / (param->warp_size * (uint32_t)sizeof(float));
 }
 
+static inline uint32_t first_spilled_register(const shader_params *param)
+{
+    return FIRST_REGISTER + register_file_size(param);
+}
+
 #define TEXTURE_REQUEST_FIELDS(F, A)                                                      \
     WARP_TOKEN_FIELDS(F, A)                                                               \
     F(uint8_t, is_spill, 1) /* the instruction needs its spilled registers, not texels */ \

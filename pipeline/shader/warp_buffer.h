@@ -12,7 +12,6 @@ enum { QUAD_SLACK = 8 };
 
 typedef struct warp_job {
     /* Kept by the core that runs it. */
-
     turn *turns;          /* its program's, by first instruction */
     warp_segment segment; /* executed already; `first` is the next to issue */
     uint32_t open_requests;

@@ -112,7 +112,7 @@ fifo *texture_unit_create(board *b, int number, fifo *requests)
     BOARD_ADD_UNIT(b, texture_unit, texture, number);
     unit->work = b->work;
     unit->jobs = b->jobs;
-    unit->first_spilled = FIRST_REGISTER + register_file_size(&BOARD_PARAMS(b, shader));
+    unit->first_spilled = first_spilled_register(&BOARD_PARAMS(b, shader));
     unit->spill_address = SPILL_ADDRESS + (uint64_t)number * SPILL_BYTES_PER_CORE;
     fifo *pending =
         ADD_FLOW(b, look_up, requests, pending_sample, ITERATOR_TIMING(unit->param.fifo_depth));
