@@ -4,9 +4,6 @@
 
 #include "pipeline/command/work.h"
 
-/* Keeps every stamp within the clock's wheel. */
-enum { FURTHEST_AHEAD = 1024 };
-
 fifo *chain_append(board *b, flow *f, run_function run)
 {
     chain *c = b->chain;
@@ -51,16 +48,23 @@ static bool run_flows(chain *c, cycle horizon)
     return worked;
 }
 
+/* run_flows, for the stages outside too. Returns whether tokens are on the move. */
+static bool catch_up(chain *c, cycle soonest_wake, cycle horizon)
+{
+    const fifo *source = c->flows[0]->in;
+    const bool was_full = fifo_is_full(source);
+    const bool active = run_flows(c, horizon) || c->unfinished;
+    if (was_full && !fifo_is_full(source))
+        alarm_set(&source->on_room, later(fifo_room_from(source), soonest_wake));
+    return active;
+}
+
 static stage_state driver_step(void *self, cycle now)
 {
     chain *c = self;
     if (now < c->next_run)
         return STAGE_STARVED;
-    const fifo *source = c->flows[0]->in;
-    const bool was_full = fifo_is_full(source);
-    const bool active = run_flows(c, now + FURTHEST_AHEAD) || c->unfinished;
-    if (was_full && !fifo_is_full(source))
-        alarm_set(&source->on_room, later(fifo_room_from(source), now + 1));
+    const bool active = catch_up(c, now + 1, now + MOST_CYCLES_AHEAD);
 
     /* While tokens move it comes back by itself, so that they gather into batches. */
     set_alarms(c, (stage_alarm){c->driver.alarm.wheel, active ? 0 : c->driver.alarm.bit});
@@ -69,13 +73,18 @@ static stage_state driver_step(void *self, cycle now)
     return STAGE_STARVED;
 }
 
+static void leave_flows_to_driver(chain *c)
+{
+    for (uint32_t i = 1; i < c->count; i++)
+        c->flows[i]->in->on_arrival.bit = c->flows[i]->in->on_room.bit = 0;
+    set_alarms(c, c->driver.alarm);
+}
+
 void chain_close(chain *c, gpu_clock *clock)
 {
     clock_add_stage(clock, &c->driver, "chain", driver_step, c);
     c->driver.unit_index = NO_UNIT;
-    for (uint32_t i = 1; i < c->count; i++)
-        c->flows[i]->in->on_arrival.bit = c->flows[i]->in->on_room.bit = 0;
-    set_alarms(c, c->driver.alarm);
+    leave_flows_to_driver(c);
 
     /* What a run misses shows outside no sooner than this: room at the end must travel up every
      * flow, or bring a token down the last link; and the source must go round its link. */
@@ -83,18 +92,46 @@ void chain_close(chain *c, gpu_clock *clock)
                         c->flows[0]->in->capacity - 1);
 }
 
+/* The flow has done all work that starts before `now`, and has counted its cycles to `free_at`. */
+static void hand_to_clock(flow *f, cycle now)
+{
+    stage *s = &f->stage;
+    const cycle fed = later(f->free_at, fifo_head_arrival(f->in));
+    const cycle starved_until = earlier(fed, now);
+    if (f->free_at < now) {
+        s->cycles[STAGE_STARVED] += starved_until - f->free_at;
+        s->cycles[STAGE_STALLED] += now - starved_until;
+    }
+    s->since = now;
+    s->state = f->free_at > now ? STAGE_OCCUPIED : fed > now ? STAGE_STARVED : STAGE_STALLED;
+    alarm_set(&s->alarm, now);
+
+    fifo_connect_input(f->in, s);
+    f->out.on_room = s->alarm;
+    const fifo_slot *slot = f->in->head;
+    for (uint32_t i = 0; i < f->in->capacity && !(slot->stamp & SLOT_FREE); i++, slot = slot->next)
+        alarm_set(&f->in->on_arrival, later(slot->stamp, now));
+}
+
 void chain_dissolve(chain *c, cycle now)
 {
-    if (c->next_run == NEVER)
-        return;
+    if (now)
+        catch_up(c, now, now - 1);
     c->next_run = NEVER;
+    for (uint32_t i = 0; i < c->count; i++)
+        hand_to_clock(c->flows[i], now);
+}
+
+void chain_form(chain *c, cycle now)
+{
     for (uint32_t i = 0; i < c->count; i++) {
         flow *f = c->flows[i];
-        fifo_connect_input(f->in, &f->stage);
-        f->out.on_room = f->stage.alarm;
-        if (f->free_at > now) {
-            f->stage.since = now;
-            f->stage.state = stage_busy_until(&f->stage, now, f->free_at);
-        }
+        f->stage.cycles[f->stage.state] += now - f->stage.since;
+        f->stage.since = f->free_at = later(f->free_at, now);
+        clock_cancel_alarms(&f->stage);
     }
+    leave_flows_to_driver(c);
+    c->unfinished = (uint32_t)((1ULL << c->count) - 1);
+    c->next_run = now;
+    alarm_set(&c->driver.alarm, now);
 }

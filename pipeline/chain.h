@@ -5,8 +5,8 @@
  * has room, and the links' stamps give all three. So the host need not visit it in that very cycle:
  * it runs each flow over all the tokens whose cycles are known, which is much faster and gives the
  * same cycles. Between a frame's start and its end, the flows may be some cycles off the clock.
- * Probes need to see each cycle as it happens, so for them the chain is dissolved into ordinary
- * stages. */
+ * Probes need to see each cycle as it happens, so while they watch, the chain is dissolved into
+ * ordinary stages. */
 #pragma once
 
 #include "pipeline/flow.h"
@@ -20,7 +20,7 @@ typedef struct chain {
     stage driver;
     cycle period;        /* the most cycles between two runs that the stages outside never notice */
     uint32_t unfinished; /* a bit for each flow that the horizon stopped */
-    cycle next_run;      /* NEVER once dissolved */
+    cycle next_run;      /* NEVER while dissolved */
     uint32_t count;
     flow *flows[MAX_CHAIN_FLOWS];
     run_function runs[MAX_CHAIN_FLOWS];
@@ -32,8 +32,9 @@ fifo *chain_append(board *b, flow *f, run_function run);
 /* Call once the links at both ends are connected. */
 void chain_close(chain *c, gpu_clock *clock);
 
-/* Call only while no work is in flight. */
+/* These two take turns, between cycles. What was done ahead of the clock stays done. */
 void chain_dissolve(chain *c, cycle now);
+void chain_form(chain *c, cycle now);
 
 ALWAYS_INLINE bool flow_run(flow *f, void *unit, cycle horizon, flow_function work)
 {

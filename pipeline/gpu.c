@@ -50,7 +50,7 @@ gpu *gpu_create(const gpu_config *config)
 {
     gpu *g = allocate(1, sizeof *g);
     g->config = *config;
-    g->cycle_limit = NEVER;
+    g->stop_at = NEVER;
     g->board = (board){.clock = clock_create(), .config = &g->config, .chain = &g->rasterizer};
     wire(g, &g->board);
     return g;
@@ -68,7 +68,7 @@ void gpu_destroy(gpu *g)
     free(g);
 }
 
-struct gpu_clock *gpu_get_clock(gpu *g)
+struct gpu_clock *gpu_get_clock(const gpu *g)
 {
     return g->board.clock;
 }

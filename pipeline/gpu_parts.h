@@ -16,10 +16,14 @@ struct gpu {
     attribute_buffer attributes;
 
     gpu_listener listener;
-    cycle cycle_limit;
+    cycle stop_at;
+    gpu_status stop_reason;
+    const warp_job *runaway; /* the first */
+    bool interrupted;
+    bool in_step;       /* no unit works ahead of the clock */
     gpu_status failure; /* once the simulation has failed, every command does */
     uint64_t reported;  /* the sequence number of the last work reported */
-    uint64_t frames, draws_in_frame;
+    uint64_t frames;
     work_statistics frame, total;
     activity_mark work_start, frame_start;
     char error[8192];

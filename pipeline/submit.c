@@ -6,7 +6,7 @@
 #include "pipeline/command/validate.h"
 #include "pipeline/gpu_parts.h"
 
-enum { PROGRESS_CYCLES = 1 << 18 };
+enum { PROGRESS_CYCLES = 1 << 14 };
 
 void gpu_set_listener(gpu *g, const gpu_listener *listener)
 {
@@ -15,12 +15,33 @@ void gpu_set_listener(gpu *g, const gpu_listener *listener)
 
 void gpu_set_cycle_limit(gpu *g, uint64_t cycles)
 {
-    g->cycle_limit = cycles;
+    g->stop_at = cycles;
+    g->stop_reason = GPU_CYCLE_LIMIT;
+}
+
+static void stop_soon(gpu *g, gpu_status reason)
+{
+    const cycle level = g->board.clock->now + MOST_CYCLES_AHEAD;
+    if (level < g->stop_at) {
+        g->stop_at = level;
+        g->stop_reason = reason;
+    }
+}
+
+void gpu_interrupt(gpu *g)
+{
+    g->interrupted = g->board.clock->pause = true;
 }
 
 const char *gpu_error(const gpu *g)
 {
     return g->error;
+}
+
+static void add_to_totals(gpu *g, const work_item *work)
+{
+    statistics_add(&g->frame, &work->statistics);
+    statistics_add(&g->total, &work->statistics);
 }
 
 static void report_retired(gpu *g)
@@ -29,12 +50,8 @@ static void report_retired(gpu *g)
         work_item *work = command_processor_work(g->commands, ++g->reported);
         activity_close(g->board.clock, &g->work_start, (int)(work - g->board.work),
                        &work->statistics);
-        statistics_add(&g->frame, &work->statistics);
-        statistics_add(&g->total, &work->statistics);
-        if (work->kind != WORK_DRAW)
-            continue;
-        g->draws_in_frame++;
-        if (g->listener.draw_done)
+        add_to_totals(g, work);
+        if (work->kind == WORK_DRAW && g->listener.draw_done)
             g->listener.draw_done(g->listener.context, work->label, &work->statistics);
     }
 }
@@ -46,52 +63,86 @@ static void report_frame(gpu *g)
         g->listener.frame_done(g->listener.context, &g->frame);
     g->frame = (work_statistics){0};
     g->frames++;
-    g->draws_in_frame = 0;
 }
 
-static gpu_status fail_for_runaway(gpu *g, const warp_job *job)
+static void describe_runaway(gpu *g)
 {
-    const work_item *work = &g->board.work[job->slot];
-    uint64_t draw = g->draws_in_frame;
-    for (uint64_t older = g->reported + 1; older < work->sequence; older++)
-        draw += command_processor_work(g->commands, older)->kind == WORK_DRAW;
+    const work_item *work = &g->board.work[g->runaway->slot];
     snprintf(g->error, sizeof g->error,
-             "the %s shader of draw %" PRIu64 " (%.200s) in frame %" PRIu64
+             "the %s shader of draw %u (%.200s) in frame %" PRIu64
              " seems to loop forever: a warp ran more than %u instructions "
              "(shader.max_instructions)",
-             job->warp.binding == &work->vertex ? "vertex" : "fragment", draw,
+             g->runaway->warp.binding == &work->vertex ? "vertex" : "fragment", work->number,
              work->label[0] ? work->label : "unnamed", g->frames,
              BOARD_PARAMS(&g->board, shader).max_instructions);
-    return GPU_RUNAWAY_SHADER;
 }
 
-static gpu_status fail_for_deadlock(gpu *g)
+static void describe_deadlock(gpu *g)
 {
-    const int length =
-        snprintf(g->error, sizeof g->error, "deadlock in cycle %" PRIu64 ":", g->board.clock->now);
+    const int length = snprintf(g->error, sizeof g->error, "deadlock in cycle %" PRIu64 ":",
+                                g->board.clock->last_stepped + 1);
     clock_describe_waits(g->board.clock, g->error + length, sizeof g->error - (size_t)length);
-    return GPU_DEADLOCK;
 }
 
-/* Runs to the next pause or the next report of progress. */
+static gpu_status fail(gpu *g, gpu_status status)
+{
+    const cycle now = g->board.clock->now;
+    if (status == GPU_RUNAWAY_SHADER)
+        describe_runaway(g);
+    else if (status == GPU_DEADLOCK)
+        describe_deadlock(g);
+    else
+        snprintf(g->error, sizeof g->error,
+                 status == GPU_CYCLE_LIMIT
+                     ? "the limit of %" PRIu64 " cycles was reached in frame %" PRIu64
+                     : "interrupted after %" PRIu64 " cycles, in frame %" PRIu64,
+                 now, g->frames);
+    for (uint64_t unfinished = g->reported + 1; unfinished <= g->commands->issued; unfinished++)
+        add_to_totals(g, command_processor_work(g->commands, unfinished));
+    report_frame(g);
+    return status;
+}
+
+static void keep_in_step(gpu *g, bool in_step)
+{
+    if (g->in_step == in_step)
+        return;
+    g->in_step = in_step;
+    clock_allow_streaks(g->board.clock, !in_step);
+    (in_step ? chain_dissolve : chain_form)(&g->rasterizer, g->board.clock->now);
+}
+
+/* Units work ahead of the clock, except into cycles that a probe watches or past the run's end.
+ * Returns the cycle in which that may change. */
+static cycle set_pace(gpu *g)
+{
+    const watch_span watch = clock_next_watch(g->board.clock);
+    const cycle level_from = earlier(watch.from, g->stop_at);
+    keep_in_step(g, level_from <= g->board.clock->now + MOST_CYCLES_AHEAD);
+    return g->in_step ? earlier(watch.until, g->stop_at) : level_from - MOST_CYCLES_AHEAD;
+}
+
+/* Runs to the next pause, report of progress or change of pace. */
 static gpu_status advance(gpu *g)
 {
     gpu_clock *clock = g->board.clock;
-    if (clock->now >= g->cycle_limit) {
-        snprintf(g->error, sizeof g->error,
-                 "the limit of %" PRIu64 " cycles was reached in frame %" PRIu64, g->cycle_limit,
-                 g->frames);
-        return GPU_CYCLE_LIMIT;
-    }
-    if (clock->probes && g->commands->issued == g->commands->retired)
-        chain_dissolve(&g->rasterizer, clock->now);
+    if (g->interrupted)
+        stop_soon(g, GPU_INTERRUPTED);
+    if (clock->now >= g->stop_at)
+        return fail(g, g->stop_reason);
     const cycle milestone = (clock->now / PROGRESS_CYCLES + 1) * PROGRESS_CYCLES;
-    if (clock_run(clock, earlier(milestone, g->cycle_limit)) == CLOCK_DEADLOCKED)
-        return fail_for_deadlock(g);
+    if (clock_run(clock, earlier(milestone, set_pace(g))) == CLOCK_DEADLOCKED) {
+        keep_in_step(g, true);
+        return fail(g, GPU_DEADLOCK);
+    }
     report_retired(g);
     if (clock->now == milestone && g->listener.progress)
         g->listener.progress(g->listener.context, clock->now);
-    return g->board.runaway ? fail_for_runaway(g, g->board.runaway) : GPU_OK;
+    if (g->board.runaway && !g->runaway) {
+        g->runaway = g->board.runaway;
+        stop_soon(g, GPU_RUNAWAY_SHADER);
+    }
+    return GPU_OK;
 }
 
 /* Runs until the pending command has been taken and the work numbered `sequence` has retired. */

@@ -60,8 +60,11 @@ static void issue(command_processor *unit, bool flush_first, cycle now)
         unit->count.clears++;
     } else {
         work_prepare_draw(work, &c->draw, unit->resources, unit->early_z_enabled);
+        work->number = unit->draws_in_frame++;
         unit->count.draws++;
     }
+    if (c->kind == COMMAND_END_FRAME)
+        unit->draws_in_frame = 0;
     work->epoch = unit->epoch;
     push_marker(&unit->out, work->kind == WORK_DRAW ? MARKER_BEGIN : MARKER_END,
                 (uint8_t)(work - unit->work), now);

@@ -30,6 +30,7 @@ typedef struct {
     const command *pending;
     uint64_t issued, retired; /* sequence numbers */
     uint64_t last_flush, last_retired_flush;
+    uint32_t draws_in_frame;
     uint64_t epoch;   /* the host raises it after a write */
     cycle decoded_at; /* NEVER unless the pending command is being decoded */
     gpu_clock *clock;

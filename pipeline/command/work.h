@@ -62,6 +62,7 @@ typedef struct work_item {
     const register_id *color_output; /* four, in the fragment shader */
     const register_id *depth_output; /* one, or NULL */
     const char *label;
+    uint32_t number; /* among its frame's draws, from 0 */
     topology topology;
     bool provoking_first;
     float point_size;

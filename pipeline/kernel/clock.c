@@ -6,7 +6,7 @@
 
 #include "pipeline/kernel/allocate.h"
 
-enum { LONGEST_STREAK = 256 };
+enum { LONGEST_STREAK = 512 };
 
 struct allocation {
     struct allocation *next;
@@ -89,10 +89,14 @@ fifo *fifo_connect(fifo *f, const stage *consumer)
     return f;
 }
 
+static stage_wheel *wheel_of(const stage *s)
+{
+    return (stage_wheel *)s->alarm.wheel; /* `alarms` comes first */
+}
+
 fifo *fifo_connect_input(fifo *f, const stage *consumer)
 {
-    stage_wheel *wheel = (stage_wheel *)consumer->alarm.wheel; /* `alarms` comes first */
-    fifo_connect(f, consumer)->on_arrival.wheel = wheel->inputs;
+    fifo_connect(f, consumer)->on_arrival.wheel = wheel_of(consumer)->inputs;
     return f;
 }
 
@@ -102,12 +106,55 @@ fifo *fifo_connect_credits(fifo *f, const stage *consumer)
     return f;
 }
 
-void clock_add_probe(gpu_clock *clock, probe *p)
+const fifo *clock_find_link(const gpu_clock *clock, const char *unit, const char *name)
 {
+    for (uint32_t i = 0; i < clock->link_count; i++) {
+        const fifo *link = clock->links[i];
+        if (!strcmp(link->name, name) &&
+            !strcmp(clock->units[link->producer->unit_index].name, unit))
+            return link;
+    }
+    return NULL;
+}
+
+void clock_add_probe_between(gpu_clock *clock, probe *p, cycle from, cycle until)
+{
+    p->from = from;
+    p->until = until;
     p->next = clock->probes;
     clock->probes = p;
+}
+
+void clock_remove_probe(gpu_clock *clock, const probe *p)
+{
+    probe **place = &clock->probes;
+    while (*place != p)
+        place = &(*place)->next;
+    *place = p->next;
+}
+
+watch_span clock_next_watch(const gpu_clock *clock)
+{
+    watch_span next = {NEVER, NEVER};
+    for (const probe *p = clock->probes; p; p = p->next)
+        if (p->until > clock->now)
+            next = (watch_span){earlier(next.from, p->from), earlier(next.until, p->until)};
+    return next;
+}
+
+void clock_allow_streaks(gpu_clock *clock, bool allowed)
+{
     for (uint32_t i = 0; i < clock->stage_count; i++)
-        clock->stages[i]->longest_streak = 1;
+        clock->stages[i]->longest_streak = allowed ? LONGEST_STREAK : 1;
+}
+
+void clock_cancel_alarms(const stage *s)
+{
+    stage_wheel *wheel = wheel_of(s);
+    for (size_t slot = 0; slot < WHEEL_CYCLES; slot++) {
+        wheel->alarms[slot] &= ~s->alarm.bit;
+        wheel->inputs[slot] &= ~s->alarm.bit;
+    }
 }
 
 ALWAYS_INLINE void step_stages(stage_wheel *wheel, stage *const *stages, uint64_t awake, cycle now)
@@ -147,19 +194,26 @@ ALWAYS_INLINE bool run_cycle(gpu_clock *clock, size_t wheel_count, cycle now)
     return eventful;
 }
 
-ALWAYS_INLINE clock_result run(gpu_clock *clock, size_t wheel_count, cycle end)
+static void call_probes(gpu_clock *clock, cycle now)
+{
+    for (probe *p = clock->probes; p; p = p->next)
+        if (p->from <= now && now < p->until)
+            p->observe(p->context, clock, now);
+}
+
+ALWAYS_INLINE clock_result run(gpu_clock *clock, size_t wheel_count, bool watched, cycle end)
 {
     for (cycle now = clock->now; now < end; now++) {
-        if (!run_cycle(clock, wheel_count, now)) {
-            if (now - clock->last_stepped < WHEEL_CYCLES)
-                continue;
-            clock->now = clock->last_stepped + 1;
+        const bool eventful = run_cycle(clock, wheel_count, now);
+        if (eventful) {
+            clock->last_stepped = now;
+        } else if (UNLIKELY(now - clock->last_stepped >= WHEEL_CYCLES)) {
+            clock->now = now;
             return CLOCK_DEADLOCKED;
         }
-        clock->last_stepped = now;
-        for (probe *p = clock->probes; UNLIKELY(p); p = p->next)
-            p->observe(p->context, clock, now);
-        if (UNLIKELY(clock->pause)) {
+        if (watched)
+            call_probes(clock, now);
+        if ((eventful || watched) && UNLIKELY(clock->pause)) {
             clock->now = now + 1;
             return CLOCK_PAUSED;
         }
@@ -168,10 +222,12 @@ ALWAYS_INLINE clock_result run(gpu_clock *clock, size_t wheel_count, cycle end)
     return CLOCK_REACHED_END;
 }
 
-/* Most GPUs fit one wheel, which gets a loop of its own. */
+/* Most GPUs fit one wheel, which gets a loop of its own while no probe watches. */
 clock_result clock_run(gpu_clock *clock, cycle end)
 {
     const uint32_t wheel_count = divide_up(clock->stage_count, STAGES_PER_WHEEL);
+    const bool watched = clock_next_watch(clock).from < end;
     clock->pause = false;
-    return wheel_count == 1 ? run(clock, 1, end) : run(clock, wheel_count, end);
+    return wheel_count == 1 && !watched ? run(clock, 1, false, end)
+                                        : run(clock, wheel_count, watched, end);
 }

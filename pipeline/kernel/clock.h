@@ -7,6 +7,9 @@
 
 enum { MAX_STAGES = 320, MAX_LINKS = 1024, STAGES_PER_WHEEL = 64, SINGLE_UNIT = -1 };
 
+/* No step does the work of a cycle further off than this. */
+enum { MOST_CYCLES_AHEAD = 1024 };
+
 typedef struct {
     char name[32];
     const unit_type *type;
@@ -15,7 +18,6 @@ typedef struct {
 
 /* A bit for each of 64 stages. */
 typedef struct {
-
     uint64_t alarms[WHEEL_CYCLES];
     uint64_t inputs[WHEEL_CYCLES]; /* arrivals, which wake no engaged stage */
     uint64_t engaged;              /* the stages in an odd state */
@@ -23,12 +25,12 @@ typedef struct {
 
 typedef struct gpu_clock gpu_clock;
 
-/* A probe, added between frames, is called at the end of every cycle in which a stage stepped, and
- * may read every stage and link. In the cycles between two calls nothing moves, and every stage
- * keeps the state that stage_state_in gives for the cycle after the first. */
+/* A probe is called at the end of each cycle from `from` to before `until`, and may read every
+ * stage and link. It can end its own watch by setting `until`. */
 typedef struct probe {
     void (*observe)(void *context, gpu_clock *clock, cycle now);
     void *context;
+    cycle from, until;
     struct probe *next;
 } probe;
 
@@ -70,9 +72,36 @@ fifo *fifo_connect_input(fifo *f, const stage *consumer);
 /* For a link that only counts reserved space: arrivals do not wake its consumer. */
 fifo *fifo_connect_credits(fifo *f, const stage *consumer);
 
-void clock_add_probe(gpu_clock *clock, probe *p);
+/* The link of this name that leaves the unit of this name, or NULL. */
+const fifo *clock_find_link(const gpu_clock *clock, const char *unit, const char *name);
 
-/* Runs until a pause, until `now` reaches `end`, or until nothing will ever wake. */
+/* Stages may work ahead of the clock, so while work is in flight, `from` must be at least
+ * MOST_CYCLES_AHEAD away. */
+void clock_add_probe_between(gpu_clock *clock, probe *p, cycle from, cycle until);
+
+/* From now on. No work may be in flight. */
+static inline void clock_add_probe(gpu_clock *clock, probe *p)
+{
+    clock_add_probe_between(clock, p, clock->now, NEVER);
+}
+
+void clock_remove_probe(gpu_clock *clock, const probe *p);
+
+/* The earliest `from` and the earliest `until` among the probes whose watch is not over. */
+typedef struct {
+    cycle from, until;
+} watch_span;
+
+watch_span clock_next_watch(const gpu_clock *clock);
+
+/* Whether a step may do the work of a streak of cycles, as it may at first. */
+void clock_allow_streaks(gpu_clock *clock, bool allowed);
+
+/* Drops the stage's wake-ups. */
+void clock_cancel_alarms(const stage *s);
+
+/* Runs until a pause, until `now` reaches `end`, or until a whole turn of the wheel has woken
+ * nothing since `last_stepped`. */
 clock_result clock_run(gpu_clock *clock, cycle end);
 
 /* Writes a line for each stage that cannot go on: who it waits on, and through which link. */

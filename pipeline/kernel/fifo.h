@@ -21,6 +21,7 @@ typedef struct fifo_slot {
 typedef struct {
     fifo_slot *head, *tail;
     cycle latency;
+    uint64_t pops;
     stage_alarm on_arrival, on_room;
     const fifo_slot *first; /* in memory */
     uint32_t capacity;
@@ -128,6 +129,7 @@ ALWAYS_INLINE const void *fifo_remove(fifo *f, cycle now)
     fifo_slot *slot = f->head;
     f->head = slot->next;
     slot->stamp = SLOT_FREE | (now + 1);
+    f->pops++;
     return slot + 1;
 }
 

@@ -87,7 +87,7 @@ static inline stage_state stage_state_in(const stage *s, cycle now)
 /* How many of the cycles before `end` the stage spent in a state that is not busy. */
 static inline uint64_t stage_idle_cycles(const stage *s, stage_state state, cycle end)
 {
-    return s->cycles[state] + (s->state == state ? end - s->since : 0);
+    return s->cycles[state] + (s->state == state && end > s->since ? end - s->since : 0);
 }
 
 static inline uint32_t divide_up(uint32_t amount, uint32_t step)

@@ -5,7 +5,7 @@
 DEFINE_UNIT_TYPE(shader, SHADER_PARAMS, SHADER_COUNTERS, "runs vertex and fragment shaders");
 
 enum {
-    LONGEST_STEP = 512,    /* cycles that one step looks ahead, to stay within the clock's wheel */
+
     MAX_OPEN_REQUESTS = 4, /* a warp with this many waits for all, so their link never fills */
     /* Towards max_instructions, so that an endless loop of cache misses also ends in seconds. */
     TEXTURE_INSTRUCTION_WEIGHT = 100,
@@ -27,6 +27,7 @@ struct shader_core {
     uint32_t resident_count;
     uint64_t runnable; /* a bit for each place whose warp does not wait for the texture unit */
     uint32_t open_requests;
+    const warp_job *issuing; /* in the last turn */
     core_timing timing;
     board *board;
     shader_params param;
@@ -127,6 +128,7 @@ ALWAYS_INLINE cycle take_turn(shader_core *unit, cycle now, cycle start)
     warp_job *job = place->job;
     warp_segment *segment = &job->segment;
     const uint32_t one_issue = unit->timing.pipes[PIPE_ALU].issue;
+    unit->issuing = job;
     if (segment->first > segment->last && !start_segment(unit, job))
         return start + one_issue;
     turn *next = &job->turns[segment->first];
@@ -165,8 +167,9 @@ ALWAYS_INLINE bool choose_warp(shader_core *unit, cycle time)
 ALWAYS_INLINE bool can_foresee(const shader_core *unit, cycle now, cycle time)
 {
     const fifo *replies = unit->texture_replies;
-    return time - now < LONGEST_STEP && (!unit->open_requests || (time - now < replies->latency &&
-                                                                  !fifo_has_token(replies, time)));
+    return time - now < unit->stage.longest_streak &&
+           (!unit->open_requests ||
+            (time - now < replies->latency && !fifo_has_token(replies, time)));
 }
 
 /* A warp that has issued its end still holds its place until it leaves. */
@@ -199,6 +202,36 @@ static stage_state core_step(void *self, cycle now)
     }
     unit->free_at = time;
     return time == now ? wait_for_a_warp(unit, now) : stage_busy_until(&unit->stage, now, time);
+}
+
+static core_stall stall_of(const shader_core *unit, cycle now)
+{
+    if (unit->runnable)
+        return STALL_scoreboard;
+    if (unit->resident_count)
+        return unit->resident[0].job->spill_requested ? STALL_spill : STALL_texture;
+    return now < unit->last_finish ? STALL_finishing : STALL_no_warp;
+}
+
+/* Counts back from the end of the turn, which is where the job's segment now starts. */
+static uint32_t pc_in_turn(const shader_core *unit, cycle now)
+{
+    const warp_job *job = unit->issuing;
+    uint32_t pc = job->segment.first;
+    if (job->spill_requested || job->instructions > unit->param.max_instructions)
+        return pc;
+    for (cycle start = unit->free_at; start > now && pc;)
+        start -= unit->timing.pipes[job->warp.binding->program->issue[--pc].pipe].issue;
+    return pc;
+}
+
+core_view core_inspect(const stage *issue, cycle now)
+{
+    const shader_core *unit = issue->unit;
+    if (now >= unit->free_at)
+        return (core_view){.stall = stall_of(unit, now), .resident = unit->resident_count};
+    return (core_view){unit->issuing, pc_in_turn(unit, now), unit->issuing->segment.active,
+                       STALL_none, unit->resident_count};
 }
 
 static core_timing timing_of(const shader_params *param)

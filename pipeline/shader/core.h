@@ -54,6 +54,29 @@ DEFINE_TOKEN(texture_request, TEXTURE_REQUEST_FIELDS)
 
 typedef struct shader_core shader_core;
 
+#define CORE_STALLS(X)                                                            \
+    X(none, "it issues")                                                          \
+    X(no_warp, "it holds no warp")                                                \
+    X(scoreboard, "a warp waits for an arithmetic result, and no other is ready") \
+    X(texture, "every warp waits for texels")                                     \
+    X(spill, "its warp waits for registers that were spilled")                    \
+    X(finishing, "its last warp has ended, and waits for its results to land")
+
+#define CORE_STALL_ENUM(name, meaning) STALL_##name,
+typedef enum { CORE_STALLS(CORE_STALL_ENUM) } core_stall;
+
+/* A core in one cycle. */
+typedef struct {
+    const warp_job *job; /* the warp that issues; NULL in a stall */
+    uint32_t pc;
+    lane_mask active;
+    core_stall stall;
+    uint32_t resident; /* warps */
+} core_view;
+
+/* For probes. `issue` is a core's stage, and `now` the cycle just stepped. */
+core_view core_inspect(const stage *issue, cycle now);
+
 shader_core *core_create(board *b, int number, core_port *port);
 fifo *core_texture_requests(shader_core *unit);
 void core_connect_texture_replies(shader_core *unit, fifo *replies);

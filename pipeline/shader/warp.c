@@ -69,10 +69,11 @@ warp_segment warp_run(warp *w)
 {
     const instruction *instructions = w->binding->program->instructions;
     const uint32_t first = w->pc;
+    const lane_mask active = w->active;
     const instruction *stop = dispatch_until_stop(w, instructions + first);
     const uint32_t last = (uint32_t)(stop - instructions);
     w->pc = last + 1;
-    return (warp_segment){first, last, execute_stop(w, stop)};
+    return (warp_segment){first, last, execute_stop(w, stop), active};
 }
 
 const texture_operands *program_texture_operands(const shader_program *program, uint32_t pc)

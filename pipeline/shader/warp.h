@@ -72,6 +72,7 @@ typedef enum {
 typedef struct {
     uint32_t first, last;
     stop_reason reason;
+    lane_mask active; /* the lanes that ran them */
 } warp_segment;
 
 typedef enum { LOD_IMPLICIT, LOD_BIASED, LOD_EXPLICIT } lod_mode;

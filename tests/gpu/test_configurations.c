@@ -137,6 +137,41 @@ Test(configurations, working_ahead_of_the_clock_gives_the_cycles_that_a_probe_se
     }
 }
 
+typedef struct {
+    probe probe;
+    GRand *random;
+    uint32_t watches;
+} glances;
+
+/* Watches for a few cycles, looks away for some thousands, and so on. */
+static void glance(void *context, gpu_clock *clock, cycle now)
+{
+    glances *g = context;
+    if (now + 1 < g->probe.until)
+        return;
+    g->probe.from = now + (cycle)g_rand_int_range(g->random, 1, 3 * MOST_CYCLES_AHEAD);
+    g->probe.until = g->probe.from + (cycle)g_rand_int_range(g->random, 1, 50);
+    g->watches++;
+    clock->pause = true;
+}
+
+Test(configurations, probes_that_come_and_go_in_mid_frame_change_no_cycle)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    for (uint32_t seed = 0; seed < 24; seed++) {
+        const gpu_config config = seed < 4 ? config_default() : random_config(seed, seed % 3);
+        g_autoptr(rig) ahead = play(&config, seed, NULL);
+        g_autoptr(rig) watched = rig_from_config(&config, MEDLEY_WIDTH, MEDLEY_HEIGHT);
+        glances g = {{.observe = glance, .context = &g}, random, 0};
+        clock_add_probe_between(gpu_get_clock(watched->gpu), &g.probe, 2000, 2001);
+        medley_play(watched, seed);
+        cr_assert_gt(g.watches, 5);
+        cr_assert(same_picture(ahead, watched));
+        assert_same_timing(ahead, watched, seed);
+        cr_assert_eq(ahead->draws_hash, watched->draws_hash, "configuration %u", seed);
+    }
+}
+
 static uint64_t cycles_with(gpu_config config, size_t group, size_t param, uint32_t value)
 {
     config.values[group][param] = value;

@@ -8,13 +8,14 @@ typedef struct {
     fifo *in; /* NULL: it counts up from 0 */
     fifo out;
     bool has_output;
-    uint32_t handled, limit, interval;
+    uint32_t steps, handled, limit, interval;
     cycle free_at, first_at, last_at;
 } toy;
 
 static stage_state toy_step(void *self, cycle now)
 {
     toy *t = self;
+    t->steps++;
     if (now < t->free_at)
         return stage_busy_until(&t->stage, now, t->free_at);
     if (t->handled == t->limit || (t->in && !fifo_has_token(t->in, now)))
@@ -82,17 +83,27 @@ static void count_calls(void *context, gpu_clock *clock, cycle now)
     ++*(int *)context;
 }
 
-Test(clock, cycles_in_which_all_sleep_are_skipped_even_beyond_the_wheel)
+Test(clock, a_sleeping_stage_is_not_stepped_even_beyond_the_wheel)
 {
     const uint32_t interval = 3 * WHEEL_CYCLES + 7;
     gpu_clock *clock = clock_create();
     toy *slow = add_toy(clock, 0, 10, interval);
-    int stepped_cycles = 0;
-    probe counter = {.observe = count_calls, .context = &stepped_cycles};
-    clock_add_probe(clock, &counter);
+
     clock_run(clock, 10ULL * interval);
     cr_assert_eq(slow->last_at, 9ULL * interval);
-    cr_assert_leq(stepped_cycles, 10 * 5);
+    cr_assert_leq(slow->steps, 10 * 5);
+    clock_destroy(clock);
+}
+
+Test(clock, a_probe_is_called_in_each_cycle_of_its_watch_even_while_all_sleep)
+{
+    gpu_clock *clock = clock_create();
+    add_toy(clock, 0, 10, 100);
+    int calls = 0;
+    probe counter = {.observe = count_calls, .context = &calls};
+    clock_add_probe_between(clock, &counter, 150, 725);
+    clock_run(clock, 1000);
+    cr_assert_eq(calls, 725 - 150);
     clock_destroy(clock);
 }
 

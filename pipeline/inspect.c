@@ -1,0 +1,40 @@
+#include "pipeline/inspect.h"
+
+#include "pipeline/gpu_parts.h"
+
+uint64_t gpu_frame(const gpu *g)
+{
+    return g->frames;
+}
+
+const work_item *gpu_work(const gpu *g, uint32_t slot)
+{
+    return &g->board.work[slot];
+}
+
+const work_item *gpu_newest_work(const gpu *g)
+{
+    const command_processor *commands = g->commands;
+    return commands->issued > commands->retired ? command_processor_work(commands, commands->issued)
+                                                : NULL;
+}
+
+const warp_job *gpu_job(const gpu *g, uint32_t job)
+{
+    return &g->board.jobs[job];
+}
+
+const float *gpu_varyings(const gpu *g, uint32_t handle)
+{
+    return g->attributes.varyings + handle;
+}
+
+resource_id gpu_shader_id(const gpu *g, const shader_program *program)
+{
+    for (resource_id id = 1; id < g->resources.id_limit; id++) {
+        const resource *candidate = resource_find(&g->resources, id);
+        if (candidate && candidate->program == program)
+            return id;
+    }
+    return 0;
+}

@@ -1,0 +1,23 @@
+/* For probes: what the handles in tokens stand for. */
+#pragma once
+
+#include "pipeline/gpu.h"
+#include "pipeline/shader/warp_buffer.h"
+
+/* The frame being drawn, from 0. */
+uint64_t gpu_frame(const gpu *g);
+
+/* A tag's `slot`. */
+const work_item *gpu_work(const gpu *g, uint32_t slot);
+
+/* The work issued last, or NULL if all has retired. */
+const work_item *gpu_newest_work(const gpu *g);
+
+/* A warp token's `job`. */
+const warp_job *gpu_job(const gpu *g, uint32_t job);
+
+/* A tag's `attributes`: the primitive's varyings. */
+const float *gpu_varyings(const gpu *g, uint32_t handle);
+
+/* The id that the shader was created with. It is searched for. */
+resource_id gpu_shader_id(const gpu *g, const shader_program *program);
