@@ -12,7 +12,8 @@ static bool print_config(const options *given, GError **error)
 }
 
 static const struct argp_option config_options[] = {
-    COMMON_OPTIONS,
+    CONFIG_OPTIONS,
+    HELP_OPTION,
     OPTION("markdown", OPTION_MARKDOWN, NULL, "Print the reference of parameters and counters"),
     {0},
 };

@@ -12,6 +12,7 @@ typedef struct {
     const cli_command *command;
     options *given;
     GPtrArray *settings;
+    uint32_t operands;
     int next; /* the first argument not understood yet */
     GError **error;
 } parser;
@@ -47,13 +48,44 @@ static bool parse_size(const char *text, scene_extent *extent, GError **error)
     return true;
 }
 
-static bool take_input(parser *p, const char *input)
+bool parse_numbers(const char *text, const char *separators, uint32_t *numbers, size_t count)
 {
-    if (!p->command->operand || p->given->input)
+    g_auto(GStrv) parts = g_strsplit_set(text, separators, -1);
+    if (g_strv_length(parts) != count)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t number;
+        if (!g_ascii_string_to_unsigned(g_strstrip(parts[i]), 10, 0, NOT_GIVEN - 1, &number, NULL))
+            return false;
+        numbers[i] = (uint32_t)number;
+    }
+    return true;
+}
+
+static bool parse_number(const char *option, const char *text, uint32_t *number, GError **error)
+{
+    return parse_numbers(text, ",", number, 1) ||
+           input_error(error, option, 0, "expected a whole number from 0, found '%s'", text);
+}
+
+static bool parse_triangle(const char *text, options *given, GError **error)
+{
+    uint32_t numbers[2];
+    if (!parse_numbers(text, ":", numbers, 2))
+        return input_error(error, "--triangle", 0, "expected DRAW:TRIANGLE, as in 0:12; found '%s'",
+                           text);
+    given->draw = numbers[0];
+    given->triangle = numbers[1];
+    return true;
+}
+
+static bool take_operand(parser *p, const char *operand)
+{
+    if (p->operands++ == p->command->most_operands)
         return input_error(p->error, NULL, 0, "unexpected argument '%s'; see 'rastrum %s --help'",
-                           input, p->command->name);
-    p->given->input = input;
-    return *input || input_error(p->error, NULL, 0, "the input's name is empty");
+                           operand, p->command->name);
+    *(p->given->input ? &p->given->second_operand : &p->given->input) = operand;
+    return *operand || input_error(p->error, NULL, 0, "the input's name is empty");
 }
 
 static bool take_option(parser *p, int key, char *value)
@@ -74,6 +106,17 @@ static bool take_option(parser *p, int key, char *value)
         return parse_frames(value, &given->extent, p->error);
     case OPTION_MAX_CYCLES:
         return parse_count("--max-cycles", value, INT64_MAX, &given->max_cycles, p->error);
+    case OPTION_FRAME:
+        return parse_number("--frame", value, &given->frame, p->error);
+    case OPTION_DRAW:
+        return parse_number("--draw", value, &given->draw, p->error);
+    case OPTION_TRIANGLE:
+        return parse_triangle(value, given, p->error);
+    case OPTION_TOLERANCE:
+        return parse_number("--tolerance", value, &given->tolerance, p->error);
+    case OPTION_JSON:
+        given->json = true;
+        return true;
     case OPTION_NO_IMAGES:
         given->no_images = true;
         return true;
@@ -87,7 +130,7 @@ static bool take_option(parser *p, int key, char *value)
         given->help = true;
         return true;
     default:
-        return take_input(p, value);
+        return take_operand(p, value);
     }
 }
 
@@ -119,13 +162,16 @@ static bool option_error(const cli_command *c, const char *argument, GError **er
 static struct argp command_argp(const cli_command *c)
 {
     return (struct argp){
-        .options = c->options, .parser = parse_key, .args_doc = c->operand, .doc = c->description};
+        .options = c->options, .parser = parse_key, .args_doc = c->operands, .doc = c->description};
 }
 
 bool parse_options(const cli_command *c, int argc, char **argv, options *given, GError **error)
 {
-    *given =
-        (options){.output_folder = "out", .config = config_default(), .max_cycles = UINT64_MAX};
+    *given = (options){.config = config_default(),
+                       .max_cycles = UINT64_MAX,
+                       .frame = NOT_GIVEN,
+                       .draw = NOT_GIVEN,
+                       .triangle = NOT_GIVEN};
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
     parser p = {.command = c, .given = given, .settings = settings, .next = 1, .error = error};
     const struct argp argp = command_argp(c);

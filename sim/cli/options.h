@@ -17,42 +17,57 @@ enum {
     OPTION_NO_MATERIALS,
     OPTION_MAX_CYCLES,
     OPTION_MARKDOWN,
+    OPTION_FRAME,
+    OPTION_DRAW,
+    OPTION_TRIANGLE,
+    OPTION_JSON,
+    OPTION_TOLERANCE,
 };
+
+#define NOT_GIVEN UINT32_MAX
 
 /* clang-format off */
 #define OPTION(name, key, value, meaning) {name, key, value, 0, meaning, 0}
 
-#define COMMON_OPTIONS                                                                             \
-    OPTION("config", OPTION_CONFIG, "FILE", "Read GPU parameters from a YAML file; repeats"),      \
-    OPTION("set", OPTION_SET, "KEY=VALUE", "Set a GPU parameter, after every -c; repeats"),        \
-    OPTION("help", OPTION_HELP, NULL, "Print this help")
+#define HELP_OPTION OPTION("help", OPTION_HELP, NULL, "Print this help")
 
-#define SIMULATION_OPTIONS                                                                         \
-    OPTION("output", OPTION_OUTPUT, "DIR", "Put the results in DIR (default: out)"),               \
+#define CONFIG_OPTIONS                                                                             \
+    OPTION("config", OPTION_CONFIG, "FILE", "Read GPU parameters from a YAML file; repeats"),      \
+    OPTION("set", OPTION_SET, "KEY=VALUE", "Set a GPU parameter, after every -c; repeats")
+
+#define SCENE_OPTIONS                                                                              \
     OPTION("size", OPTION_SIZE, "WxH", "Picture size (default: the scene's, or 1024x768)"),        \
     OPTION("frames", OPTION_FRAMES, "N", "Frames to draw (default: the scene's, or 1)"),           \
-    OPTION("no-images", OPTION_NO_IMAGES, NULL, "Write no PNG files"),                             \
-    OPTION("no-materials", OPTION_NO_MATERIALS, NULL, "Ignore the materials of models"),           \
+    OPTION("no-materials", OPTION_NO_MATERIALS, NULL, "Ignore the materials of models")
+
+#define MAX_CYCLES_OPTION                                                                          \
     OPTION("max-cycles", OPTION_MAX_CYCLES, "N", "Give up after N cycles (default: no limit)")
 /* clang-format on */
 
 /* The strings point into argv. */
 typedef struct {
-    const char *input; /* may be NULL */
-    const char *output_folder;
+    const char *input, *second_operand; /* each may be NULL */
+    const char *output_folder;          /* may be NULL */
     gpu_config config;
     scene_extent extent;
     uint64_t max_cycles;
-    bool no_images, no_materials, markdown, help;
+    uint32_t frame, draw, triangle; /* each may be NOT_GIVEN */
+    uint32_t tolerance;
+    bool no_images, no_materials, markdown, json, help;
 } options;
 
 typedef struct {
     const char *name, *summary;
-    const char *operand;     /* for the usage line; NULL if the command takes no input */
+    const char *operands; /* for the usage line */
+    uint32_t most_operands;
     const char *description; /* for --help, which prints what follows a \v after the options */
     const struct argp_option *options;
     bool (*run)(const options *given, GError **error);
 } cli_command;
+
+/* Reads `count` whole numbers below NOT_GIVEN with `separators` between them, as "3:7" or "10,20".
+ */
+bool parse_numbers(const char *text, const char *separators, uint32_t *numbers, size_t count);
 
 /* argv[0] is the command's name. */
 bool parse_options(const cli_command *c, int argc, char **argv, options *given, GError **error);

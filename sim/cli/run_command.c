@@ -4,11 +4,10 @@
 #include "sim/report/frame_files.h"
 #include "sim/report/summary.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gpu, gpu_destroy)
-
 static bool run(const options *given, GError **error)
 {
-    g_autoptr(output) o = output_open(given->output_folder, error);
+    const char *folder = given->output_folder ? given->output_folder : "out";
+    g_autoptr(output) o = output_open(folder, error);
     if (!o)
         return false;
     g_autoptr(scene) s = scene_load(given->input, given->extent, !given->no_materials, error);
@@ -19,16 +18,25 @@ static bool run(const options *given, GError **error)
     if (!simulate(given, s, g, o, &record, error))
         return false;
     /* The commit comes last, so that no run both fails and replaces the earlier results. */
-    print_summary(stdout, &record, given->output_folder, !given->no_images);
+    print_summary(stdout, &record, folder, !given->no_images);
     return flush_stdout(error) && output_commit(o, is_frame_file, error);
 }
 
-static const struct argp_option run_options[] = {SIMULATION_OPTIONS, COMMON_OPTIONS, {0}};
+static const struct argp_option run_options[] = {
+    OPTION("output", OPTION_OUTPUT, "DIR", "Put the results in DIR (default: out)"),
+    OPTION("no-images", OPTION_NO_IMAGES, NULL, "Write no PNG files"),
+    SCENE_OPTIONS,
+    MAX_CYCLES_OPTION,
+    CONFIG_OPTIONS,
+    HELP_OPTION,
+    {0},
+};
 
 const cli_command run_command = {
     .name = "run",
     .summary = "Simulate a model or a scene: pictures, cycles and the bottleneck",
-    .operand = "[INPUT]",
+    .operands = "[INPUT]",
+    .most_operands = 1,
     .description =
         "Simulate the GPU as it draws INPUT: a model (glTF, GLB, OBJ, PLY, STL and more) or a "
         "scene (.yaml). Without INPUT, it draws the built-in scene. The results are "

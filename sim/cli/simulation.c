@@ -13,7 +13,7 @@ typedef struct {
     frame_picture picture; /* without pixels if no images are wanted */
     uint32_t frame;
     work_statistics frame_work;
-    gpu_status status;
+
 } simulation;
 
 static void draw_done(void *context, const char *label, const work_statistics *draw)
@@ -35,33 +35,11 @@ static void show_progress(void *context, uint64_t cycle)
     progress_update(&sim->progress, sim->frame, sim->record->extent.frames, cycle);
 }
 
-static bool submit(void *context, const command *c)
-{
-    simulation *sim = context;
-    sim->status = gpu_submit(sim->gpu, c);
-    if (sim->status == GPU_OK && c->kind == COMMAND_END_FRAME && sim->picture.pixels) {
-        const command read = {.kind = COMMAND_READ_IMAGE,
-                              .read_image = {.id = c->end_frame, .pixels = sim->picture.pixels}};
-        sim->status = gpu_submit(sim->gpu, &read);
-    }
-    return sim->status == GPU_OK;
-}
-
-static bool gpu_failure(const simulation *sim, GError **error)
-{
-    input_error(error, sim->record->input, 0, "%s", gpu_error(sim->gpu));
-    if (sim->status != GPU_BAD_COMMAND) {
-        (*error)->domain = SIMULATION_ERROR;
-        (*error)->code = sim->status;
-    }
-    return false;
-}
-
 static bool play_frame(simulation *sim, scene *s, GError **error)
 {
     uint32_t culled_draws = 0;
-    if (!scene_play_frame(s, sim->frame, submit, sim, &culled_draws))
-        return gpu_failure(sim, error);
+    if (!play_frame_on(sim->gpu, s, sim->frame, sim->picture.pixels, &culled_draws, error))
+        return false;
     sim->record->culled_draws += culled_draws;
     show_progress(sim, gpu_totals(sim->gpu).cycles);
     return stats_file_add_frame(sim->stats, &sim->frame_work, culled_draws, error) &&
@@ -71,8 +49,11 @@ static bool play_frame(simulation *sim, scene *s, GError **error)
 bool simulate(const options *given, scene *s, gpu *g, output *o, run_record *record, GError **error)
 {
     const scene_extent extent = scene_get_extent(s);
-    *record =
-        (run_record){.input = given->input, .extent = extent, .config = &given->config, .gpu = g};
+    *record = (run_record){.input = given->input,
+                           .extent = extent,
+                           .with_materials = !given->no_materials,
+                           .config = &given->config,
+                           .gpu = g};
     g_autoptr(stats_file) stats = stats_file_new(o, error);
     if (!stats)
         return false;

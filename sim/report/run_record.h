@@ -7,6 +7,7 @@
 typedef struct {
     const char *input; /* NULL for the built-in scene */
     scene_extent extent;
+    bool with_materials;
     const gpu_config *config;
     const gpu *gpu;
     uint64_t draws, culled_draws;

@@ -1,6 +1,7 @@
 #include "sim/report/stats_file.h"
 
 #include "sim/report/json_writer.h"
+#include "sim/report/ports.h"
 
 /* Rises when a key goes or changes its meaning. */
 enum { FORMAT_VERSION = 1 };
@@ -108,6 +109,23 @@ static void put_units(json_writer *w, const gpu *g)
     json_close(w, '}');
 }
 
+static void put_links(json_writer *w, const gpu_clock *clock)
+{
+    json_open(w, "links", '{');
+    for (uint32_t unit = 0; unit < clock->unit_count; unit++) {
+        json_open(w, clock->units[unit].name, '{');
+        for (uint32_t i = 0; i < clock->link_count; i++) {
+            const fifo *link = clock->links[i];
+            if (link->producer->unit_index != unit)
+                continue;
+            g_autofree char *port = port_name(clock, link, PRODUCER_END);
+            json_put_number(w, port, link->pops);
+        }
+        json_close(w, '}');
+    }
+    json_close(w, '}');
+}
+
 static void put_param(json_writer *w, const param_info *param, uint32_t value)
 {
     if (param->kind == PARAM_CHOICE)
@@ -153,9 +171,11 @@ static bool write_stats(FILE *file, void *context)
     json_put_text(&w, "input", run->input);
     json_put_number(&w, "width", run->extent.width);
     json_put_number(&w, "height", run->extent.height);
+    json_put_boolean(&w, "materials", run->with_materials);
     json_put_number(&w, "culled_draws", run->culled_draws);
     put_work(&w, &totals);
     put_units(&w, run->gpu);
+    put_links(&w, gpu_get_clock(run->gpu));
     put_config(&w, run->config);
     if (!put_list(&w, "frames", &stats->frames) || !put_list(&w, "draws", &stats->draws))
         return false;

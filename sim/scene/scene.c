@@ -108,6 +108,16 @@ scene_extent scene_get_extent(const scene *s)
     return s->description.extent;
 }
 
+const char *scene_get_path(const scene *s)
+{
+    return s->description.file;
+}
+
+void scene_rewind(scene *s)
+{
+    uploads_rewind(s->uploads);
+}
+
 /* Bounds leave out positions that are not finite. A mesh is searched for those only once, and only
  * if it is about to be culled. */
 static bool is_bounded(scene *s, const mesh *m)

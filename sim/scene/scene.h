@@ -18,6 +18,10 @@ void scene_free(scene *s);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(scene, scene_free)
 
 scene_extent scene_get_extent(const scene *s);
+const char *scene_get_path(const scene *s);
+
+/* Makes the next frame send every resource again, for another GPU. */
+void scene_rewind(scene *s);
 
 /* Takes one command. Returning false stops the frame. */
 typedef bool (*command_sink)(void *context, const command *c);

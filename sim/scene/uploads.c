@@ -147,3 +147,8 @@ bool uploads_send(uploads *u, command_sink sink, void *context)
     }
     return true;
 }
+
+void uploads_rewind(uploads *u)
+{
+    u->sent = 0;
+}

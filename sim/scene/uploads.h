@@ -21,3 +21,6 @@ uint32_t uploads_count(const uploads *u);
 
 /* Sends what has not been sent yet. Returns false if the sink did. */
 bool uploads_send(uploads *u, command_sink sink, void *context);
+
+/* Counts none as sent. */
+void uploads_rewind(uploads *u);
