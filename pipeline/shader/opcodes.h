@@ -143,6 +143,7 @@ typedef enum {
 typedef enum { ALL_OPCODES(OPCODE_ENUMERATOR) } opcode;
 
 typedef struct {
+    const char *name;
     uint8_t source_count;
     opcode_kind kind;
     issue_pipe pipe;

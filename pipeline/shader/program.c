@@ -6,6 +6,9 @@
 #include "pipeline/kernel/allocate.h"
 #include "pipeline/shader/assembler/ir.h"
 
+const char *const semantic_names[] = {"POSITION", "COLOR",   "BCOLOR", "FOG",
+                                      "PSIZE",    "GENERIC", "FACE",   NULL};
+
 /* Limits that only the finished program can exceed are reported at its END. */
 static shader_program *translate(const tgsi_shader *shader, assembly_error *error)
 {

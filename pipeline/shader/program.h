@@ -24,6 +24,9 @@ typedef enum {
     SEMANTIC_FACE,
 } semantic_name;
 
+/* As TGSI spells them, ending in NULL. */
+extern const char *const semantic_names[];
+
 typedef struct {
     semantic_name name;
     uint32_t index;

@@ -5,9 +5,6 @@
 
 enum { MAX_SEMANTIC_INDEX = 255 };
 
-static const char *const semantic_names[] = {"POSITION", "COLOR",   "BCOLOR", "FOG",
-                                             "PSIZE",    "GENERIC", "FACE",   NULL};
-
 void parse_texture_target(scanner *s)
 {
     char word[WORD_BYTES];
