@@ -3,9 +3,6 @@
 #include "sim/report/json_writer.h"
 #include "sim/report/ports.h"
 
-/* Rises when a key goes or changes its meaning. */
-enum { FORMAT_VERSION = 1 };
-
 /* Each unit, group of parameters, frame and draw takes one line. */
 enum { LINE_DEPTH = 2 };
 
@@ -166,7 +163,7 @@ static bool write_stats(FILE *file, void *context)
     const work_statistics totals = gpu_totals(run->gpu);
     json_writer w = {.file = file, .line_depth = LINE_DEPTH};
     json_open(&w, NULL, '{');
-    json_put_number(&w, "format_version", FORMAT_VERSION);
+    json_put_number(&w, "format_version", STATS_FORMAT_VERSION);
     json_put_text(&w, "rastrum_version", RASTRUM_VERSION);
     json_put_text(&w, "input", run->input);
     json_put_number(&w, "width", run->extent.width);

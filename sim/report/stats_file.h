@@ -6,6 +6,9 @@
 
 #define STATS_FILE_NAME "stats.json"
 
+/* Rises when a key goes or changes its meaning. */
+enum { STATS_FORMAT_VERSION = 1 };
+
 typedef struct stats_file stats_file;
 
 stats_file *stats_file_new(output *o, GError **error);

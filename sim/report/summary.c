@@ -11,24 +11,6 @@
 
 enum { BAR_WIDTH = 30, LABEL_WIDTH = 12, SETTING_WIDTH = 29 /* besides the group's name */ };
 
-typedef struct {
-    char text[32];
-} short_text;
-
-/* 1,234,567, whatever the locale. */
-static short_text grouped(uint64_t number)
-{
-    char digits[24];
-    const int length = snprintf(digits, sizeof digits, "%" PRIu64, number);
-    short_text result = {""};
-    for (int from = 0, to = 0; from < length; from++) {
-        if (from && (length - from) % 3 == 0)
-            result.text[to++] = ',';
-        result.text[to++] = digits[from];
-    }
-    return result;
-}
-
 static short_text byte_size(double bytes)
 {
     static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};
@@ -38,11 +20,6 @@ static short_text byte_size(double bytes)
     short_text result;
     snprintf(result.text, sizeof result.text, "%.*f %s", unit > 0, bytes, units[unit]);
     return result;
-}
-
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
 }
 
 static uint32_t parameter(const run_record *run, const char *key)

@@ -1,7 +1,26 @@
 #include "sim/report/text.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <sys/ioctl.h>
+
+short_text grouped(uint64_t number)
+{
+    char digits[24];
+    const int length = snprintf(digits, sizeof digits, "%" PRIu64, number);
+    short_text result = {""};
+    for (int from = 0, to = 0; from < length; from++) {
+        if (from && (length - from) % 3 == 0)
+            result.text[to++] = ',';
+        result.text[to++] = digits[from];
+    }
+    return result;
+}
+
+const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 char *printable_text(const char *text, bool keep_newlines)
 {
