@@ -3,4 +3,4 @@
 
 #include "sim/cli/options.h"
 
-extern const cli_command run_command, config_command;
+extern const cli_command run_command, config_command, shaders_command;

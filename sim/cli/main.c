@@ -7,7 +7,7 @@
 
 enum { EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
 
-static const cli_command *const commands[] = {&run_command, &config_command};
+static const cli_command *const commands[] = {&run_command, &shaders_command, &config_command};
 enum { COMMAND_COUNT = G_N_ELEMENTS(commands) };
 
 static void print_help(FILE *out)

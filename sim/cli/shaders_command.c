@@ -1,0 +1,43 @@
+#include "sim/cli/commands.h"
+#include "sim/report/shader_listing.h"
+#include "sim/report/text.h"
+
+static bool list_shaders(const options *given, GError **error)
+{
+    g_autoptr(scene) s = scene_load(given->input, given->extent, !given->no_materials, error);
+    if (!s)
+        return false;
+    const uint32_t frame = given->frame == NOT_GIVEN ? 0 : given->frame;
+    const uint32_t frames = scene_get_extent(s).frames;
+    if (frame >= frames)
+        return input_error(error, "--frame", 0,
+                           "there is no frame %u: the scene has %u frame%s, counted from 0; "
+                           "--frames gives it more",
+                           frame, frames, plural(frames));
+    return print_shaders(stdout, s, frame, given->draw == NOT_GIVEN ? EVERY_DRAW : given->draw,
+                         error);
+}
+
+static const struct argp_option shaders_options[] = {
+    OPTION("frame", OPTION_FRAME, "N", "The frame whose draws to look at (default: 0)"),
+    OPTION("draw", OPTION_DRAW, "N", "Only this draw's shaders, by its number in the frame"),
+    SCENE_OPTIONS,
+    HELP_OPTION,
+    {0},
+};
+
+const cli_command shaders_command = {
+    .name = "shaders",
+    .summary = "List a frame's shaders, as source and as the cores' instructions",
+    .operands = "[INPUT]",
+    .most_operands = 1,
+    .description =
+        "List each shader that a frame of INPUT uses: its draws, registers, TGSI source and scalar "
+        "instructions. In a waveform, a core's `program` signal is a program's number here, and "
+        "`pc` an instruction's. Nothing is simulated."
+        "\vExamples:\n"
+        "  rastrum shaders\n"
+        "  rastrum shaders scene.yaml --frame 2 --draw 7",
+    .options = shaders_options,
+    .run = list_shaders,
+};
