@@ -1,29 +1,46 @@
 #include "sim/report/json_writer.h"
 
 #include <glib.h>
-#include <inttypes.h>
 #include <jansson.h>
+
+/* A timeline has millions of small values, on which fprintf would spend most of a run. */
+static void put(const json_writer *w, const char *text)
+{
+    for (; *text; text++)
+        putc_unlocked(*text, w->file);
+}
+
+static void put_quoted(const json_writer *w, const char *text)
+{
+    put(w, "\"");
+    put(w, text);
+    put(w, "\"");
+}
 
 static void start_line(const json_writer *w)
 {
-    fprintf(w->file, "\n%*s", 2 * w->depth, "");
+    put(w, "\n");
+    for (int i = 0; i < w->depth; i++)
+        put(w, "  ");
 }
 
 static void start_value(json_writer *w, const char *key)
 {
     if (w->needs_comma)
-        fputs(w->depth > w->line_depth ? ", " : ",", w->file);
+        put(w, w->depth > w->line_depth ? ", " : ",");
     if (w->depth > 0 && w->depth <= w->line_depth)
         start_line(w);
-    if (key)
-        fprintf(w->file, "\"%s\": ", key);
+    if (key) {
+        put_quoted(w, key);
+        put(w, ": ");
+    }
     w->needs_comma = true;
 }
 
 void json_open(json_writer *w, const char *key, char bracket)
 {
     start_value(w, key);
-    fputc(bracket, w->file);
+    putc_unlocked(bracket, w->file);
     w->depth++;
     w->needs_comma = false;
 }
@@ -32,25 +49,50 @@ void json_close(json_writer *w, char bracket)
 {
     if (w->depth-- <= w->line_depth && w->needs_comma)
         start_line(w);
-    fputc(bracket, w->file);
+    putc_unlocked(bracket, w->file);
     w->needs_comma = true;
 }
 
 void json_put_number(json_writer *w, const char *key, uint64_t value)
 {
+    json_put_decimal(w, key, value, 0);
+}
+
+void json_put_decimal(json_writer *w, const char *key, uint64_t value, int decimals)
+{
+    for (; decimals > 0 && value % 10 == 0; decimals--)
+        value /= 10;
+    char text[sizeof "18446744073709551615."] = "";
+    char *first = &text[sizeof text - 1];
+    for (int digit = 0; value || digit <= decimals; digit++, value /= 10) {
+        if (digit && digit == decimals)
+            *--first = '.';
+        *--first = (char)('0' + value % 10);
+    }
     start_value(w, key);
-    fprintf(w->file, "%" PRIu64, value);
+    put(w, first);
 }
 
 void json_put_boolean(json_writer *w, const char *key, bool value)
 {
     start_value(w, key);
-    fputs(value ? "true" : "false", w->file);
+    put(w, value ? "true" : "false");
+}
+
+static bool needs_no_escape(const char *text)
+{
+    while (g_ascii_isprint(*text) && *text != '"' && *text != '\\')
+        text++;
+    return !*text;
 }
 
 void json_put_text(json_writer *w, const char *key, const char *text)
 {
     start_value(w, key);
+    if (text && needs_no_escape(text)) {
+        put_quoted(w, text);
+        return;
+    }
     g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
     json_t *value = valid ? json_string(valid) : json_null();
     json_dumpf(value, w->file, JSON_ENCODE_ANY);

@@ -16,6 +16,8 @@ typedef struct {
 void json_open(json_writer *w, const char *key, char bracket);
 void json_close(json_writer *w, char bracket);
 void json_put_number(json_writer *w, const char *key, uint64_t value);
+/* value / 10^decimals, exactly, for fewer than 20 decimals. */
+void json_put_decimal(json_writer *w, const char *key, uint64_t value, int decimals);
 void json_put_boolean(json_writer *w, const char *key, bool value);
 
 /* NULL gives null. Bytes that are not UTF-8 become U+FFFD. */
