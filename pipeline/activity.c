@@ -4,7 +4,7 @@
 
 enum { TIE_PERCENT = 2 };
 
-static activity stage_activity(const stage *s, cycle end)
+activity stage_activity(const stage *s, cycle end)
 {
     activity spent = {
         .stalled = stage_idle_cycles(s, STAGE_STALLED, end) +

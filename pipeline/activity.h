@@ -4,6 +4,9 @@
 #include "pipeline/kernel/clock.h"
 #include "pipeline/statistics.h"
 
+/* From cycle 0 to before `end`, the next cycle to run. */
+activity stage_activity(const stage *s, cycle end);
+
 /* That of the unit's busiest stage, from cycle 0. */
 activity unit_activity(const gpu_clock *clock, uint32_t unit);
 

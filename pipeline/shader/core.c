@@ -234,6 +234,12 @@ core_view core_inspect(const stage *issue, cycle now)
                        STALL_none, unit->resident_count};
 }
 
+const warp_job *core_resident_warp(const stage *issue, uint32_t place)
+{
+    const shader_core *unit = issue->unit;
+    return place < unit->resident_count ? unit->resident[place].job : NULL;
+}
+
 static core_timing timing_of(const shader_params *param)
 {
     const pipe_timing plain = {divide_up(param->warp_size, param->lanes), param->latency};

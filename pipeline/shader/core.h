@@ -77,6 +77,9 @@ typedef struct {
 /* For probes. `issue` is a core's stage, and `now` the cycle just stepped. */
 core_view core_inspect(const stage *issue, cycle now);
 
+/* The warps that have instructions left to issue, from the oldest on; then NULL. */
+const warp_job *core_resident_warp(const stage *issue, uint32_t place);
+
 shader_core *core_create(board *b, int number, core_port *port);
 fifo *core_texture_requests(shader_core *unit);
 void core_connect_texture_replies(shader_core *unit, fifo *replies);
