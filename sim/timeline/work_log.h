@@ -1,0 +1,49 @@
+/* The timeline's frames, and their draws, clears and flushes, each from its issue to its
+ * retirement. */
+#pragma once
+
+#include "pipeline/activity.h"
+#include "pipeline/command/command_processor.h"
+#include "pipeline/gpu.h"
+#include "sim/timeline/spans.h"
+
+enum { MAX_WORK_SPANS = 1 << 14, LONGEST_NAME = 120 /* bytes */ };
+
+/* A frame, or a piece of work; or several of either. */
+typedef struct {
+    span span;
+    uint64_t frame, last_frame;
+    uint64_t kinds[WORK_FLUSH + 1]; /* pieces of work, by work_kind */
+    uint32_t draw;                  /* if it is one: its number */
+    cycle longest;                  /* the part whose bottleneck is kept */
+    work_statistics statistics;     /* the bottleneck is NULL where it is not known */
+    char name[LONGEST_NAME + sizeof "..."];
+} work_span;
+
+typedef struct {
+    const gpu *gpu;
+    const command_processor *commands;
+    span_list frames, work;
+
+    cycle from;
+    uint64_t issued, retired, issued_earlier; /* sequence numbers */
+    cycle issued_at[MAX_WORK_SLOTS];          /* by sequence number, round and round */
+    cycle last_retirement;
+
+    /* A bottleneck is known only once the clock has paused, so these two wait a cycle. */
+    work_span newest, frame;
+    bool frame_is_over;
+    activity_mark frame_start;
+} work_log;
+
+void work_log_init(work_log *log, const gpu *g);
+void work_log_clear(work_log *log);
+
+/* Starting and finishing happen between cycles. */
+void work_log_start(work_log *log, cycle from);
+void work_log_finish(work_log *log, cycle end);
+
+/* For each cycle in which the command processor has stepped. */
+void work_log_observe(work_log *log, cycle now);
+
+void work_log_write(const work_log *log, trace_writer *w);
