@@ -5,9 +5,10 @@
 #include "sim/cli/terminal.h"
 #include "sim/report/text.h"
 
-enum { EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
+enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
 
-static const cli_command *const commands[] = {&run_command, &shaders_command, &config_command};
+static const cli_command *const commands[] = {&run_command, &diff_command, &shaders_command,
+                                              &config_command};
 enum { COMMAND_COUNT = G_N_ELEMENTS(commands) };
 
 static void print_help(FILE *out)
@@ -26,7 +27,8 @@ static void print_help(FILE *out)
           "  rastrum run helmet.gltf               a model of your own\n"
           "  rastrum run --set shader.cores=8      on a wider GPU\n"
           "  rastrum config > gpu.yaml             every parameter, to edit for -c\n\n"
-          "Exit status: 0 done; 2 bad usage, input or output; 3 the simulation could not finish.\n",
+          "Exit status: 0 done; 1 a check failed, as when pictures differ;\n"
+          "2 bad usage, input or output; 3 the simulation could not finish.\n",
           out);
 }
 
@@ -86,5 +88,7 @@ int main(int argc, char **argv)
     const bool has_lines = g_error_matches(error, SIMULATION_ERROR, GPU_DEADLOCK);
     g_autofree char *message = printable_text(error->message, has_lines);
     fprintf(stderr, "rastrum: %s\n", message);
+    if (error->domain == CHECK_ERROR)
+        return EXIT_CHECK_FAILED;
     return error->domain == SIMULATION_ERROR ? EXIT_UNFINISHED : EXIT_BAD_INPUT;
 }

@@ -6,18 +6,19 @@
 #include "pipeline/command/state.h"
 #include "sim/util/file.h"
 
-static picture *picture_of(uint32_t width, uint32_t height, uint8_t *pixels)
+static picture *picture_of(uint32_t width, uint32_t height, uint8_t *pixels, bool lacks_alpha)
 {
     picture *p = g_new(picture, 1);
     p->width = width;
     p->height = height;
     p->pixels = pixels;
+    p->lacks_alpha = lacks_alpha;
     return p;
 }
 
 picture *picture_new(uint32_t width, uint32_t height)
 {
-    return picture_of(width, height, g_malloc0_n((size_t)width * height, 4));
+    return picture_of(width, height, g_malloc0_n((size_t)width * height, 4), false);
 }
 
 bool picture_check_size(uint32_t width, uint32_t height, const char *name, GError **error)
@@ -92,9 +93,12 @@ picture *picture_decode(GBytes *file, const char *name, GError **error)
     const stbi_io_callbacks callbacks = {watched_read, watched_skip, watched_at_end};
     int width = 0;
     int height = 0;
-    g_autofree uint8_t *pixels = stbi_load_from_callbacks(&callbacks, &f, &width, &height, NULL, 4);
+    int channels = 0;
+    g_autofree uint8_t *pixels =
+        stbi_load_from_callbacks(&callbacks, &f, &width, &height, &channels, 4);
     if (pixels && !f.cut)
-        return picture_of((uint32_t)width, (uint32_t)height, g_steal_pointer(&pixels));
+        return picture_of((uint32_t)width, (uint32_t)height, g_steal_pointer(&pixels),
+                          channels == STBI_grey || channels == STBI_rgb);
     if (f.cut)
         input_error(error, name, 0, "the image is cut short");
     else

@@ -9,6 +9,7 @@
 typedef struct {
     uint32_t width, height;
     uint8_t *pixels;
+    bool lacks_alpha; /* its file has none, so every alpha is 255 */
 } picture;
 
 picture *picture_new(uint32_t width, uint32_t height);

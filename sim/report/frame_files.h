@@ -12,7 +12,7 @@ typedef struct {
     uint8_t *pixels; /* RGBA, in packed rows from the top down */
 } frame_picture;
 
-bool add_frame_file(output *o, uint32_t frame, frame_picture picture, GError **error);
+bool add_frame_file(output *o, uint32_t frame, frame_picture drawn, GError **error);
 
 /* Whether the file has a frame's name and the mark that add_frame_file leaves in it. */
 bool is_frame_file(const char *path);

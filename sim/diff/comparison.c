@@ -1,0 +1,116 @@
+#include "sim/diff/comparison.h"
+
+#include "sim/report/text.h"
+
+static bool check_frame(const diff_side *side, uint32_t frame, GError **error)
+{
+    if (!side->run || frame == EVERY_FRAME || frame < side->run->frames->len)
+        return true;
+    const uint32_t count = side->run->frames->len;
+    return input_error(error, side->path, 0,
+                       "there is no frame %u: the run has %u frame%s, counted from 0", frame, count,
+                       plural(count));
+}
+
+static bool open_sides(comparison *c, const comparison_request *request, GError **error)
+{
+    for (int i = 0; i < SIDES; i++) {
+        diff_side *side = &c->sides[i];
+        if (!side_open(side, request->paths[i], error) || !check_frame(side, request->frame, error))
+            return false;
+        if (!side->run && request->counters_only)
+            return input_error(
+                error, side->path, 0,
+                "a picture has no counters, so --no-images leaves nothing to compare");
+        if (!side->run && c->frame == EVERY_FRAME)
+            c->frame = 0;
+    }
+    return c->sides[SIDE_A].run || c->sides[SIDE_B].run || c->frame == 0 ||
+           input_error(error, "--frame", 0, "picks a run's frame, but both sides are pictures");
+}
+
+static uint32_t first_frame(const comparison *c)
+{
+    return c->frame == EVERY_FRAME ? 0 : c->frame;
+}
+
+bool lacks_pictures(const comparison *c, int side)
+{
+    return !side_has_picture(&c->sides[side], first_frame(c));
+}
+
+static bool is_to_compare(const comparison *c, uint32_t frame)
+{
+    return (c->frame == EVERY_FRAME || frame == c->frame) &&
+           side_has_picture(&c->sides[SIDE_A], frame) && side_has_picture(&c->sides[SIDE_B], frame);
+}
+
+static bool compare_frame(comparison *c, const comparison_request *request, uint32_t frame,
+                          GError **error)
+{
+    g_autoptr(picture) a = side_take_picture(&c->sides[SIDE_A], frame, error);
+    g_autoptr(picture) b = a ? side_take_picture(&c->sides[SIDE_B], frame, error) : NULL;
+    if (!b)
+        return false;
+    const frame_comparison compared = {frame, compare_pixels(a, b, c->tolerance)};
+    g_array_append_val(c->frames, compared);
+    if (!compared.difference.pixels)
+        return true;
+    c->differing_frames++;
+    c->verdict = PIXELS_DIFFER;
+    paint_difference(a, b, c->tolerance);
+    return request->take_picture(request->context, frame, a, error);
+}
+
+/* What can be said before a pixel is read. */
+static picture_verdict first_verdict(const comparison *c, bool counters_only)
+{
+    const diff_side *a = &c->sides[SIDE_A], *b = &c->sides[SIDE_B];
+    if (counters_only)
+        return PICTURES_IGNORED;
+    if (lacks_pictures(c, SIDE_A) || lacks_pictures(c, SIDE_B))
+        return PICTURES_MISSING;
+    if (a->width != b->width || a->height != b->height)
+        return SIZES_DIFFER;
+    if (c->frame == EVERY_FRAME && (a->run->finished_frames != b->run->finished_frames ||
+                                    a->run->frames->len != b->run->frames->len))
+        return FRAME_COUNTS_DIFFER;
+    return PICTURES_EQUAL;
+}
+
+comparison *compare(const comparison_request *request, GError **error)
+{
+    g_autoptr(comparison) c = g_new(comparison, 1);
+    *c = (comparison){.frame = request->frame,
+                      .tolerance = request->tolerance,
+                      .frames = g_array_new(false, false, sizeof(frame_comparison))};
+    if (!open_sides(c, request, error))
+        return NULL;
+    if (c->sides[SIDE_A].run && c->sides[SIDE_B].run)
+        c->changes = compare_runs(c->sides[SIDE_A].run, c->sides[SIDE_B].run, c->frame);
+    c->verdict = first_verdict(c, request->counters_only);
+    if (c->verdict == PICTURES_EQUAL || c->verdict == FRAME_COUNTS_DIFFER)
+        for (uint32_t frame = first_frame(c); is_to_compare(c, frame); frame++)
+            if (!compare_frame(c, request, frame, error))
+                return NULL;
+    return g_steal_pointer(&c);
+}
+
+void comparison_free(comparison *c)
+{
+    if (!c)
+        return;
+    run_changes_free(c->changes);
+    for (int side = 0; side < SIDES; side++)
+        side_close(&c->sides[side]);
+    g_array_unref(c->frames);
+    g_free(c);
+}
+
+const frame_comparison *first_differing_frame(const comparison *c)
+{
+    for (guint i = 0; i < c->frames->len; i++)
+        if (g_array_index(c->frames, frame_comparison, i).difference.pixels)
+            return &g_array_index(c->frames, frame_comparison, i);
+    return NULL;
+}
