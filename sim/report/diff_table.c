@@ -1,19 +1,29 @@
 /* The settings and counters that differ between two runs, in the columns A, B and change. */
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "sim/report/diff_report.h"
 #include "sim/report/text.h"
 
-enum { NAME_WIDTH = 44, VALUE_WIDTH = 14, CHANGE_WIDTH = 8 };
+enum { NAME_WIDTH = 46, VALUE_WIDTH = 14, CHANGE_WIDTH = 8 };
 enum { WORK_LISTED = 5, LONE_UNITS_NAMED = 8 };
+
+static void print_line(FILE *out, const char *line)
+{
+    g_autofree char *printable = printable_text(line, false);
+    fprintf(out, "%s\n", g_strchomp(printable));
+}
 
 static void print_columns(FILE *out, const char *name, const char *a, const char *b,
                           const char *change)
 {
-    g_autofree char *row = g_strdup_printf("%-*s %*s %*s %*s", NAME_WIDTH, name, VALUE_WIDTH, a,
-                                           VALUE_WIDTH, b, CHANGE_WIDTH, change);
-    g_autofree char *printable = printable_text(g_strchomp(row), false);
-    fprintf(out, "%s\n", printable);
+    const bool fits = strlen(name) <= NAME_WIDTH;
+    if (!fits)
+        print_line(out, name);
+    g_autofree char *row = g_strdup_printf("%-*s %*s %*s %*s", NAME_WIDTH, fits ? name : "",
+                                           VALUE_WIDTH, a, VALUE_WIDTH, b, CHANGE_WIDTH, change);
+    print_line(out, row);
 }
 
 static void print_heading(FILE *out, const char *title, const char *last_column)
