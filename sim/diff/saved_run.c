@@ -83,7 +83,7 @@ static bool check_version(const saved_run *run, GError **error)
     const json_t *version = json_object_get(run->members, "format_version");
     if (!json_is_integer(version))
         return input_error(error, run->path, 0,
-                           "not a run's " STATS_FILE_NAME ": it has no 'format_version'");
+                           "not a run's " STATS_FILE_NAME ": it has no integer 'format_version'");
     return json_integer_value(version) == STATS_FORMAT_VERSION ||
            input_error(error, run->path, 0,
                        "its format_version is %lld, and this Rastrum reads %d; use the version "
