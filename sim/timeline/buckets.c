@@ -1,6 +1,6 @@
 #include "sim/timeline/buckets.h"
 
-enum { MAX_BUCKETS = 2048, MAX_TOTALS = 400000, DECIMALS = 3, THOUSANDTHS = 1000 };
+enum { MAX_BUCKETS = 1024, MAX_TOTALS = 400000, DECIMALS = 3, THOUSANDTHS = 1000 };
 
 buckets buckets_new(uint32_t columns, cycle from)
 {
@@ -64,18 +64,18 @@ static void put_sample(trace_writer *w, const graph *g, cycle when, sample s)
     trace_close_event(w);
 }
 
+/* Viewers scale a graph to its highest value, so an idle unit would look as full as a busy one. A
+ * first sample, which lasts no time, sets the scale. */
 void buckets_write(const buckets *b, graph g, trace_writer *w)
 {
-    sample shown = {0};
+    const uint64_t full = (uint64_t)g.full_scale * THOUSANDTHS;
+    sample shown = {{full, g.lines[1] ? full : 0}};
+    put_sample(w, &g, b->from, shown);
     for (uint32_t bucket = 0; bucket + 1 < b->rows; bucket++) {
         const sample s = sample_of(b, &g, bucket);
-        if (bucket == 0 || memcmp(&s, &shown, sizeof s) != 0)
+        if (memcmp(&s, &shown, sizeof s) != 0)
             put_sample(w, &g, b->from + bucket * b->width, s);
         shown = s;
     }
-    /* Viewers scale a graph to its highest value, so that an idle unit would look as full as a busy
-     * one. A last sample, which lasts no time, sets the scale. */
-    const uint64_t full = (uint64_t)g.full_scale * THOUSANDTHS;
-    put_sample(w, &g, b->end, (sample){{full, full}});
     put_sample(w, &g, b->end, (sample){0});
 }

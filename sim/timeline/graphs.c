@@ -4,8 +4,9 @@
 #include "sim/report/ports.h"
 #include "sim/report/run_record.h"
 
-/* Reading every link in every cycle would take longer than the simulation. */
-enum { MOST_CYCLES_BETWEEN_SAMPLES = 512 };
+/* Reading every link in every cycle would take longer than the simulation. So they are read at the
+ * end of each bucket, and inside the wide ones. */
+enum { LEAST_SAMPLE_GAP = 1024, MOST_SAMPLES_IN_BUCKET = 16 };
 
 /* A stage has columns for busy and stalled, a client for read and written, and a core for each kind
  * of warp. The sum of the clients comes before them. */
@@ -66,7 +67,8 @@ static void sample_links(graphs *g, cycle end)
 
 static void plan_sample(graphs *g)
 {
-    g->due = earlier(buckets_next_end(&g->buckets), g->sampled_at + MOST_CYCLES_BETWEEN_SAMPLES);
+    const cycle gap = later(LEAST_SAMPLE_GAP, g->buckets.width / MOST_SAMPLES_IN_BUCKET);
+    g->due = earlier(buckets_next_end(&g->buckets), g->sampled_at + gap);
 }
 
 void graphs_start(graphs *g)

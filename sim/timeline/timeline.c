@@ -13,7 +13,8 @@ struct timeline {
     gpu_clock *clock;
     uint32_t clock_mhz;
     cycle from;
-    cycle end; /* NEVER until it is finished */
+    cycle end;       /* NEVER until it is finished */
+    cycle milestone; /* the next cycle before which it starts, samples or finishes */
     port_meter meter;
     work_log work;
     warp_log warps;
@@ -45,28 +46,37 @@ static bool has_stepped(const stage *s, cycle now)
 
 static void record(timeline *t, cycle now)
 {
+    if (has_stepped(t->meter.port, now))
+        port_meter_observe(&t->meter, now);
+    if (now < t->from)
+        return;
     if (has_stepped(&t->work.commands->stage, now))
         work_log_observe(&t->work, now);
     if (has_stepped(t->warps.dispatcher, now))
         warp_log_observe(&t->warps, now);
-    if (t->states.slices && (t->clock->last_stepped + 1 >= now || now == t->from))
+    if (t->states.slices)
         state_log_observe(&t->states, now);
-    if (now + 1 == t->graphs.due)
-        graphs_sample(&t->graphs);
-    if (now + 1 == t->probe.until)
-        finish(t, now + 1);
 }
 
+static void pass_milestone(timeline *t, cycle next)
+{
+    if (next == t->from)
+        start(t);
+    else if (next == t->probe.until)
+        finish(t, next);
+    else
+        graphs_sample(&t->graphs);
+    t->milestone = earlier(t->graphs.due, t->probe.until);
+}
+
+/* A state changes only in a step, or in the cycle after one. */
 static void observe(void *context, gpu_clock *clock, cycle now)
 {
-    (void)clock;
     timeline *t = context;
-    if (has_stepped(t->meter.port, now))
-        port_meter_observe(&t->meter, now);
-    if (now >= t->from)
+    if (clock->last_stepped + 1 >= now || now == t->from)
         record(t, now);
-    else if (now + 1 == t->from)
-        start(t);
+    if (now + 1 == t->milestone)
+        pass_milestone(t, now + 1);
 }
 
 timeline *timeline_new(gpu *g, const gpu_config *config, uint64_t from, uint64_t until)
@@ -75,19 +85,19 @@ timeline *timeline_new(gpu *g, const gpu_config *config, uint64_t from, uint64_t
     gpu_config settings = *config;
     t->clock_mhz = *config_find(&settings, "gpu.clock_mhz", NULL);
     t->clock = gpu_get_clock(g);
-    t->from = from;
+    t->from = t->milestone = from;
     t->end = NEVER;
     port_meter_init(&t->meter, t->clock, config);
     work_log_init(&t->work, g);
     warp_log_init(&t->warps, g, config);
     state_log_init(&t->states, t->clock);
     graphs_init(&t->graphs, t->clock, &t->meter, &t->warps, from);
-    if (from == 0)
-        start(t);
 
     /* It begins early, to see the start of a transfer that is under way. */
     t->probe = (probe){.observe = observe, .context = t};
     clock_add_probe_between(t->clock, &t->probe, from - earlier(from, LONGEST_TRANSFER), until);
+    if (from == 0)
+        pass_milestone(t, 0);
     return t;
 }
 
@@ -184,7 +194,7 @@ static void put_metadata(const timeline *t, json_writer *json, bool partial)
     json_put_text(json, "rastrum_version", RASTRUM_VERSION);
     json_put_boolean(json, "partial", partial);
     json_put_number(json, "clock_mhz", t->clock_mhz);
-    json_put_number(json, "first_cycle", t->from);
+    json_put_number(json, "first_cycle", is_empty(t) ? 0 : t->from);
     json_put_number(json, "cycles", is_empty(t) ? 0 : t->end - t->from);
     json_put_number(json, "bucket_cycles", t->graphs.buckets.width);
     json_close(json, '}');

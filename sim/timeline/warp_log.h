@@ -6,7 +6,7 @@
 #include "pipeline/shader/core.h"
 #include "sim/timeline/spans.h"
 
-enum { MAX_WARP_SPANS = 1 << 16, WARP_KINDS = 2 /* by shader_stage */ };
+enum { MAX_WARP_SPANS = 1 << 15, WARP_KINDS = 2 /* by shader_stage */ };
 
 /* A warp, or several that followed one another. */
 typedef struct {

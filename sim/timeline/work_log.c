@@ -4,7 +4,6 @@
 
 #include "pipeline/inspect.h"
 #include "sim/report/run_record.h"
-#include "sim/report/text.h"
 
 static const struct {
     const char *one, *many;
@@ -80,7 +79,7 @@ static void copy_name(char *name, const char *label)
     size_t length = strnlen(label, LONGEST_NAME);
     while (length > LONGEST_NAME - 3 && (label[length] & 0xC0) == 0x80)
         length--;
-    strcpy(mempcpy(name, label, length), label[length] ? "..." : "");
+    g_strlcpy(mempcpy(name, label, length), label[length] ? "..." : "", sizeof "...");
 }
 
 /* Makes the oldest work in flight the newest span. */
@@ -174,17 +173,13 @@ static void put_counts(json_writer *json, const work_span *s)
     json_put_number(json, "dram_write_bytes", traffic.write_bytes);
 }
 
-static void put_several(trace_writer *w, const work_span *s, uint32_t track, const char *category,
-                        const char *name)
+static void put_contents(json_writer *json, const work_span *s)
 {
-    span_open_slice(w, &s->span, track, category, name);
-    json_put_number(&w->json, "frame", s->frame);
+    json_put_number(json, "frame", s->frame);
     if (s->last_frame != s->frame)
-        json_put_number(&w->json, "last_frame", s->last_frame);
+        json_put_number(json, "last_frame", s->last_frame);
     for (size_t kind = 0; kind < COUNT_OF(kind_names); kind++)
-        json_put_number(&w->json, kind_names[kind].many, s->kinds[kind]);
-    put_counts(&w->json, s);
-    trace_close_event(w);
+        json_put_number(json, kind_names[kind].many, s->kinds[kind]);
 }
 
 static void put_frames(const span_list *frames, trace_writer *w)
@@ -196,11 +191,14 @@ static void put_frames(const span_list *frames, trace_writer *w)
             s->span.count == 1
                 ? g_strdup_printf("frame %" PRIu64, s->frame)
                 : g_strdup_printf("frames %" PRIu64 " to %" PRIu64, s->frame, s->last_frame);
-        put_several(w, s, track, "frame", name);
+        span_open_slice(w, &s->span, track, "frame", name);
+        put_contents(&w->json, s);
+        put_counts(&w->json, s);
+        trace_close_event(w);
     }
 }
 
-/* The work's own cycles follow one another, so one track holds them. */
+/* That of the oldest work. Equal neighbours are joined. */
 static void put_bottlenecks(const span_list *work, trace_writer *w)
 {
     trace_slice slice = {.track = trace_add_track(w, "bottleneck"), .category = "bottleneck"};
@@ -216,23 +214,45 @@ static void put_bottlenecks(const span_list *work, trace_writer *w)
     }
 }
 
-static void put_work(trace_writer *w, const work_span *s, uint32_t track)
+static const char *category_of(const work_span *s)
+{
+    if (s->span.count > 1)
+        return "merged";
+    work_kind kind = WORK_DRAW;
+    while (!s->kinds[kind])
+        kind++;
+    return kind_names[kind].one;
+}
+
+static void open_work(trace_writer *w, const work_span *s, const span *cycles, uint32_t track,
+                      const char *category)
 {
     if (s->span.count > 1) {
-        g_autofree char *name = g_strdup_printf("%s merged", grouped(s->span.count).text);
-        put_several(w, s, track, "merged", name);
+        g_autofree char *name = g_strdup_printf("%" PRIu64 " merged", s->span.count);
+        span_open_slice(w, cycles, track, category, name);
+        put_contents(&w->json, s);
         return;
     }
-    const work_kind kind = s->kinds[WORK_DRAW]    ? WORK_DRAW
-                           : s->kinds[WORK_CLEAR] ? WORK_CLEAR
-                                                  : WORK_FLUSH;
-    const char *category = kind_names[kind].one;
-    span_open_slice(w, &s->span, track, category, s->name[0] ? s->name : category);
+    span_open_slice(w, cycles, track, category, s->name[0] ? s->name : category_of(s));
     json_put_number(&w->json, "frame", s->frame);
-    if (kind == WORK_DRAW)
+    if (s->kinds[WORK_DRAW])
         json_put_number(&w->json, "draw", s->draw);
-    put_counts(&w->json, s);
-    trace_close_event(w);
+}
+
+/* Most of a draw's time in flight may be spent behind others. This track shows what each adds. */
+static void put_oldest_work(const work_log *log, trace_writer *w)
+{
+    const uint32_t track = trace_add_track(w, "oldest work");
+    for (uint32_t i = 0; i < log->work.count; i++) {
+        const work_span *s = span_list_at(&log->work, i);
+        span own = s->span;
+        own.start = own.own_start;
+        own.began_earlier &= own.start == log->from;
+        if (own.start == own.end)
+            continue;
+        open_work(w, s, &own, track, "oldest");
+        trace_close_event(w);
+    }
 }
 
 /* Each takes the first lane that is free. There are never more than the GPU has slots. */
@@ -248,13 +268,16 @@ static void put_work_on_lanes(const span_list *work, trace_writer *w)
         if (!tracks[lane])
             tracks[lane] = trace_add_track(w, "work in flight");
         free_at[lane] = s->span.end;
-        put_work(w, s, tracks[lane]);
+        open_work(w, s, &s->span, tracks[lane], category_of(s));
+        put_counts(&w->json, s);
+        trace_close_event(w);
     }
 }
 
 void work_log_write(const work_log *log, trace_writer *w)
 {
     put_frames(&log->frames, w);
+    put_oldest_work(log, w);
     put_bottlenecks(&log->work, w);
     put_work_on_lanes(&log->work, w);
 }
