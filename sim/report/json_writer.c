@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <jansson.h>
+#include <math.h>
 
 /* A timeline has millions of small values, on which fprintf would spend most of a run. */
 static void put(const json_writer *w, const char *text)
@@ -71,6 +72,15 @@ void json_put_decimal(json_writer *w, const char *key, uint64_t value, int decim
     }
     start_value(w, key);
     put(w, first);
+}
+
+void json_put_real(json_writer *w, const char *key, double value)
+{
+    start_value(w, key);
+    if (isnan(value))
+        fputs("\"nan\"", w->file);
+    else
+        fprintf(w->file, isinf(value) ? "\"%g\"" : "%.9g", value);
 }
 
 void json_put_boolean(json_writer *w, const char *key, bool value)

@@ -20,6 +20,9 @@ void json_put_number(json_writer *w, const char *key, uint64_t value);
 void json_put_decimal(json_writer *w, const char *key, uint64_t value, int decimals);
 void json_put_boolean(json_writer *w, const char *key, bool value);
 
+/* With the digits of a float. JSON has no numbers for "nan", "inf" and "-inf": they are text. */
+void json_put_real(json_writer *w, const char *key, double value);
+
 /* NULL gives null. Bytes that are not UTF-8 become U+FFFD. */
 void json_put_text(json_writer *w, const char *key, const char *text);
 

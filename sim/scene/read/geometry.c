@@ -1,6 +1,7 @@
 /* A draw's geometry: a model file, a built-in shape, or vertices written in the scene. */
 #include "sim/model/mesh.h"
 #include "sim/scene/read/reader.h"
+#include "sim/scene/state_words.h"
 
 static const struct {
     const char *key;
@@ -230,9 +231,7 @@ bool read_geometry(reader *r, const yaml_node *mapping, scene_draw *draw)
         for (const char *const *key = sources[other].keys; other != chosen && *key; key++)
             if (!read_either(r, mapping, sources[chosen].keys[0], *key))
                 return false;
-    return yaml_choice(yaml_get(mapping, "topology"),
-                       WORDS("points", "lines", "line_loop", "line_strip", "triangles",
-                             "triangle_strip", "triangle_fan"),
-                       &draw->topology, r->error) &&
+    return yaml_choice(yaml_get(mapping, "topology"), WORDS(TOPOLOGIES), &draw->topology,
+                       r->error) &&
            sources[chosen].read(r, mapping, draw);
 }

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "sim/scene/read/reader.h"
+#include "sim/scene/state_words.h"
 
-#define COMPARISONS "never", "less", "equal", "lequal", "greater", "notequal", "gequal", "always"
 #define STENCIL_KEYS "test", "reference", "read_mask", "write_mask", "fail", "depth_fail", "pass"
 
 static bool read_switch(reader *r, const yaml_node *node, unsigned *choice)

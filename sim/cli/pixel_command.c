@@ -1,0 +1,213 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "sim/cli/command_line.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/terminal.h"
+#include "sim/history/recorder.h"
+#include "sim/history/report.h"
+#include "sim/history/words.h"
+#include "sim/scene/player.h"
+
+typedef struct {
+    options options; /* with which `run` gives the same simulation */
+    history_query query;
+    uint32_t frame;
+} request;
+
+/* With --triangle, a lone operand is the input, unless it can only be meant as X,Y. */
+static bool is_meant_as_pixel(const char *operand)
+{
+    return !operand[strspn(operand, G_CSET_DIGITS ",.-+x ")] && strchr(operand, ',') &&
+           !g_file_test(operand, G_FILE_TEST_EXISTS);
+}
+
+static bool read_request(const options *given, request *r, GError **error)
+{
+    *r = (request){.options = *given,
+                   .query = {.has_primitive = given->triangle != NOT_GIVEN,
+                             .draw = given->draw,
+                             .primitive = given->triangle},
+                   .frame = given->frame == NOT_GIVEN ? 0 : given->frame};
+    const char *pixel = given->second_operand;
+    if (!pixel && given->input && (!r->query.has_primitive || is_meant_as_pixel(given->input)))
+        pixel = g_steal_pointer(&r->options.input);
+    if (!pixel)
+        return r->query.has_primitive ||
+               input_error(error, NULL, 0,
+                           "name a pixel, as in 'rastrum pixel scene.yaml 320,200'");
+    uint32_t xy[2];
+    if (!parse_numbers(pixel, ",", xy, 2))
+        return input_error(error, NULL, 0,
+                           "expected a pixel as the last argument: X,Y in whole numbers from 0, as "
+                           "in 320,200; found '%s'",
+                           pixel);
+    r->query.has_pixel = true;
+    r->query.pixel = (pixel_position){xy[0], xy[1]};
+    return true;
+}
+
+/* A camera that frames itself looks at every frame, so a scene is loaded again to get more. */
+static scene *load_with_frame(request *r, GError **error)
+{
+    options *o = &r->options;
+    if (o->extent.frames && r->frame >= o->extent.frames) {
+        input_error(error, "--frame", 0, "frames count from 0, so --frames %u ends with frame %u",
+                    o->extent.frames, o->extent.frames - 1);
+        return NULL;
+    }
+    scene *s = scene_load(o->input, o->extent, !o->no_materials, error);
+    if (!s || r->frame < scene_get_extent(s).frames)
+        return s;
+    scene_free(s);
+    o->extent.frames = r->frame + 1;
+    return scene_load(o->input, o->extent, !o->no_materials, error);
+}
+
+static bool check_pixel(const history_query *query, scene_extent extent, GError **error)
+{
+    const pixel_position pixel = query->pixel;
+    return (pixel.x < extent.width && pixel.y < extent.height) ||
+           input_error(error, NULL, 0,
+                       "pixel %u,%u is outside the %ux%u picture, which runs from 0,0 at the top "
+                       "left to %u,%u",
+                       pixel.x, pixel.y, extent.width, extent.height, extent.width - 1,
+                       extent.height - 1);
+}
+
+static bool check_primitive(const history_report *report, GError **error)
+{
+    const history *h = report->history;
+    if (!h->query.has_primitive || h->primitive.draw)
+        return true;
+    const uint32_t culled = report->culled_draws, draws = h->draws->len;
+    g_autofree char *note = g_strdup_printf(
+        culled ? "; frustum culling left out %u draw%s, and only those sent are numbered "
+                 "('frustum_culling: false' in a scene sends all)"
+               : "",
+        culled, plural(culled));
+    if (h->query.draw >= draws)
+        return input_error(error, "--triangle", 0,
+                           "there is no draw %u: frame %u has %u draw%s, counted from 0%s",
+                           h->query.draw, report->frame, draws, plural(draws), note);
+    const draw_record *draw = h->draws->pdata[h->query.draw];
+    const char *noun = primitive_noun(draw);
+    return input_error(error, "--triangle", 0,
+                       "there is no %s %u: draw %u (%s) has %u %s%s, counted from 0%s", noun,
+                       h->query.primitive, draw->number, draw->name, draw->primitives, noun,
+                       plural(draw->primitives), note);
+}
+
+typedef struct {
+    progress_line line;
+    uint32_t frame, frames;
+} progress;
+
+static void show_progress(void *context, uint64_t now)
+{
+    progress *p = context;
+    progress_update(&p->line, p->frame, p->frames, now);
+}
+
+/* Earlier frames run unwatched, at full speed. They set the cycle count and warm the caches. */
+static recorder *record_frame(gpu *g, scene *s, const request *r, history_report *report,
+                              GError **error)
+{
+    progress p = {progress_start(), 0, r->frame + 1};
+    gpu_set_listener(g, &(gpu_listener){.context = &p, .progress = show_progress});
+    gpu_set_cycle_limit(g, r->options.max_cycles);
+    while (p.frame < r->frame && play_frame_on(g, s, p.frame, NULL, NULL, error))
+        p.frame++;
+
+    const scene_extent extent = scene_get_extent(s);
+    g_autofree uint32_t *pixels = g_new(uint32_t, (size_t)extent.width * extent.height);
+    g_autoptr(recorder) watcher = recorder_attach(g, &r->query);
+    const bool played = p.frame == r->frame && play_frame_on(g, s, p.frame, (uint8_t *)pixels,
+                                                             &report->culled_draws, error);
+    progress_erase(&p.line);
+    gpu_set_listener(g, &(gpu_listener){0});
+    if (!played)
+        return NULL;
+    report->color = pixels[(size_t)r->query.pixel.y * extent.width + r->query.pixel.x];
+    report->history = recorder_conclude(watcher);
+    return g_steal_pointer(&watcher);
+}
+
+/* A folder of its own, so that the results of the user's run stay as they are. */
+static char *wave_folder(const history_query *query)
+{
+    if (query->has_primitive)
+        return g_strdup_printf("out/triangle_%u_%u", query->draw, query->primitive);
+    return g_strdup_printf("out/pixel_%u_%u", query->pixel.x, query->pixel.y);
+}
+
+static void tell(const request *r, history_report report, bool frames_added)
+{
+    report.window = history_window(report.history);
+    g_autofree char *folder = wave_folder(&r->query);
+    g_autofree char *viewer = g_strdup_printf("gtkwave %s/wave.gtkw", folder);
+    g_autoptr(GString) run = command_line_for("run", &r->options);
+    g_string_append_printf(
+        run, " --no-images -o %s --wave %s/wave.fst --wave-cycles %" PRIu64 ":%" PRIu64, folder,
+        folder, report.window.first, report.window.last);
+    report.wave_command = run->str;
+    report.viewer_command = viewer;
+    if (r->options.json) {
+        write_history_json(stdout, &report);
+        return;
+    }
+    if (frames_added)
+        printf("Drawn as by --frames %u. If your run had more, give the same --frames: automatic\n"
+               "framing depends on it.\n\n",
+               r->options.extent.frames);
+    (r->query.has_primitive ? print_primitive_course : print_pixel_history)(stdout, &report);
+    print_wave_commands(stdout, &report);
+}
+
+static bool run(const options *given, GError **error)
+{
+    request r;
+    if (!read_request(given, &r, error))
+        return false;
+    g_autoptr(scene) s = load_with_frame(&r, error);
+    if (!s || !check_pixel(&r.query, scene_get_extent(s), error))
+        return false;
+    g_autoptr(gpu) g = gpu_create(&given->config);
+    history_report report = {.frame = r.frame};
+    g_autoptr(recorder) watcher = record_frame(g, s, &r, &report, error);
+    if (!watcher || !check_primitive(&report, error))
+        return false;
+    tell(&r, report, r.options.extent.frames != given->extent.frames);
+    return true;
+}
+
+static const struct argp_option pixel_options[] = {
+    OPTION("frame", OPTION_FRAME, "N", "The frame to look at, from 0 (default: 0)"),
+    OPTION("triangle", OPTION_TRIANGLE, "DRAW:TRIANGLE",
+           "Follow one triangle, line or point through the stages; X,Y is then optional"),
+    OPTION("json", OPTION_JSON, NULL, "Print JSON, with every fragment"),
+    SCENE_OPTIONS,
+    MAX_CYCLES_OPTION,
+    CONFIG_OPTIONS,
+    HELP_OPTION,
+    {0},
+};
+
+const cli_command pixel_command = {
+    .name = "pixel",
+    .summary = "Tell why a pixel has its colour, or what became of a triangle",
+    .operands = "[INPUT] X,Y",
+    .most_operands = 2,
+    .description =
+        "Simulate INPUT as 'run' does, and list every fragment that reached pixel X,Y: its draw "
+        "and triangle, its tests, its shader's output, the blend, and its cycle in each unit. Row "
+        "0 is the top. Without INPUT, it draws the built-in scene. It writes no files."
+        "\vExamples:\n"
+        "  rastrum pixel 512,384\n"
+        "  rastrum pixel fox.glb 320,200 --frames 30 --frame 12 --json\n"
+        "  rastrum pixel scene.yaml --triangle 2:17\n"
+        "  rastrum pixel scene.yaml 320,200 --triangle 2:17\n\n"
+        "Give the options of the run that made the picture.",
+    .options = pixel_options,
+    .run = run,
+};

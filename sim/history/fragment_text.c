@@ -1,0 +1,150 @@
+#include "sim/history/fragment_text.h"
+
+#include <inttypes.h>
+
+#include "sim/history/words.h"
+
+enum { CYCLES_PER_LINE = 3 };
+
+short_text color_text(uint32_t color, int width)
+{
+    short_text result;
+    snprintf(result.text, sizeof result.text, "%*u %*u %*u %*u", width, channel_of(color, 0), width,
+             channel_of(color, 1), width, channel_of(color, 2), width, channel_of(color, 3));
+    return result;
+}
+
+char *draw_title(const draw_record *draw)
+{
+    g_autofree char *name = printable_text(draw->name, false);
+    return g_strdup_printf(*name ? "draw %u \"%s\"" : "draw %u", draw->number, name);
+}
+
+/* Eight decimals tell any two depths apart. */
+static short_text depth_text(uint32_t depth)
+{
+    short_text result;
+    snprintf(result.text, sizeof result.text, "%.8f", depth_value(depth));
+    return result;
+}
+
+static void print_stencil_test(FILE *out, const fragment *f)
+{
+    if (!had_stencil_test(f))
+        return;
+    const stencil_face *face = stencil_face_of(f);
+    g_autofree char *mask =
+        g_strdup_printf(face->read_mask == 0xFF ? "" : ", under mask 0x%02x", face->read_mask);
+    print_row(out, ROW_INDENT, "  stencil", "%s %s test '%s': reference %u, stored %u%s; leaves %u",
+              f->outcome == OUTCOME_STENCIL_FAILED ? "FAILED" : "passed", test_time(f),
+              comparison_name(face->function), face->reference, stencil_value(f->stored_before),
+              mask, stencil_value(f->stored_after));
+}
+
+static void print_depth_test(FILE *out, const fragment *f)
+{
+    const depth_stencil_state *state = &f->draw->depth_stencil;
+    if (!had_depth_test(f)) {
+        print_row(out, ROW_INDENT, "  depth", "%s, not tested", depth_text(f->depth).text);
+        return;
+    }
+    const bool failed = f->outcome == OUTCOME_DEPTH_FAILED;
+    const char *effect = state->depth_write ? "; written" : "; the draw writes no depth";
+    print_row(out, ROW_INDENT, "  depth", "%s %s test '%s': %s, stored %s%s",
+              failed ? "FAILED" : "passed", test_time(f), comparison_name(state->depth_function),
+              depth_text(f->depth).text, depth_text(f->stored_before).text, failed ? "" : effect);
+}
+
+static void print_shading(FILE *out, const fragment *f)
+{
+    if (!fragment_was_shaded(f))
+        return;
+    const float *c = f->output;
+    print_row(out, ROW_INDENT, "  shader", "%s%.6g %.6g %.6g %.6g on shader%u, warp %u, lane %u",
+              f->outcome == OUTCOME_DISCARDED ? "DISCARDED it; output " : "output ", c[0], c[1],
+              c[2], c[3], f->core, f->warp, f->lane);
+    if (f->draw->shader_sets_depth)
+        print_row(out, ROW_INDENT, "", "depth %s, in place of %s", depth_text(f->depth).text,
+                  depth_text(f->interpolated_depth).text);
+}
+
+static void print_blend(FILE *out, const fragment *f)
+{
+    const blender *blend = &f->draw->blend;
+    if (f->outcome != OUTCOME_WRITTEN || blend->kind == BLENDER_REPLACE)
+        return;
+    g_autofree char *rgb = blend_formula(blend->rgb), *alpha = blend_formula(blend->alpha);
+    print_row(out, ROW_INDENT, "  blend", "%s, with src %s", rgb, color_text(f->source, 0).text);
+    if (!g_str_equal(rgb, alpha))
+        print_row(out, ROW_INDENT, "", "alpha: %s", alpha);
+}
+
+static void print_color(FILE *out, const fragment *f)
+{
+    const short_text before = color_text(f->color_before, 0);
+    const short_text channels = written_channels(f->draw);
+    if (f->outcome == OUTCOME_MASKED)
+        print_row(out, ROW_INDENT, "  colour", "stays %s: %s", before.text,
+                  f->draw->has_color ? "the colour mask is none" : "the draw has no colour target");
+    else if (f->outcome != OUTCOME_WRITTEN)
+        print_row(out, ROW_INDENT, "  colour", "stays %s", before.text);
+    else
+        print_row(out, ROW_INDENT, "  colour", "%s -> %s in rop%u, %s, mask %s", before.text,
+                  color_text(f->color_after, 0).text, f->rop,
+                  f->draw->blend.kind == BLENDER_REPLACE ? "not blended" : "blended",
+                  channels.text);
+}
+
+/* In columns, which read downwards. */
+static void print_cycles(FILE *out, const trail *t)
+{
+    step count = 0;
+    while (count < STEP_COUNT && t->at[count])
+        count++;
+    const uint32_t lines = divide_up(count, CYCLES_PER_LINE);
+    const int digits = snprintf(NULL, 0, "%" PRIu64, t->at[count - 1]);
+    for (uint32_t line = 0; line < lines; line++) {
+        fprintf(out, "%-*s", ROW_INDENT, line ? "" : "  cycles");
+        for (step s = line; s < count; s += lines)
+            fprintf(out, "%*" PRIu64 " %-*s", digits, t->at[s], s + lines < count ? 19 : 0,
+                    step_name(s));
+        fputc('\n', out);
+    }
+}
+
+void print_unconfirmed_warning(FILE *out)
+{
+    print_row(out, ROW_INDENT, "  WARNING",
+              "the unit's result differs from what these tests and this blend give");
+}
+
+void print_fragment(FILE *out, const history *h, guint index)
+{
+    const fragment *f = history_fragment(h, index);
+    const bool has_face = vertex_count(f->draw) == 3;
+    g_autofree char *title = draw_title(f->draw);
+    fprintf(out, "\nFragment %u: %s, %s %u", index, title, primitive_noun(f->draw), f->primitive);
+    fprintf(out, has_face ? ", %s-facing\n" : "\n", facing_name(f->back_facing));
+    print_row(out, ROW_INDENT, "  weights", "%.6f %.6f %.6f", f->weights[0], f->weights[1],
+              f->weights[2]);
+    const bool late = f->draw->depth_stage == DEPTH_LATE;
+    if (late)
+        print_shading(out, f);
+    print_stencil_test(out, f);
+    print_depth_test(out, f);
+    if (!late)
+        print_shading(out, f);
+    print_blend(out, f);
+    print_color(out, f);
+    if (f->unconfirmed)
+        print_unconfirmed_warning(out);
+    print_cycles(out, &f->trail);
+}
+
+void print_wave_commands(FILE *out, const history_report *report)
+{
+    const cycle_window *window = &report->window;
+    fprintf(out, "\nTo see %scycles %" PRIu64 " to %" PRIu64 "%s in a waveform:\n  %s\n  %s\n",
+            window->whole ? "" : "part of this, ", window->first, window->last,
+            window->whole ? "" : ",", report->wave_command, report->viewer_command);
+}

@@ -1,0 +1,53 @@
+#include "sim/history/lineage.h"
+
+#define FLOW_INFO(unit, name) {#unit, #name, STEP_##unit},
+
+static const struct {
+    const char *unit, *name;
+    step step;
+} flows[] = {FLOWS(FLOW_INFO)};
+
+void lineage_start(lineage *l, const gpu_clock *clock)
+{
+    for (flow_id id = 0; id < FLOW_COUNT; id++) {
+        const fifo *link = clock_find_link(clock, flows[id].unit, flows[id].name);
+        const size_t size = (size_t)1 << g_bit_storage(link->capacity);
+        l->links[id] =
+            (struct lineage_link){link_watch_start(link), g_new0(heritage, size), size - 1};
+    }
+}
+
+void lineage_clear(lineage *l)
+{
+    for (flow_id id = 0; id < FLOW_COUNT; id++)
+        g_free(l->links[id].ring);
+}
+
+static void inherit(lineage *l, birth *b, cycle now)
+{
+    const struct lineage_link *out = &l->links[b->flow];
+    b->heritage = &out->ring[(out->watch.pushes - 1) & out->ring_mask];
+    if (b->flow == 0) {
+        b->heritage->trail.at[b->unit] = now;
+        return;
+    }
+    const struct lineage_link *in = out - 1;
+    const fifo *link = in->watch.link;
+    b->input = token_at_work(link, now);
+    *b->heritage = in->ring[(link->pops - (b->input != fifo_head(link))) & in->ring_mask];
+    if (!b->heritage->trail.at[b->unit])
+        b->heritage->trail.at[b->unit] = now;
+}
+
+void lineage_observe(lineage *l, cycle now, birth_listener listener, void *context)
+{
+    for (flow_id id = 0; id < FLOW_COUNT; id++) {
+        const token_tag *output = link_watch_pushed(&l->links[id].watch);
+        if (!output)
+            continue;
+        birth b = {.flow = id, .unit = flows[id].step, .output = output};
+        if (output->kind == TOKEN_DATA)
+            inherit(l, &b, now);
+        listener(context, &b);
+    }
+}

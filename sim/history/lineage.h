@@ -1,0 +1,58 @@
+/* Follows every token from vertex fetch to early_z, where each comes from exactly one before it. */
+#pragma once
+
+#include "sim/history/links.h"
+#include "sim/history/record.h"
+
+/* Each stage's unit and name, in order. */
+#define FLOWS(X)                    \
+    X(vertex_fetch, match_indices)  \
+    X(primitive_assembly, assemble) \
+    X(clipper, classify)            \
+    X(clipper, cut)                 \
+    X(divider, divide)              \
+    X(culler, cull)                 \
+    X(viewport, map)                \
+    X(setup, face)                  \
+    X(setup, expand)                \
+    X(setup, solve)                 \
+    X(tile_walker, test)            \
+    X(tile_walker, emit)            \
+    X(scan_converter, cover)        \
+    X(scan_converter, emit)         \
+    X(interpolator, interpolate)    \
+    X(early_z, test)
+
+#define FLOW_ENUM(unit, name) FLOW_##unit##_##name,
+typedef enum { FLOWS(FLOW_ENUM) FLOW_COUNT } flow_id;
+
+/* What a token inherits. */
+typedef struct {
+    trail trail;
+    uint32_t piece; /* the listener's to set */
+} heritage;
+
+/* A stage has made a token. */
+typedef struct {
+    flow_id flow;
+    step unit;
+    const token_tag *input, *output; /* a marker has no input, and no heritage */
+    heritage *heritage;
+} birth;
+
+typedef void (*birth_listener)(void *context, const birth *b);
+
+typedef struct {
+    struct lineage_link {
+        link_watch watch;
+        heritage *ring; /* by the tokens' numbers */
+        uint64_t ring_mask;
+    } links[FLOW_COUNT];
+} lineage;
+
+/* No work may be in flight. */
+void lineage_start(lineage *l, const gpu_clock *clock);
+void lineage_clear(lineage *l);
+
+/* Call it in every cycle. */
+void lineage_observe(lineage *l, cycle now, birth_listener listener, void *context);

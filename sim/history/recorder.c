@@ -1,0 +1,208 @@
+#include "sim/history/recorder.h"
+
+#include "pipeline/inspect.h"
+#include "pipeline/rop/exporter.h"
+#include "sim/history/primitive.h"
+#include "sim/history/reach.h"
+#include "sim/history/tokens.h"
+#include "sim/history/tracker.h"
+
+struct recorder {
+    history history;
+    gpu *gpu;
+    probe probe;
+    lineage lineage;
+    tracker *tracker;
+    const fifo *rop_input;
+    draw_record *draw_in_slot[MAX_WORK_SLOTS];
+};
+
+static void free_draw(void *draw)
+{
+    g_free(((draw_record *)draw)->name);
+    g_free(draw);
+}
+
+static void begin_draw(recorder *r, uint8_t slot)
+{
+    const work_item *work = gpu_work(r->gpu, slot);
+    const image_level *size = work_target_size(work);
+    draw_record *draw = r->draw_in_slot[slot] = g_new(draw_record, 1);
+    *draw = (draw_record){.number = work->number,
+                          .sequence = work->sequence,
+                          .name = g_strdup(work->label),
+                          .topology = work->topology,
+                          .raster = work->raster,
+                          .target = {0, 0, size->width, size->height},
+                          .depth_stage = work->depth_stage,
+                          .depth_stencil = work->depth_stencil,
+                          .blend = work->blend,
+                          .has_color = work->color != NULL,
+                          .shader_sets_depth = work->depth_output != NULL};
+    g_ptr_array_add(r->history.draws, draw);
+}
+
+static bool is_followed(const recorder *r, const token_tag *tag)
+{
+    const history_query *query = &r->history.query;
+    return query->has_primitive && tag->primitive == query->primitive &&
+           r->draw_in_slot[tag->slot]->number == query->draw;
+}
+
+static void look_for_near_miss(history *h, const birth *b, const draw_record *draw)
+{
+    const pixel_position pixel = h->query.pixel;
+    const void *token = b->output;
+    pixel_reach reach = {.kind = REACH_NONE};
+    fate why = FATE_CULLED;
+    if (b->flow == FLOW_culler_cull && b->output->dead) {
+        reach = reach_of_culled(token, &draw->raster, pixel);
+    } else if (b->flow == FLOW_setup_face && b->output->dead) {
+        reach = reach_of(token, &draw->raster, pixel);
+    } else if (b->flow == FLOW_setup_expand && (why = fate_of_pixel(draw, pixel)) != FATE_DRAWN) {
+        reach = reach_of(token, &draw->raster, pixel);
+    }
+    if (reach.kind != REACH_INSIDE)
+        return;
+    const near_miss miss = {draw, b->output->primitive, why, faces_back(b, &draw->raster)};
+    g_array_append_val(h->near_misses, miss);
+}
+
+static void token_made(void *context, const birth *b)
+{
+    recorder *r = context;
+    const token_tag *tag = b->output;
+    const bool assembled = b->flow == FLOW_primitive_assembly_assemble;
+    if (assembled && tag->kind == MARKER_BEGIN)
+        begin_draw(r, tag->slot);
+    if (tag->kind != TOKEN_DATA || b->unit == STEP_vertex_fetch)
+        return;
+    draw_record *draw = r->draw_in_slot[tag->slot];
+    draw->primitives += assembled;
+    if (is_followed(r, tag))
+        primitive_add_token(&r->history.primitive, b, draw, gpu_work(r->gpu, tag->slot));
+    if (b->unit == STEP_early_z)
+        tracker_admit(r->tracker, b, draw);
+    else if (r->history.query.has_pixel && (b->unit == STEP_culler || b->unit == STEP_setup))
+        look_for_near_miss(&r->history, b, draw);
+}
+
+static uint32_t choose_fragments(void *context, const fragment_bundle *bundle)
+{
+    const recorder *r = context;
+    const history_query *query = &r->history.query;
+    if (is_followed(r, &bundle->tag))
+        return UINT32_MAX;
+    const int lane = quad_group_lane(&bundle->group, query->pixel.x, query->pixel.y);
+    return query->has_pixel && lane >= 0 ? 1U << lane : 0;
+}
+
+static void fragment_finished(void *context, const fragment *f)
+{
+    history *h = &((recorder *)context)->history;
+    const history_query *query = &h->query;
+    if (is_of_primitive(f, query))
+        primitive_add_fragment(&h->primitive, f);
+    if (query->has_pixel && f->position.x == query->pixel.x && f->position.y == query->pixel.y) {
+        g_array_append_vals(h->fragments, f, 1);
+        h->primitive.fragments_at_pixel += is_of_primitive(f, query);
+    }
+}
+
+static uint32_t read_pixel(const tiled_image *image, pixel_position pixel)
+{
+    if (!image)
+        return 0;
+    return image
+        ->pixels[IMAGE_X_OFFSET(pixel.x) + IMAGE_Y_OFFSET(pixel.y, image->levels[0].tiles_across)];
+}
+
+/* A ROP takes a clear's marker once all its tiles are cleared, and before any later draw. */
+static void watch_clears(recorder *r, cycle now)
+{
+    const token_tag *tag = fifo_popped(r->rop_input, now);
+    if (!tag || tag->kind != MARKER_END)
+        return;
+    const work_item *work = gpu_work(r->gpu, tag->slot);
+    const pixel_position pixel = r->history.query.pixel;
+    if (work->kind != WORK_CLEAR || (!work->color && !work->depth) ||
+        pixel.x >= work_target_size(work)->width || pixel.y >= work_target_size(work)->height)
+        return;
+    const clear_record clear = {.sequence = work->sequence,
+                                .done_at = now,
+                                .has_color = work->color != NULL,
+                                .color = read_pixel(work->color, pixel),
+                                .stored = read_pixel(work->depth, pixel),
+                                .stored_mask = work->depth ? work->clear_depth_stencil_mask : 0};
+    g_array_append_val(r->history.clears, clear);
+}
+
+static void observe(void *context, gpu_clock *clock, cycle now)
+{
+    (void)clock;
+    recorder *r = context;
+    lineage_observe(&r->lineage, now, token_made, r);
+    tracker_observe(r->tracker, now);
+    if (r->history.query.has_pixel)
+        watch_clears(r, now);
+}
+
+recorder *recorder_attach(gpu *g, const history_query *query)
+{
+    recorder *r = g_new0(recorder, 1);
+    r->history.query = *query;
+    r->history.draws = g_ptr_array_new_with_free_func(free_draw);
+    r->history.fragments = g_array_new(false, false, sizeof(fragment));
+    r->history.clears = g_array_new(false, false, sizeof(clear_record));
+    r->history.near_misses = g_array_new(false, false, sizeof(near_miss));
+    r->gpu = g;
+    r->probe = (probe){.observe = observe, .context = r};
+    lineage_start(&r->lineage, gpu_get_clock(g));
+    r->tracker = tracker_new(g, &(tracker_client){r, choose_fragments, fragment_finished});
+    r->rop_input = tracker_rop_input(r->tracker, query->pixel);
+    clock_add_probe(gpu_get_clock(g), &r->probe);
+    return r;
+}
+
+void recorder_free(recorder *r)
+{
+    clock_remove_probe(gpu_get_clock(r->gpu), &r->probe);
+    tracker_free(r->tracker);
+    lineage_clear(&r->lineage);
+    g_ptr_array_unref(r->history.draws);
+    g_array_unref(r->history.fragments);
+    g_array_unref(r->history.clears);
+    g_array_unref(r->history.near_misses);
+    g_free(r);
+}
+
+static int in_order_of_early_z(const void *a, const void *b)
+{
+    const cycle first = ((const fragment *)a)->trail.at[STEP_early_z];
+    const cycle second = ((const fragment *)b)->trail.at[STEP_early_z];
+    return (first > second) - (first < second);
+}
+
+/* A fragment that never met the colour target leaves the colour of the work before it. */
+static void carry_colors(history *h)
+{
+    uint32_t color = 0;
+    guint clears_done = 0;
+    for (guint i = 0; i < h->fragments->len; i++) {
+        fragment *f = &g_array_index(h->fragments, fragment, i);
+        for (const clear_record *clear; (clear = next_clear_before(h, i, &clears_done));)
+            color = clear->has_color ? clear->color : color;
+        if (!fragment_was_shaded(f) || !f->draw->has_color)
+            f->color_before = f->color_after = color;
+        color = f->color_after;
+    }
+}
+
+const history *recorder_conclude(recorder *r)
+{
+    history *h = &r->history;
+    g_array_sort(h->fragments, in_order_of_early_z); /* those that fail there finish sooner */
+    carry_colors(h);
+    primitive_conclude(&h->primitive, h->query.has_pixel ? &h->query.pixel : NULL);
+    return h;
+}

@@ -1,0 +1,107 @@
+#include "sim/history/replay.h"
+
+#include "pipeline/rop/depth_stencil.h"
+#include "pipeline/rop/tile_access.h"
+
+/* One quad of a token. */
+typedef struct {
+    size_t place; /* in the tile */
+    uint32_t mask;
+    bool back_facing;
+    const uint32_t *depth;
+    fragment *const *lanes;
+} quad;
+
+void tile_copy_take(tile_copy *copy, const work_item *work, uint32_t tile_x, uint32_t tile_y)
+{
+    if (work->depth)
+        memcpy(copy->depth, tile_of(work->depth, tile_x, tile_y).pixels, TILE_BYTES);
+    if (work->color)
+        memcpy(copy->color, tile_of(work->color, tile_x, tile_y).pixels, TILE_BYTES);
+}
+
+static void confirm(const uint32_t *derived, target_tile real, const token_fragments *followed)
+{
+    if (memcmp(derived, real.pixels, TILE_BYTES) == 0)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(followed->lanes); i++)
+        if (followed->lanes[i])
+            followed->lanes[i]->unconfirmed = true;
+}
+
+static uint32_t pass_stencil_alone(depth_stencil_state state, u32x4 stored, const quad *q)
+{
+    state.depth_test = false;
+    return depth_stencil_quad(&state, q->back_facing, (uint32_t *)&stored, q->depth, q->mask);
+}
+
+/* Returns the lanes that pass. */
+static uint32_t test_quad(tile_copy *copy, const depth_stencil_state *state, const quad *q)
+{
+    uint32_t *stored = &copy->depth[4 * q->place];
+    const u32x4 before = *(const u32x4 *)stored;
+    const uint32_t stencil_passed = pass_stencil_alone(*state, before, q);
+    const uint32_t passed = depth_stencil_quad(state, q->back_facing, stored, q->depth, q->mask);
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        fragment *f = q->lanes[lane];
+        if (!f || !(q->mask >> lane & 1))
+            continue;
+        f->tested = true;
+        f->stored_before = before[lane];
+        f->stored_after = stored[lane];
+        if (!(passed >> lane & 1))
+            f->outcome = stencil_passed >> lane & 1 ? OUTCOME_DEPTH_FAILED : OUTCOME_STENCIL_FAILED;
+    }
+    return passed;
+}
+
+void replay_early_z(tile_copy *copy, const work_item *work, const fragment_bundle *bundle,
+                    const token_fragments *followed)
+{
+    if (work->depth_stage != DEPTH_EARLY)
+        return;
+    const quad_group *group = &bundle->group;
+    for (size_t i = 0; i < group->count; i++)
+        test_quad(copy, &work->depth_stencil,
+                  &(quad){group->quads[i], group->masks[i], bundle->tag.back_facing,
+                          (const uint32_t *)&bundle->pixels[i].depth, &followed->lanes[4 * i]});
+    confirm(copy->depth, tile_of(work->depth, group->tile_x, group->tile_y), followed);
+}
+
+static void write_quad(tile_copy *copy, const work_item *work, const quad *q, uint8_t passed,
+                       const uint32_t *colors)
+{
+    const uint32_t *stored = &copy->color[4 * q->place];
+    const u32x4 before = *(const u32x4 *)stored;
+    const bool writes = work->color && work->blend.written_bits;
+    if (writes)
+        blend_quads(&work->blend, copy->color, &(uint8_t){q->place}, &passed, colors, 1);
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        fragment *f = q->lanes[lane];
+        if (!f)
+            continue;
+        f->source = colors[lane];
+        f->color_before = before[lane];
+        f->color_after = stored[lane];
+        if (!(q->mask >> lane & 1))
+            f->outcome = OUTCOME_DISCARDED;
+        else if (passed >> lane & 1 && !writes)
+            f->outcome = OUTCOME_MASKED;
+    }
+}
+
+void replay_rop(tile_copy *copy, const work_item *work, const quad_run *run,
+                const token_fragments *followed)
+{
+    const bool late = work->depth_stage == DEPTH_LATE;
+    for (size_t i = 0; i < run->count; i++) {
+        const quad q = {run->quads[i], run->masks[i], run->back_facing >> i & 1, &run->depth[4 * i],
+                        &followed->lanes[4 * i]};
+        write_quad(copy, work, &q, late ? test_quad(copy, &work->depth_stencil, &q) : q.mask,
+                   &run->colors[4 * i]);
+    }
+    if (late)
+        confirm(copy->depth, tile_of(work->depth, run->tile_x, run->tile_y), followed);
+    if (work->color)
+        confirm(copy->color, tile_of(work->color, run->tile_x, run->tile_y), followed);
+}

@@ -1,0 +1,286 @@
+#include "sim/history/tracker.h"
+
+#include "pipeline/inspect.h"
+#include "sim/history/replay.h"
+#include "sim/history/tokens.h"
+
+enum { MAX_JOBS = 1 << 14 };
+
+typedef struct {
+    fragment fragment;
+    uint64_t quad;  /* among all that early_z has sent on */
+    uint64_t run;   /* among its ROP's */
+    uint32_t place; /* 4 * quad + lane in that run; before, just the lane */
+} traveller;
+
+typedef struct {
+    cycle dispatched, started, finished;
+    uint32_t core;
+} warp_trip;
+
+typedef struct {
+    link_watch runs;
+    const fifo *pending;
+    GQueue arriving, committing;
+    tile_copy tile;
+} rop_watch;
+
+struct tracker {
+    const gpu *gpu;
+    tracker_client client;
+    const fifo *interpolated, *tested, *shaded;
+    link_watch filled;
+    uint32_t core_count, rop_count;
+    const fifo *launches[MAX_CORES], *finishes[MAX_CORES];
+
+    /* Quads that have passed each place. */
+    uint64_t quads_tested, quads_taken, quads_sent, quads_exported;
+    uint64_t warp_start; /* the first quad of the warp being exported */
+    GQueue packing, shading;
+    tile_copy early_tile;
+    rop_watch rops[MAX_ROPS];
+    warp_trip trips[MAX_JOBS];
+};
+
+/* Every link of this name, in the order of their cores or ROPs. Returns how many. */
+static uint32_t find_links(const gpu_clock *clock, const char *name, const fifo **links)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < clock->link_count; i++)
+        if (g_str_equal(clock->links[i]->name, name))
+            links[count++] = clock->links[i];
+    return count;
+}
+
+tracker *tracker_new(const gpu *g, const tracker_client *client)
+{
+    const gpu_clock *clock = gpu_get_clock(g);
+    tracker *t = g_aligned_alloc0(1, sizeof *t, _Alignof(tracker));
+    t->gpu = g;
+    t->client = *client;
+    t->interpolated = clock_find_link(clock, "interpolator", "interpolate");
+    t->tested = clock_find_link(clock, "early_z", "test");
+    t->filled = link_watch_start(clock_find_link(clock, "packer", "fragment_warps"));
+    t->shaded = clock_find_link(clock, "dispatcher", "shaded_fragments");
+    t->core_count = find_links(clock, "launches", t->launches);
+    find_links(clock, "finished_warps", t->finishes);
+    const fifo *runs[MAX_ROPS] = {0}, *pending[MAX_ROPS] = {0};
+    t->rop_count = find_links(clock, "quad_runs", runs);
+    find_links(clock, "operate", pending);
+    for (uint32_t i = 0; i < t->rop_count; i++)
+        t->rops[i] = (rop_watch){.runs = link_watch_start(runs[i]), .pending = pending[i]};
+    return t;
+}
+
+void tracker_free(tracker *t)
+{
+    g_queue_clear_full(&t->packing, g_free);
+    g_queue_clear_full(&t->shading, g_free);
+    for (uint32_t i = 0; i < t->rop_count; i++) {
+        g_queue_clear_full(&t->rops[i].arriving, g_free);
+        g_queue_clear_full(&t->rops[i].committing, g_free);
+    }
+    g_aligned_free(t);
+}
+
+const fifo *tracker_rop_input(const tracker *t, pixel_position pixel)
+{
+    return t->rops[rop_of_tile(pixel.x / TILE_SIZE, pixel.y / TILE_SIZE, t->rop_count)].runs.link;
+}
+
+/* Each takes the oldest traveller out of the queue if its number is below `end`. */
+static traveller *take_quad_before(GQueue *queue, uint64_t end)
+{
+    const traveller *first = g_queue_peek_head(queue);
+    return first && first->quad < end ? g_queue_pop_head(queue) : NULL;
+}
+
+static traveller *take_run_before(GQueue *queue, uint64_t end)
+{
+    const traveller *first = g_queue_peek_head(queue);
+    return first && first->run < end ? g_queue_pop_head(queue) : NULL;
+}
+
+static void finish(const tracker *t, traveller *done)
+{
+    t->client.finished(t->client.context, &done->fragment);
+    g_free(done);
+}
+
+static traveller *traveller_new(const birth *b, const draw_record *draw, uint32_t place)
+{
+    const fragment_bundle *in = (const fragment_bundle *)b->input;
+    const quad_pixels *pixels = &in->pixels[place / 4];
+    const uint32_t quad = in->group.quads[place / 4], lane = place % 4;
+    const float weight1 = pixels->weight1[lane], weight2 = pixels->weight2[lane];
+    traveller *made = g_new(traveller, 1);
+    made->place = lane;
+    made->fragment = (fragment){
+        .draw = draw,
+        .primitive = in->tag.primitive,
+        .position = pixel_of_lane(in->group.tile_x, in->group.tile_y, quad, lane),
+        .back_facing = in->tag.back_facing,
+        .weights = {1 - weight1 - weight2, weight1, weight2},
+        .interpolated_depth = pixels->depth[lane],
+        .depth = pixels->depth[lane],
+        .outcome = OUTCOME_WRITTEN, /* until a unit says otherwise */
+        .trail = b->heritage->trail,
+    };
+    return made;
+}
+
+/* Whether a fragment goes on is what early_z's output says, whatever the replay made of it. */
+static void send_on(tracker *t, traveller *one, const tested_bundle *out)
+{
+    fragment *f = &one->fragment;
+    const int place = quad_group_lane(&out->group, f->position.x, f->position.y);
+    f->unconfirmed |= (place >= 0) != (f->outcome == OUTCOME_WRITTEN);
+    if (place < 0) {
+        finish(t, one);
+        return;
+    }
+    one->quad = t->quads_tested + place / 4;
+    g_queue_push_tail(&t->packing, one);
+}
+
+static void admit_chosen(tracker *t, const birth *b, const draw_record *draw, uint32_t chosen)
+{
+    const fragment_bundle *in = (const fragment_bundle *)b->input;
+    token_fragments followed = {0};
+    const uint32_t places = 4 * in->group.count;
+    for (uint32_t i = 0; i < places; i++)
+        if (chosen >> i & in->group.masks[i / 4] >> i % 4 & 1)
+            followed.lanes[i] = &traveller_new(b, draw, i)->fragment;
+    replay_early_z(&t->early_tile, gpu_work(t->gpu, in->tag.slot), in, &followed);
+    for (uint32_t i = 0; i < places; i++)
+        if (followed.lanes[i])
+            send_on(t, (traveller *)followed.lanes[i], (const tested_bundle *)b->output);
+}
+
+void tracker_admit(tracker *t, const birth *b, const draw_record *draw)
+{
+    const uint32_t chosen = t->client.choose(t->client.context, (const fragment_bundle *)b->input);
+    if (chosen)
+        admit_chosen(t, b, draw, chosen);
+    t->quads_tested += ((const tested_bundle *)b->output)->group.count;
+}
+
+/* A quad has been packed once its bundle is used up, or its warp has gone. */
+static void watch_packer(tracker *t, cycle now)
+{
+    const tested_bundle *taken = fifo_popped(t->tested, now);
+    const warp_token *sent = link_watch_pushed(&t->filled);
+    if (taken && taken->tag.kind == TOKEN_DATA)
+        t->quads_taken += taken->group.count;
+    if (sent)
+        t->quads_sent += gpu_job(t->gpu, sent->job)->warp.lane_count / 4;
+    const uint64_t packed = MAX(t->quads_taken, t->quads_sent);
+    for (traveller *one; t->packing.length && (one = take_quad_before(&t->packing, packed));) {
+        one->fragment.trail.at[STEP_packer] = now;
+        g_queue_push_tail(&t->shading, one);
+    }
+}
+
+static void watch_cores(tracker *t, cycle now)
+{
+    const warp_token *token = fifo_popped(t->filled.link, now);
+    if (token)
+        t->trips[token->job].dispatched = now;
+    for (uint32_t core = 0; core < t->core_count; core++) {
+        if ((token = fifo_popped(t->launches[core], now))) {
+            t->trips[token->job].started = now;
+            t->trips[token->job].core = core;
+        }
+        if ((token = fifo_popped(t->finishes[core], now)))
+            t->trips[token->job].finished = now;
+    }
+}
+
+static void read_shading(const tracker *t, traveller *one, cycle now)
+{
+    const warp_token *token = token_at_work(t->shaded, now);
+    const warp *w = &gpu_job(t->gpu, token->job)->warp;
+    const work_item *work = gpu_work(t->gpu, token->tag.slot);
+    const warp_trip *trip = &t->trips[token->job];
+    fragment *f = &one->fragment;
+    f->core = trip->core;
+    f->warp = token->job;
+    f->lane = 4 * (one->quad - t->warp_start) + one->place;
+    f->depth = w->depth[f->lane];
+    for (int i = 0; i < 4; i++)
+        f->output[i] = warp_register(w, work->color_output[i])[f->lane];
+    f->trail.at[STEP_dispatcher] = trip->dispatched;
+    f->trail.at[STEP_shader] = trip->started;
+    f->trail.at[STEP_shader_done] = trip->finished;
+    f->trail.at[STEP_exporter] = now;
+}
+
+static void watch_exporter(tracker *t, uint32_t number, cycle now)
+{
+    rop_watch *rop = &t->rops[number];
+    const quad_run *run = link_watch_pushed(&rop->runs);
+    if (!run || run->tag.kind != TOKEN_DATA)
+        return;
+    for (traveller *one; (one = take_quad_before(&t->shading, t->quads_exported + run->count));) {
+        read_shading(t, one, now);
+        one->fragment.rop = number;
+        one->run = rop->runs.pushes - 1;
+        one->place += 4 * (one->quad - t->quads_exported);
+        g_queue_push_tail(&rop->arriving, one);
+    }
+    t->quads_exported += run->count;
+}
+
+static void watch_operate(const tracker *t, rop_watch *rop, cycle now)
+{
+    const fifo *runs = rop->runs.link;
+    if (((const traveller *)g_queue_peek_head(&rop->arriving))->run < runs->pops) {
+        token_fragments followed = {0};
+        for (traveller *one; (one = take_run_before(&rop->arriving, runs->pops));) {
+            one->fragment.trail.at[STEP_rop] = now;
+            followed.lanes[one->place] = &one->fragment;
+            g_queue_push_tail(&rop->committing, one);
+        }
+        const quad_run *run = fifo_popped(runs, now);
+        replay_rop(&rop->tile, gpu_work(t->gpu, run->tag.slot), run, &followed);
+    }
+    const traveller *next = g_queue_peek_head(&rop->arriving);
+    const quad_run *head = fifo_head(runs);
+    if (next && next->run == runs->pops)
+        tile_copy_take(&rop->tile, gpu_work(t->gpu, head->tag.slot), head->tile_x, head->tile_y);
+}
+
+/* The first stage gives one token for each that it takes, so both links number a run alike. */
+static void watch_commit(const tracker *t, rop_watch *rop, cycle now)
+{
+    for (traveller *one; (one = take_run_before(&rop->committing, rop->pending->pops));) {
+        one->fragment.trail.at[STEP_commit] = now;
+        finish(t, one);
+    }
+}
+
+static void prepare_early_test(tracker *t, cycle now)
+{
+    const fragment_bundle *next = fifo_head(t->interpolated);
+    if (fifo_has_token(t->interpolated, now + 1) && next->tag.kind == TOKEN_DATA &&
+        t->client.choose(t->client.context, next))
+        tile_copy_take(&t->early_tile, gpu_work(t->gpu, next->tag.slot), next->group.tile_x,
+                       next->group.tile_y);
+}
+
+void tracker_observe(tracker *t, cycle now)
+{
+    prepare_early_test(t, now);
+    watch_packer(t, now);
+    if (t->shading.length)
+        watch_cores(t, now);
+    for (uint32_t i = 0; i < t->rop_count; i++) {
+        watch_exporter(t, i, now);
+        if (t->rops[i].arriving.length)
+            watch_operate(t, &t->rops[i], now);
+        if (t->rops[i].committing.length)
+            watch_commit(t, &t->rops[i], now);
+    }
+    if (fifo_popped(t->shaded, now))
+        t->warp_start = t->quads_exported;
+}

@@ -1,0 +1,6 @@
+/* What scene files and reports call the choices of a draw's state, in the order of their enums. */
+#pragma once
+
+#define COMPARISONS "never", "less", "equal", "lequal", "greater", "notequal", "gequal", "always"
+#define TOPOLOGIES \
+    "points", "lines", "line_loop", "line_strip", "triangles", "triangle_strip", "triangle_fan"
