@@ -1,9 +1,10 @@
 #include <signal.h>
 
 #include "sim/cli/commands.h"
-#include "sim/cli/simulation.h"
+#include "sim/cli/interrupt.h"
 #include "sim/cli/terminal.h"
 #include "sim/report/text.h"
+#include "sim/scene/player.h"
 
 enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
 
@@ -82,12 +83,15 @@ int main(int argc, char **argv)
 
     /* The first flush finds a closed stdout before another file can take its number. */
     g_autoptr(GError) error = NULL;
-    if (flush_stdout(&error) && dispatch(argc - 1, argv + 1, &error) && flush_stdout(&error))
+    if (flush_stdout(&error) && dispatch(argc - 1, argv + 1, &error) && flush_stdout(&error)) {
+        die_if_interrupted();
         return 0;
+    }
 
-    const bool has_lines = g_error_matches(error, SIMULATION_ERROR, GPU_DEADLOCK);
+    const bool has_lines = error->domain == SIMULATION_ERROR;
     g_autofree char *message = printable_text(error->message, has_lines);
     fprintf(stderr, "rastrum: %s\n", message);
+    die_if_interrupted();
     if (error->domain == CHECK_ERROR)
         return EXIT_CHECK_FAILED;
     return error->domain == SIMULATION_ERROR ? EXIT_UNFINISHED : EXIT_BAD_INPUT;

@@ -130,7 +130,8 @@ static bool take_option(parser *p, int key, char *value)
         given->help = true;
         return true;
     default:
-        return take_operand(p, value);
+        return key >= FIRST_TRACE_OPTION ? take_trace_option(&given->trace, key, value, p->error)
+                                         : take_operand(p, value);
     }
 }
 
@@ -148,7 +149,9 @@ static bool option_error(const cli_command *c, const char *argument, GError **er
 {
     g_autofree char *word = g_strndup(argument, strcspn(argument, "="));
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (const struct argp_option *option = c->options; option->name; option++) {
+    for (const struct argp_option *option = c->options; option->name || option->doc; option++) {
+        if (!option->name) /* a heading */
+            continue;
         g_autofree char *name = g_strconcat("--", option->name, NULL);
         if (g_str_equal(word, name) || (strlen(word) == 2 && word[1] == option->key))
             return option->arg ? input_error(error, word, 0, "needs a value: %s", option->arg)
@@ -171,7 +174,8 @@ bool parse_options(const cli_command *c, int argc, char **argv, options *given, 
                        .max_cycles = UINT64_MAX,
                        .frame = NOT_GIVEN,
                        .draw = NOT_GIVEN,
-                       .triangle = NOT_GIVEN};
+                       .triangle = NOT_GIVEN,
+                       .trace = trace_options_default()};
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
     parser p = {.command = c, .given = given, .settings = settings, .next = 1, .error = error};
     const struct argp argp = command_argp(c);
@@ -180,7 +184,7 @@ bool parse_options(const cli_command *c, int argc, char **argv, options *given, 
     for (guint i = 0; i < settings->len; i++)
         if (!apply_setting(&given->config, settings->pdata[i], error))
             return false;
-    return true;
+    return check_trace_options(&given->trace, error);
 }
 
 void print_command_help(const cli_command *c)

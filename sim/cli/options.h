@@ -4,6 +4,7 @@
 #include <argp.h>
 
 #include "pipeline/config.h"
+#include "sim/cli/trace_options.h"
 #include "sim/scene/scene.h"
 
 enum {
@@ -53,6 +54,7 @@ typedef struct {
     uint64_t max_cycles;
     uint32_t frame, draw, triangle; /* each may be NOT_GIVEN */
     uint32_t tolerance;
+    trace_options trace;
     bool no_images, no_materials, markdown, json, help;
 } options;
 

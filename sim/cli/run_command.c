@@ -1,25 +1,58 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/simulation.h"
 #include "sim/cli/terminal.h"
+#include "sim/cli/tracing.h"
 #include "sim/report/frame_files.h"
+#include "sim/report/stats_file.h"
 #include "sim/report/summary.h"
+
+/* Partial results never replace whole ones. */
+static bool make_way_for_partial(output *o, GError **error)
+{
+    g_autofree char *stats = g_build_filename(output_folder(o), STATS_FILE_NAME, NULL);
+    g_autofree char *frame = g_strdup_printf("%s/" FRAME_FILE_FORMAT, output_folder(o), 0);
+    const bool holds_results =
+        g_file_test(stats, G_FILE_TEST_EXISTS) || g_file_test(frame, G_FILE_TEST_EXISTS);
+    return !holds_results || is_partial_stats_file(stats) || output_descend(o, "partial", error);
+}
+
+/* The commits come last, so that no run both fails to write and replaces earlier files. */
+static bool report(const options *given, const run_record *record, output *o, tracing *t,
+                   GError **error)
+{
+    const bool partial = record->ending != GPU_OK;
+    if (!tracing_finish(t, partial, error) || (partial && !make_way_for_partial(o, error)))
+        return false;
+    if (!partial)
+        print_summary(stdout, record);
+    print_results(stdout, record, output_folder(o), !given->no_images);
+    tracing_print(t, stdout);
+    /* Ctrl-C also ends the reader in `rastrum run | tee`, which is no reason to lose the files. */
+    return (flush_stdout(partial ? NULL : error) || partial) && tracing_commit(t, error) &&
+           output_commit(o, is_frame_file, error);
+}
 
 static bool run(const options *given, GError **error)
 {
-    const char *folder = given->output_folder ? given->output_folder : "out";
-    g_autoptr(output) o = output_open(folder, error);
+    g_autoptr(output) o = output_open(given->output_folder ? given->output_folder : "out", error);
     if (!o)
         return false;
-    g_autoptr(scene) s = scene_load(given->input, given->extent, !given->no_materials, error);
-    if (!s)
-        return false;
     g_autoptr(gpu) g = gpu_create(&given->config);
-    run_record record;
-    if (!simulate(given, s, g, o, &record, error))
+    g_autoptr(tracing) t = tracing_open(given, g, error);
+    if (!t)
         return false;
-    /* The commit comes last, so that no run both fails and replaces the earlier results. */
-    print_summary(stdout, &record, folder, !given->no_images);
-    return flush_stdout(error) && output_commit(o, is_frame_file, error);
+    g_autoptr(scene) s = scene_load(given->input, given->extent, !given->no_materials, error);
+    g_autoptr(GError) stop = NULL;
+    run_record record;
+    if (!s || !tracing_start(t, s, error) || !simulate(given, s, g, o, &record, &stop, error) ||
+        !report(given, &record, o, t, error))
+        return false;
+    g_autofree char *overflow = tracing_overflow(t);
+    if (overflow)
+        g_set_error_literal(error, SIMULATION_ERROR, GPU_INTERRUPTED, overflow);
+    else if (stop)
+        g_propagate_error(error, g_steal_pointer(&stop));
+    return !*error;
 }
 
 static const struct argp_option run_options[] = {
@@ -29,6 +62,7 @@ static const struct argp_option run_options[] = {
     MAX_CYCLES_OPTION,
     CONFIG_OPTIONS,
     HELP_OPTION,
+    TRACE_OPTIONS,
     {0},
 };
 
@@ -45,7 +79,8 @@ const cli_command run_command = {
         "  rastrum run\n"
         "  rastrum run helmet.gltf --size 1920x1080 -o helmet\n"
         "  rastrum run fox.glb --frames 30\n"
-        "  rastrum run scene.yaml --set shader.cores=8 --set rop.count=4 --no-images\n\n"
+        "  rastrum run scene.yaml --set shader.cores=8 --set rop.count=4 --no-images\n"
+        "  rastrum run scene.yaml --wave w.fst --wave-trigger pixel=320,240\n\n"
         "'rastrum config' lists the parameters.",
     .options = run_options,
     .run = run,

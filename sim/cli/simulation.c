@@ -1,5 +1,7 @@
 #include "sim/cli/simulation.h"
 
+#include "pipeline/kernel/clock.h"
+#include "sim/cli/interrupt.h"
 #include "sim/cli/terminal.h"
 #include "sim/report/frame_files.h"
 #include "sim/report/stats_file.h"
@@ -11,7 +13,6 @@ typedef struct {
     run_record *record;
     progress_line progress;
     frame_picture picture; /* without pixels if no images are wanted */
-    uint32_t frame;
     work_statistics frame_work;
 
 } simulation;
@@ -29,24 +30,38 @@ static void frame_done(void *context, const work_statistics *frame)
     sim->frame_work = *frame;
 }
 
-static void show_progress(void *context, uint64_t cycle)
+static void show_progress(void *context, uint64_t now)
 {
     simulation *sim = context;
-    progress_update(&sim->progress, sim->frame, sim->record->extent.frames, cycle);
+    progress_update(&sim->progress, sim->record->whole_frames, sim->record->extent.frames, now);
+    if (is_interrupted())
+        gpu_interrupt(sim->gpu);
 }
 
-static bool play_frame(simulation *sim, scene *s, GError **error)
+static bool play_frame(simulation *sim, scene *s, GError **stop, GError **error)
 {
+    run_record *record = sim->record;
     uint32_t culled_draws = 0;
-    if (!play_frame_on(sim->gpu, s, sim->frame, sim->picture.pixels, &culled_draws, error))
+    const bool whole =
+        play_frame_on(sim->gpu, s, record->whole_frames, sim->picture.pixels, &culled_draws, stop);
+    if (!whole && (*stop)->domain != SIMULATION_ERROR) {
+        g_propagate_error(error, g_steal_pointer(stop));
         return false;
-    sim->record->culled_draws += culled_draws;
-    show_progress(sim, gpu_totals(sim->gpu).cycles);
-    return stats_file_add_frame(sim->stats, &sim->frame_work, culled_draws, error) &&
-           (!sim->picture.pixels || add_frame_file(sim->output, sim->frame, sim->picture, error));
+    }
+    record->culled_draws += culled_draws;
+    if (!stats_file_add_frame(sim->stats, &sim->frame_work, culled_draws, !whole, error))
+        return false;
+    if (!whole) {
+        record->ending = (gpu_status)(*stop)->code;
+        return true;
+    }
+    show_progress(sim, gpu_get_clock(sim->gpu)->now);
+    const uint32_t frame = record->whole_frames++;
+    return !sim->picture.pixels || add_frame_file(sim->output, frame, sim->picture, error);
 }
 
-bool simulate(const options *given, scene *s, gpu *g, output *o, run_record *record, GError **error)
+bool simulate(const options *given, scene *s, gpu *g, output *o, run_record *record, GError **stop,
+              GError **error)
 {
     const scene_extent extent = scene_get_extent(s);
     *record = (run_record){.input = given->input,
@@ -67,8 +82,10 @@ bool simulate(const options *given, scene *s, gpu *g, output *o, run_record *rec
                       .picture = {extent.width, extent.height, pixels}};
     gpu_set_listener(g, &(gpu_listener){&sim, draw_done, frame_done, show_progress});
     gpu_set_cycle_limit(g, given->max_cycles);
-    while (sim.frame < extent.frames && play_frame(&sim, s, error))
-        sim.frame++;
+    catch_interrupts();
+    bool recorded = true;
+    while (recorded && !*stop && record->whole_frames < extent.frames)
+        recorded = play_frame(&sim, s, stop, error);
     progress_erase(&sim.progress);
-    return sim.frame == extent.frames && stats_file_finish(stats, record, error);
+    return recorded && stats_file_finish(stats, record, error);
 }

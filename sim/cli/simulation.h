@@ -6,5 +6,7 @@
 #include "sim/report/run_record.h"
 #include "sim/scene/player.h"
 
-bool simulate(const options *given, scene *s, gpu *g, output *o, run_record *record,
+/* If the simulation cannot finish, that is no error: `stop` says why, and the statistics are
+ * partial. */
+bool simulate(const options *given, scene *s, gpu *g, output *o, run_record *record, GError **stop,
               GError **error);

@@ -1,6 +1,5 @@
 #include "sim/cli/terminal.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -12,7 +11,7 @@ enum { FIRST_PROGRESS_US = 500000, NEXT_PROGRESS_US = 200000 };
 bool flush_stdout(GError **error)
 {
     return (fcntl(STDOUT_FILENO, F_GETFD) >= 0 && fflush(stdout) == 0 && !ferror(stdout)) ||
-           input_error(error, "standard output", 0, "cannot write: %s", g_strerror(errno));
+           write_error(error, "standard output");
 }
 
 progress_line progress_start(void)

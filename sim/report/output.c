@@ -12,13 +12,15 @@ struct output {
     char *folder, *stage;
     GPtrArray *made_folders; /* the outermost first */
     GHashTable *names;       /* of the added files */
+    output *older;
 };
 
 typedef struct {
     char *from, *to;
 } move;
 
-static output *open_output;
+/* The open ones are listed for the signal handlers. */
+static output *newest_output;
 
 /* Makes only system calls, so that a signal handler can use it. */
 static void remove_flat_folder(const char *path)
@@ -48,8 +50,8 @@ static void remove_litter(const output *o)
 
 static void die_tidily(int signal_number)
 {
-    if (open_output)
-        remove_litter(open_output);
+    for (const output *o = newest_output; o; o = o->older)
+        remove_litter(o);
     raise(signal_number);
 }
 
@@ -78,9 +80,10 @@ static sigset_t hold_signals(void)
 
 bool output_error(const output *o, const char *name, GError **error)
 {
-    const char *cause = g_strerror(errno);
+    const int cause = errno;
     g_autofree char *path = g_build_filename(o->folder, name, NULL);
-    return input_error(error, path, 0, "cannot write: %s", cause);
+    errno = cause;
+    return write_error(error, path);
 }
 
 static bool make_folder(output *o, const char *path)
@@ -98,27 +101,57 @@ static bool make_folder(output *o, const char *path)
     return true;
 }
 
-static bool make_stage(output *o, GError **error)
+static bool make_stage(output *o)
 {
     g_autofree char *stage = g_build_filename(o->folder, ".rastrum-XXXXXX", NULL);
-    if (!make_folder(o, o->folder) || !mkdtemp(stage))
-        return output_error(o, NULL, error);
-    o->stage = g_steal_pointer(&stage);
-    return true;
+    if (mkdtemp(stage))
+        o->stage = g_steal_pointer(&stage);
+    return o->stage;
+}
+
+static output *open_in(const char *folder, bool may_make_it)
+{
+    output *o = g_new(output, 1);
+    *o = (output){.folder = g_strdup(folder),
+                  .made_folders = g_ptr_array_new_with_free_func(g_free),
+                  .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                  .older = newest_output};
+    const sigset_t mask = hold_signals();
+    if (!newest_output)
+        catch_fatal_signals();
+    newest_output = o;
+    const bool made = (!may_make_it || make_folder(o, folder)) && make_stage(o);
+    const int cause = errno;
+    if (!made)
+        g_clear_pointer(&o, output_free);
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    errno = cause;
+    return o;
 }
 
 output *output_open(const char *folder, GError **error)
 {
-    g_autoptr(output) o = g_new(output, 1);
-    *o = (output){.folder = g_strdup(folder),
-                  .made_folders = g_ptr_array_new_with_free_func(g_free),
-                  .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    const sigset_t mask = hold_signals();
-    catch_fatal_signals();
-    open_output = o;
-    const bool made = make_stage(o, error);
-    sigprocmask(SIG_SETMASK, &mask, NULL);
-    return made ? g_steal_pointer(&o) : NULL;
+    output *o = open_in(folder, true);
+    if (!o)
+        write_error(error, folder);
+    return o;
+}
+
+output *output_open_existing(const char *folder)
+{
+    return open_in(folder, false);
+}
+
+bool output_descend(output *o, const char *name, GError **error)
+{
+    g_autofree char *outer = o->folder;
+    o->folder = g_build_filename(outer, name, NULL);
+    return make_folder(o, o->folder) || output_error(o, NULL, error);
+}
+
+const char *output_folder(const output *o)
+{
+    return o->folder;
 }
 
 void output_free(output *o)
@@ -126,7 +159,10 @@ void output_free(output *o)
     if (!o)
         return;
     remove_litter(o);
-    open_output = NULL;
+    output **place = &newest_output;
+    while (*place != o)
+        place = &(*place)->older;
+    *place = o->older;
     g_free(o->folder);
     g_free(o->stage);
     g_ptr_array_unref(o->made_folders);
@@ -134,15 +170,25 @@ void output_free(output *o)
     g_free(o);
 }
 
-bool output_add(output *o, const char *name, file_writer writer, void *context, GError **error)
+char *output_reserve(output *o, const char *name)
 {
-    g_autofree char *path = g_build_filename(o->stage, name, NULL);
+    g_hash_table_add(o->names, g_strdup(name));
+    return g_build_filename(o->stage, name, NULL);
+}
+
+bool write_file(const char *path, file_writer writer, void *context)
+{
     FILE *file = fopen(path, "wb");
     if (!file)
-        return output_error(o, name, error);
-    g_hash_table_add(o->names, g_strdup(name));
+        return false;
     const bool written = writer(file, context) && !ferror(file);
-    return (fclose(file) == 0 && written) || output_error(o, name, error);
+    return fclose(file) == 0 && written;
+}
+
+bool output_add(output *o, const char *name, file_writer writer, void *context, GError **error)
+{
+    g_autofree char *path = output_reserve(o, name);
+    return write_file(path, writer, context) || output_error(o, name, error);
 }
 
 FILE *output_scratch_file(output *o, GError **error)
@@ -177,7 +223,7 @@ static bool plan_removals(output *o, bool (*is_stale)(const char *), GArray *mov
             continue;
         if (replaced && S_ISDIR(status.st_mode))
             return input_error(error, path, 0, "cannot write: a folder has this name");
-        if (replaced || (S_ISREG(status.st_mode) && is_stale(path))) {
+        if (replaced || (is_stale && S_ISREG(status.st_mode) && is_stale(path))) {
             const move away = {g_steal_pointer(&path), g_strconcat(o->stage, "/old-", name, NULL)};
             g_array_append_val(moves, away);
         }

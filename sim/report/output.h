@@ -10,15 +10,26 @@
 
 typedef struct output output;
 
-/* Only one can be open at a time, since the signal handlers must know it. */
 output *output_open(const char *folder, GError **error);
+
+/* For a folder that must exist already. On failure it returns NULL, with errno set. */
+output *output_open_existing(const char *folder);
 void output_free(output *o);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(output, output_free)
 
 /* Returns false, with errno set, if it could not write. */
 typedef bool (*file_writer)(FILE *file, void *context);
+bool write_file(const char *path, file_writer writer, void *context);
 
 bool output_add(output *o, const char *name, file_writer writer, void *context, GError **error);
+
+/* Adds a file that the caller writes at the path returned. The caller frees the path. */
+char *output_reserve(output *o, const char *name);
+
+/* Makes the commit go to a folder inside the one that was opened. */
+bool output_descend(output *o, const char *name, GError **error);
+
+const char *output_folder(const output *o);
 
 /* A nameless file on the same disk, to write and read back. The caller closes it. */
 FILE *output_scratch_file(output *o, GError **error);
@@ -26,5 +37,6 @@ FILE *output_scratch_file(output *o, GError **error);
 /* Sets "PATH: cannot write: CAUSE" from errno. `name` may be NULL. Returns false. */
 bool output_error(const output *o, const char *name, GError **error);
 
-/* Moves the added files in, and removes the other regular files that `is_stale` picks. */
+/* Moves the added files in, and removes the other regular files that `is_stale` picks, unless
+ * that is NULL. */
 bool output_commit(output *o, bool (*is_stale)(const char *path), GError **error);

@@ -1,4 +1,4 @@
-/* What the reports tell of a finished run. */
+/* What the reports tell of a run that has ended. */
 #pragma once
 
 #include "pipeline/gpu.h"
@@ -11,6 +11,8 @@ typedef struct {
     const gpu_config *config;
     const gpu *gpu;
     uint64_t draws, culled_draws;
+    uint32_t whole_frames;
+    gpu_status ending; /* other than GPU_OK, the run is partial */
 } run_record;
 
 static inline memory_traffic total_traffic(const work_statistics *work)

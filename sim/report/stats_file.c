@@ -2,6 +2,7 @@
 
 #include "sim/report/json_writer.h"
 #include "sim/report/ports.h"
+#include "sim/util/file.h"
 
 /* Each unit, group of parameters, frame and draw takes one line. */
 enum { LINE_DEPTH = 2 };
@@ -77,11 +78,13 @@ void stats_file_add_draw(stats_file *stats, const char *label, const work_statis
 }
 
 bool stats_file_add_frame(stats_file *stats, const work_statistics *frame, uint32_t culled_draws,
-                          GError **error)
+                          bool partial, GError **error)
 {
     json_writer *w = &stats->frames;
     json_open(w, NULL, '{');
     json_put_number(w, "frame", stats->frame++);
+    if (partial)
+        json_put_boolean(w, "partial", true);
     json_put_number(w, "culled_draws", culled_draws);
     put_work(w, frame);
     json_close(w, '}');
@@ -156,6 +159,22 @@ static bool put_list(json_writer *w, const char *key, const json_writer *list)
     return copied;
 }
 
+static void put_ending(json_writer *w, gpu_status ending)
+{
+    static const char *const causes[] = {[GPU_DEADLOCK] = "deadlock",
+                                         [GPU_CYCLE_LIMIT] = "cycle_limit",
+                                         [GPU_RUNAWAY_SHADER] = "endless_shader",
+                                         [GPU_INTERRUPTED] = "interrupt"};
+    json_put_boolean(w, "partial", ending != GPU_OK);
+    if (ending != GPU_OK)
+        json_put_text(w, "stopped_by", causes[ending]);
+}
+
+bool is_partial_stats_file(const char *path)
+{
+    return file_start_holds(path, "\n  \"partial\": true,");
+}
+
 static bool write_stats(FILE *file, void *context)
 {
     const stats_file *stats = context;
@@ -165,6 +184,7 @@ static bool write_stats(FILE *file, void *context)
     json_open(&w, NULL, '{');
     json_put_number(&w, "format_version", STATS_FORMAT_VERSION);
     json_put_text(&w, "rastrum_version", RASTRUM_VERSION);
+    put_ending(&w, run->ending);
     json_put_text(&w, "input", run->input);
     json_put_number(&w, "width", run->extent.width);
     json_put_number(&w, "height", run->extent.height);

@@ -18,7 +18,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(stats_file, stats_file_free)
 /* A frame's draws come first, then the frame. */
 void stats_file_add_draw(stats_file *stats, const char *label, const work_statistics *draw);
 bool stats_file_add_frame(stats_file *stats, const work_statistics *frame, uint32_t culled_draws,
-                          GError **error);
+                          bool partial, GError **error);
 
 /* Adds the file to the output. */
 bool stats_file_finish(stats_file *stats, const run_record *run, GError **error);
+
+/* Whether the file is the statistics of a run that did not finish. */
+bool is_partial_stats_file(const char *path);

@@ -9,7 +9,7 @@
 #include "sim/report/stats_file.h"
 #include "sim/report/text.h"
 
-enum { BAR_WIDTH = 30, LABEL_WIDTH = 12, SETTING_WIDTH = 29 /* besides the group's name */ };
+enum { BAR_WIDTH = 30, SETTING_WIDTH = 29 /* besides the group's name */ };
 
 static short_text byte_size(double bytes)
 {
@@ -145,11 +145,12 @@ static void print_bottleneck(FILE *out, const run_record *run, const work_statis
     }
 }
 
-static void print_files(FILE *out, const char *folder, uint32_t images)
+void print_results(FILE *out, const run_record *run, const char *folder, bool with_images)
 {
+    const uint32_t images = with_images ? run->whole_frames : 0;
     g_autofree char *path = g_build_filename(folder, "/", NULL);
     g_autofree char *prefix = printable_text(path, false);
-    fputs("\nResults     ", out);
+    fprintf(out, "%-*s", LABEL_WIDTH, run->ending == GPU_OK ? "Results" : "Partial");
     if (images)
         fprintf(out, "%s" FRAME_FILE_FORMAT "%s", prefix, 0, images > 1 ? " to " : ", ");
     if (images > 1)
@@ -157,7 +158,7 @@ static void print_files(FILE *out, const char *folder, uint32_t images)
     fprintf(out, "%s" STATS_FILE_NAME "\n", prefix);
 }
 
-void print_summary(FILE *out, const run_record *run, const char *folder, bool with_images)
+void print_summary(FILE *out, const run_record *run)
 {
     const work_statistics totals = gpu_totals(run->gpu);
     const uint32_t clock_mhz = parameter(run, "gpu.clock_mhz");
@@ -167,7 +168,7 @@ void print_summary(FILE *out, const run_record *run, const char *folder, bool wi
     print_memory(out, &totals, totals.cycles / (1e6 * clock_mhz));
     print_time(out, run, totals.cycles, clock_mhz);
     print_bottleneck(out, run, &totals);
-    print_files(out, folder, with_images ? run->extent.frames : 0);
+    fputc('\n', out);
     if (!totals.pipeline.samples_passed)
         print_row(out, LABEL_WIDTH, "Note", "Nothing was drawn: %s.",
                   why_nothing_was_drawn(run, &totals.pipeline));

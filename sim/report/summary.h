@@ -5,4 +5,9 @@
 
 #include "sim/report/run_record.h"
 
-void print_summary(FILE *out, const run_record *run, const char *folder, bool with_images);
+enum { LABEL_WIDTH = 12 };
+
+void print_summary(FILE *out, const run_record *run);
+
+/* The row that names the pictures and statistics. */
+void print_results(FILE *out, const run_record *run, const char *folder, bool with_images);

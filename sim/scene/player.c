@@ -1,5 +1,7 @@
 #include "sim/scene/player.h"
 
+#include "sim/report/text.h"
+
 typedef struct {
     gpu *gpu;
     uint8_t *pixels;
@@ -30,5 +32,8 @@ bool play_frame_on(gpu *g, scene *s, uint32_t frame, uint8_t *pixels, uint32_t *
         (*error)->domain = SIMULATION_ERROR;
         (*error)->code = p.status;
     }
+    char *printable = printable_text((*error)->message, p.status == GPU_DEADLOCK);
+    g_free((*error)->message);
+    (*error)->message = printable;
     return false;
 }

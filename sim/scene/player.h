@@ -4,7 +4,8 @@
 #include "pipeline/gpu.h"
 #include "sim/scene/scene.h"
 
-/* The simulation could not finish: exit status 3. The code is a gpu_status. */
+/* The simulation could not finish: exit status 3. The code is a gpu_status, and the message
+ * may have several lines. */
 #define SIMULATION_ERROR g_quark_from_static_string("rastrum-simulation-error")
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gpu, gpu_destroy)

@@ -1,5 +1,6 @@
 #include "sim/util/error.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum { LONGEST_COMPARED_WORD = 64, SHORTEST_ABBREVIATION = 3, MOST_WORDS_LISTED = 48 };
@@ -71,4 +72,9 @@ bool unknown_word_error(GError **error, const char *file, size_t line, const cha
     g_autofree char *list = listed ? g_strjoinv(", ", (char **)valid) : NULL;
     return input_error(error, file, line, "unknown %s '%s'; did you mean '%s'?%s%s", what, word,
                        nearest, listed ? " The choices are " : "", listed ? list : "");
+}
+
+bool write_error(GError **error, const char *path)
+{
+    return input_error(error, path, 0, "cannot write: %s", g_strerror(errno));
 }

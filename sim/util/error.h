@@ -3,12 +3,16 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #define INPUT_ERROR g_quark_from_static_string("rastrum-input-error")
 
 /* Sets "FILE:LINE: cause", without the parts that are NULL or 0. Returns false. */
 bool input_error(GError **error, const char *file, size_t line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+/* Sets "PATH: cannot write: CAUSE" from errno. Returns false. */
+bool write_error(GError **error, const char *path);
 
 /* `valid` ends in NULL. Returns NULL if it is empty. */
 const char *nearest_word(const char *word, const char *const *valid);

@@ -1,6 +1,7 @@
 #include "sim/util/file.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -132,4 +133,19 @@ char *file_extension(const char *path)
 {
     const char *dot = strrchr(path, '.');
     return g_ascii_strdown(dot && !strchr(dot, '/') ? dot + 1 : "", -1);
+}
+
+bool file_start_holds(const char *path, const char *text)
+{
+    char start[512] = {0};
+    FILE *file = fopen(path, "rb");
+    const bool found = file && fread(start, 1, sizeof start - 1, file) && strstr(start, text);
+    g_clear_pointer(&file, fclose);
+    return found;
+}
+
+bool file_has_contents(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
 }

@@ -23,3 +23,9 @@ char *file_extension(const char *path);
 /* Fails for a folder or a file that cannot be opened, and suggests a name for one that is missing.
  */
 bool file_check_exists(const char *path, GError **error);
+
+/* Whether the text is within the file's first few hundred bytes. */
+bool file_start_holds(const char *path, const char *text);
+
+/* Whether it is a regular file, and not empty. */
+bool file_has_contents(const char *path);

@@ -1,0 +1,54 @@
+/* The options for waveforms and timelines. */
+#pragma once
+
+#include "sim/wave/trigger.h"
+
+enum {
+    FIRST_TRACE_OPTION = 512,
+    OPTION_WAVE = FIRST_TRACE_OPTION,
+    OPTION_TIMELINE,
+    OPTION_WAVE_CYCLES,
+    OPTION_WAVE_DRAW,
+    OPTION_WAVE_TRIGGER,
+    OPTION_WAVE_BEFORE,
+    OPTION_WAVE_AFTER,
+    OPTION_WAVE_UNITS,
+    OPTION_WAVE_LIMIT,
+};
+
+#define DEFAULT_WAVE_LIMIT_GB 4
+#define DEFAULT_TRIGGER_CYCLES 2000
+
+/* clang-format off */
+#define TRACE_OPTIONS                                                                              \
+    {.doc = "Waveforms and timelines (frames, draws and triangles count from 0):"},                \
+    OPTION("wave", OPTION_WAVE, "FILE", "Write FILE.fst or FILE.vcd, and FILE.gtkw for GTKWave"),  \
+    OPTION("timeline", OPTION_TIMELINE, "FILE", "Write a timeline for Perfetto, as JSON"),         \
+    OPTION("wave-cycles", OPTION_WAVE_CYCLES, "A:B", "Record only cycles A to B"),                 \
+    OPTION("wave-draw", OPTION_WAVE_DRAW, "[FRAME:]DRAW", "Record only one draw's cycles"),        \
+    OPTION("wave-trigger", OPTION_WAVE_TRIGGER, "EVENT",                                           \
+           "Record only around draw=[FRAME:]DRAW, triangle=[FRAME:]DRAW:TRIANGLE, "                \
+           "pixel=[FRAME:]X,Y or deadlock"),                                                       \
+    OPTION("wave-before", OPTION_WAVE_BEFORE, "N", "Cycles to keep before the event (default: "    \
+           G_STRINGIFY(DEFAULT_TRIGGER_CYCLES) ") or the draw (default: 0)"),                      \
+    OPTION("wave-after", OPTION_WAVE_AFTER, "N", "The same, after it"),                            \
+    OPTION("wave-units", OPTION_WAVE_UNITS, "A,B", "Put only these units in the waveform"),        \
+    OPTION("wave-limit", OPTION_WAVE_LIMIT, "SIZE", "Stop the run when the waveform, as VCD, "     \
+           "reaches SIZE (default: " G_STRINGIFY(DEFAULT_WAVE_LIMIT_GB) "G)")
+/* clang-format on */
+
+/* The strings point into argv, and may be NULL. */
+typedef struct {
+    const char *wave, *timeline, *units;
+    const char *window_option; /* the one that chose the cycles */
+    cycle from, until;
+    trigger trigger;
+    cycle before, after; /* NEVER unless given */
+    uint64_t limit;      /* 0 unless given */
+} trace_options;
+
+trace_options trace_options_default(void);
+bool take_trace_option(trace_options *o, int key, const char *value, GError **error);
+
+/* Refuses options that do not go together, and fills in the defaults that depend on others. */
+bool check_trace_options(trace_options *o, GError **error);

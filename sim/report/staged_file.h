@@ -1,0 +1,18 @@
+/* A file at a path of the user's, which takes that path's place only once it is whole.
+ *
+ * A symbolic link is followed. A device or a named pipe is written as it is. */
+#pragma once
+
+#include "sim/report/output.h"
+
+typedef struct {
+    char *path;    /* as given, for messages */
+    char *draft;   /* where to write */
+    output *stage; /* NULL for a device or a pipe */
+} staged_file;
+
+staged_file *staged_file_open(const char *path, GError **error);
+bool staged_file_write(staged_file *f, file_writer writer, void *context, GError **error);
+bool staged_file_commit(staged_file *f, GError **error);
+void staged_file_free(staged_file *f);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(staged_file, staged_file_free)

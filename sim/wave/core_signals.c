@@ -1,0 +1,70 @@
+#include "sim/wave/core_signals.h"
+
+#include "pipeline/shader/core.h"
+#include "pipeline/shader/listing.h"
+
+void listings_clear(listings *l)
+{
+    for (size_t slot = 0; slot < MAX_WORK_SLOTS; slot++)
+        for (size_t kind = 0; kind < 2; kind++)
+            g_clear_pointer(&l->of[slot][kind].lines, g_ptr_array_unref);
+}
+
+static struct listing *listing_of(listings *l, const gpu *g, const warp_job *job)
+{
+    const shader_program *program = job->warp.binding->program;
+    const uint64_t sequence = gpu_work(g, job->slot)->sequence;
+    struct listing *listing = &l->of[job->slot][program->stage];
+    if (listing->sequence != sequence) {
+        g_clear_pointer(&listing->lines, g_ptr_array_unref);
+        *listing = (struct listing){sequence, gpu_shader_id(g, program),
+                                    g_ptr_array_new_with_free_func(g_free)};
+        g_ptr_array_set_size(listing->lines, (int)program->instruction_count);
+    }
+    return listing;
+}
+
+static const char *line_of(struct listing *listing, const warp_job *job, uint32_t pc)
+{
+    if (!listing->lines->pdata[pc]) {
+        char text[MAX_INSTRUCTION_TEXT];
+        program_describe_instruction(job->warp.binding->program, pc, text);
+        listing->lines->pdata[pc] = vcd_escape(text);
+    }
+    return listing->lines->pdata[pc];
+}
+
+void core_signals_declare(core_signals *s, signal_list *list, uint32_t warp_size)
+{
+    signal_show(list, &s->stall_reason, "stall_reason", SIGNAL_TEXT, 1);
+    signal_show(list, &s->resident_warps, "resident_warps", SIGNAL_UNSIGNED,
+                g_bit_storage(MAX_RESIDENT_WARPS));
+    signal_show(list, &s->warp, "warp", SIGNAL_UNSIGNED, 14);
+    signal_show(list, &s->draw, "draw", SIGNAL_UNSIGNED, 32);
+    signal_show(list, &s->shader, "program", SIGNAL_UNSIGNED, 32);
+    signal_show(list, &s->pc, "pc", SIGNAL_UNSIGNED, 24);
+    signal_show(list, &s->instruction, "instruction", SIGNAL_TEXT, 1);
+    layout_row mask = signal_declare(list, &s->lane_mask, "lane_mask", SIGNAL_UNSIGNED, warp_size);
+    mask.style = STYLE_HEX;
+    layout_add(list->layout, SECTION_UNITS, mask);
+}
+
+void core_signals_sample(core_signals *s, changes *c, const gpu *g, listings *l, const stage *issue,
+                         cycle now)
+{
+#define CORE_STALL_NAME(name, meaning) #name,
+    static const char *const stalls[] = {CORE_STALLS(CORE_STALL_NAME)};
+    const core_view view = core_inspect(issue, now);
+    const warp_job *job = view.job;
+    struct listing *listing = job ? listing_of(l, g, job) : NULL;
+    set_name(c, &s->stall_reason, stalls, view.stall);
+    set_vector(c, &s->resident_warps, view.resident);
+    set_optional(c, &s->warp, job, job ? job->index : 0);
+    set_optional(c, &s->draw, job, job ? gpu_work(g, job->slot)->number : 0);
+    set_optional(c, &s->shader, job, job ? listing->shader : 0);
+    set_optional(c, &s->pc, job, view.pc);
+    if (signal_changes(c, &s->instruction, job ? (uint64_t)listing->shader << 32 | view.pc : 0))
+        c->at = vcd_put_text(c->at, job ? line_of(listing, job, view.pc) : NO_TEXT,
+                             s->instruction.code);
+    set_vector(c, &s->lane_mask, view.active);
+}

@@ -1,0 +1,206 @@
+#include "sim/wave/link_signals.h"
+
+/* One lane of one element of a field. */
+typedef struct token_number {
+    wave_signal signal;
+    uint64_t mask;
+    uint16_t word, shift; /* where it lies; a slot holds whole 64-bit words */
+    bool is_float;
+} token_number;
+
+typedef struct {
+    signal_list *list;
+    token_number *next;
+    size_t label_start; /* in the path of a field */
+} field_walk;
+
+static uint32_t count_numbers(const token_format *format)
+{
+    if (format->kind != FORMAT_STRUCT)
+        return format->count;
+    uint32_t count = 0;
+    for (const token_field *f = format->fields; f < format->fields + format->count; f++)
+        count += f->elements * count_numbers(f->format());
+    return count;
+}
+
+/* GTKWave would show a label only from its last dot on. */
+static char *label_from(const char *path)
+{
+    return g_strdelimit(g_strdup(path), ".", '/');
+}
+
+static bool is_mask_or_address(const char *field)
+{
+    static const char *const names[] = {"masks",  "pixels",     "touched",     "active", "fresh",
+                                        "colors", "read_lines", "write_lines", "depth",  NULL};
+    return g_strv_contains(names, field);
+}
+
+static void declare_number(field_walk *walk, const token_field *field, const char *name,
+                           uint32_t offset)
+{
+    static const signal_kind kinds[] = {[FORMAT_UNSIGNED] = SIGNAL_UNSIGNED,
+                                        [FORMAT_SIGNED] = SIGNAL_SIGNED,
+                                        [FORMAT_FLOAT] = SIGNAL_REAL};
+    const signal_kind kind = kinds[field->format()->kind];
+    token_number *number = walk->next++;
+    number->mask = UINT64_MAX >> (64 - field->bits);
+    number->word = (uint16_t)(offset / 8);
+    number->shift = offset % 8 * 8;
+    number->is_float = kind == SIGNAL_REAL;
+    layout_row row = signal_declare(walk->list, &number->signal, name, kind, field->bits);
+    g_autofree char *label = label_from(row.path + walk->label_start);
+    row.label = label;
+    row.style = is_mask_or_address(field->name) ? STYLE_HEX : STYLE_PLAIN;
+    layout_add(walk->list->layout, SECTION_UNITS, row);
+}
+
+/* A struct is a scope. Elements and lanes are NAME_0, NAME_1, ... */
+static void declare_fields(field_walk *walk, const token_format *format, uint32_t offset)
+{
+    for (const token_field *f = format->fields; f < format->fields + format->count; f++) {
+        const token_format *type = f->format();
+        const bool is_struct = type->kind == FORMAT_STRUCT;
+        const uint32_t lanes = is_struct ? 1 : type->count;
+        for (uint32_t i = 0; i < f->elements * lanes; i++) {
+            g_autofree char *name =
+                f->elements * lanes > 1 ? g_strdup_printf("%s_%u", f->name, i) : g_strdup(f->name);
+            const uint32_t at =
+                offset + f->offset + i / lanes * type->size + i % lanes * type->lane_size;
+            if (!is_struct) {
+                declare_number(walk, f, name, at);
+                continue;
+            }
+            signal_list_enter(walk->list, name);
+            declare_fields(walk, type, at);
+            signal_list_leave(walk->list);
+        }
+    }
+}
+
+static void declare_data(link_signals *s, signal_list *list, const token_format *format,
+                         const char *name)
+{
+    if (!s->numbers) {
+        s->number_count = count_numbers(format);
+        s->numbers = g_new0(token_number, s->number_count);
+    }
+    layout_begin_group(list->layout, name, GROUP_BULKY);
+    signal_list_enter(list, name);
+    declare_fields(&(field_walk){list, s->numbers, list->scope->len}, format, 0);
+    signal_list_leave(list);
+    layout_end_group(list->layout);
+}
+
+static bool starts_with_tag(const token_format *format)
+{
+    return format->kind == FORMAT_STRUCT && (g_str_equal(format->name, token_tag_format()->name) ||
+                                             starts_with_tag(format->fields[0].format()));
+}
+
+/* The links that carry the picture on from unit to unit are also shown together. */
+static void declare_fill(link_signals *s, signal_list *list, const fifo *link, const char *name,
+                         bool in_overview)
+{
+    layout_row row =
+        signal_declare(list, &s->fill, name, SIGNAL_UNSIGNED, g_bit_storage(link->capacity));
+    row.style = STYLE_ANALOG;
+    layout_add(list->layout, SECTION_UNITS, row);
+    g_autofree char *label = label_from(strchr(row.path, '.') + 1);
+    row.label = label;
+    if (in_overview)
+        layout_add(list->layout, SECTION_FILLS, row);
+}
+
+void link_signals_declare(link_signals *s, signal_list *list, const gpu_clock *clock,
+                          const fifo *link, link_end end)
+{
+    static const char *const directions[] = {"_o", "_i"};
+    const char *forth = is_inner_link(link) ? "" : directions[end];
+    const char *back = is_inner_link(link) ? "" : directions[!end];
+    g_autofree char *port = port_name(clock, link, end);
+    g_autofree char *valid = g_strconcat(port, "_valid", forth, NULL);
+    g_autofree char *ready = g_strconcat(port, "_ready", back, NULL);
+    g_autofree char *data = g_strconcat(port, "_data", forth, NULL);
+    g_autofree char *fill = g_strconcat(port, "_fill", NULL);
+    g_autofree char *owner = g_strconcat(port, "_owner", NULL);
+    /* The slot of a retirement may hold the next work by the time that it arrives. */
+    s->has_owner = starts_with_tag(link->format) && !g_str_equal(link->name, "retirements");
+
+    signal_show(list, &s->valid, valid, SIGNAL_UNSIGNED, 1);
+    signal_show(list, &s->ready, ready, SIGNAL_UNSIGNED, 1);
+    if (s->has_owner)
+        signal_show(list, &s->owner, owner, SIGNAL_TEXT, 1);
+    declare_fill(s, list, link, fill, end == PRODUCER_END && s->has_owner && !is_inner_link(link));
+    if (link->format->kind == FORMAT_STRUCT) /* other links only count credits */
+        declare_data(s, list, link->format, data);
+}
+
+void link_signals_clear(link_signals *s)
+{
+    g_free(s->numbers);
+}
+
+/* "3:12" is triangle 12 of draw 3. */
+static char *put_owner(char *at, const work_item *work, const token_tag *tag)
+{
+    static const char *const markers[] = {[TOKEN_DATA] = "",
+                                          [MARKER_BEGIN] = "\\040begin",
+                                          [MARKER_RELEASE] = "\\040release",
+                                          [MARKER_END] = "\\040end"};
+    if (work->kind != WORK_DRAW)
+        return stpcpy(at, work->kind == WORK_CLEAR ? "clear" : "flush");
+    at = vcd_put_decimal(at, work->number);
+    if (tag->vertices) {
+        *at++ = ':';
+        at = vcd_put_decimal(at, tag->primitive);
+    }
+    return stpcpy(at, tag->dead ? "\\040dead" : markers[tag->kind]);
+}
+
+static void set_owner(link_signals *s, changes *c, const gpu *g, const token_tag *tag)
+{
+    /* A slot's last token and its next work's first are never on a link in consecutive cycles. */
+    const uint64_t key =
+        !tag ? UINT64_MAX
+             : (uint64_t)tag->primitive << 32 | tag->slot << 8 | tag->kind << 1 | tag->dead;
+    if (!signal_changes(c, &s->owner, key))
+        return;
+    *c->at++ = 's';
+    c->at = tag ? put_owner(c->at, gpu_work(g, tag->slot), tag) : stpcpy(c->at, NO_TEXT);
+    c->at = vcd_put_code(c->at, s->owner.code);
+}
+
+ALWAYS_INLINE void set_number(changes *c, token_number *number, uint64_t value)
+{
+    if (!signal_changes(c, &number->signal, value))
+        return;
+    const vcd_code code = number->signal.code;
+    if (number->is_float) {
+        const uint32_t bits = (uint32_t)value;
+        float real;
+        memcpy(&real, &bits, sizeof real);
+        c->at = vcd_put_real(c->at, real, code);
+    } else {
+        c->at = number->mask == 1 ? vcd_put_bit(c->at, value, code)
+                                  : vcd_put_vector(c->at, value, code);
+    }
+}
+
+/* Without a token every field is 0, so a cycle's values never depend on the cycles before it. */
+void link_signals_set_token(link_signals *s, changes *c, const gpu *g, const void *token)
+{
+    s->token = token;
+    set_bit(c, &s->valid, token);
+    if (s->has_owner)
+        set_owner(s, c, g, token);
+    changes local = *c;
+    for (token_number *n = s->numbers, *end = n + s->number_count; n < end; n++) {
+        uint64_t word = 0;
+        if (token)
+            memcpy(&word, (const char *)token + n->word * sizeof word, sizeof word);
+        set_number(&local, n, word >> n->shift & n->mask);
+    }
+    *c = local;
+}

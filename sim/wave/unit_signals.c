@@ -1,0 +1,54 @@
+#include "sim/wave/unit_signals.h"
+
+/* A unit is in the highest state of its stages. */
+enum { STARVED, STALLED, ON_MEMORY, BUSY };
+
+static const char *const names[] = {"starved", "stalled", "stalled_on_memory", "busy"};
+
+bool write_state_colors(FILE *file, void *unused)
+{
+    (void)unused;
+    static const char *const colors[] = {"", "?red3?", "?orange4?", "?green4?"};
+    fputs("# The names and colours of states, for the GTKWave layout beside this file.\n", file);
+    for (int state = STARVED; state <= BUSY; state++)
+        fprintf(file, "%d %s%s\n", state, colors[state], names[state]);
+    return true;
+}
+
+void unit_signals_declare(unit_signals *s, signal_list *list, const gpu_clock *clock, uint32_t unit)
+{
+    for (uint32_t i = 0; i < clock->stage_count; i++)
+        if (clock->stages[i]->unit_index == unit)
+            s->stages[s->stage_count++] = clock->stages[i];
+    g_assert(s->stage_count <= MAX_UNIT_STAGES);
+
+    signal_declare(list, &s->state, "state", SIGNAL_TEXT, 1);
+    layout_row row = signal_declare(list, &s->state_code, "state_code", SIGNAL_UNSIGNED, 2);
+    row.style = STYLE_STATE;
+    row.label = clock->units[unit].name;
+    layout_add(list->layout, SECTION_STATES, row);
+    row.label = "state";
+    layout_add(list->layout, SECTION_UNITS, row);
+    for (uint32_t i = 0; s->stage_count > 1 && i < s->stage_count; i++) {
+        g_autofree char *name = g_strconcat(s->stages[i]->name, "_state", NULL);
+        signal_show(list, &s->stage_states[i], name, SIGNAL_TEXT, 1);
+    }
+}
+
+void unit_signals_sample(unit_signals *s, changes *c, cycle now)
+{
+    static const uint8_t shown[STAGE_STATES] = {[STAGE_STARVED] = STARVED,
+                                                [STAGE_STALLED] = STALLED,
+                                                [STAGE_FETCHING] = ON_MEMORY,
+                                                [STAGE_WAITING] = ON_MEMORY,
+                                                [STAGE_OCCUPIED] = BUSY};
+    uint32_t highest = STARVED;
+    for (uint32_t i = 0; i < s->stage_count; i++) {
+        const uint32_t state = shown[stage_state_in(s->stages[i], now)];
+        highest = MAX(highest, state);
+        if (s->stage_count > 1)
+            set_name(c, &s->stage_states[i], names, state);
+    }
+    set_name(c, &s->state, names, highest);
+    set_vector(c, &s->state_code, highest);
+}

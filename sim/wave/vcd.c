@@ -1,0 +1,122 @@
+#include "sim/wave/vcd.h"
+
+#include <math.h>
+
+#include "sim/report/text.h"
+
+vcd_code vcd_code_for(uint32_t number)
+{
+    enum { DIGITS = '~' - '!' + 1 };
+    vcd_code code = {" ", 1};
+    for (uint32_t rest = number + 1; rest; rest = (rest - 1) / DIGITS)
+        code.text[code.length++] = (char)('!' + (rest - 1) % DIGITS);
+    code.text[code.length++] = '\n';
+    return code;
+}
+
+GString *vcd_header_new(void)
+{
+    return g_string_new("$version Rastrum " RASTRUM_VERSION " $end\n$timescale 100ps $end\n");
+}
+
+void vcd_declare(GString *header, const char *name, signal_kind kind, uint32_t bits, vcd_code code)
+{
+    const char *type = kind == SIGNAL_REAL ? "real" : kind == SIGNAL_TEXT ? "string" : "wire";
+    g_string_append_printf(header, "$var %s %u%.*s %s", type, kind == SIGNAL_REAL ? 64 : bits,
+                           code.length - 1, code.text, name);
+    if (kind < SIGNAL_REAL && bits > 1)
+        g_string_append_printf(header, " [%u:0]", bits - 1);
+    g_string_append(header, " $end\n");
+}
+
+char *vcd_escape(const char *text)
+{
+    g_autofree char *start = g_strndup(text, VCD_LONGEST_TEXT / 8);
+    g_autofree char *printable = printable_text(start, false);
+    /* GTKWave takes a leading "?red?" for a colour. */
+    GString *word = g_string_new(text[0] == '?' || !text[0] ? "\\040" : "");
+    for (const char *c = printable; *c && word->len + 4 <= VCD_LONGEST_TEXT; c++)
+        if (g_ascii_isgraph(*c) && *c != '\\' && *c != '$')
+            g_string_append_c(word, *c);
+        else
+            g_string_append_printf(word, "\\%03o", (unsigned char)*c);
+    return g_string_free(word, false);
+}
+
+char *vcd_put_decimal(char *at, uint64_t value)
+{
+    char digits[2 * 20];
+    char *first = digits + 20;
+    do
+        *--first = (char)('0' + value % 10);
+    while (value /= 10);
+    memcpy(at, first, 20);
+    return at + (digits + 20 - first);
+}
+
+char *vcd_put_time(char *at, uint64_t ticks)
+{
+    *at++ = '#';
+    at = vcd_put_decimal(at, ticks);
+    *at++ = '\n';
+    return at;
+}
+
+/* Each number below 10^8 as eight digits: halves, quarters and eighths are divided side by side. */
+static char *put_eight_digits(char *at, uint32_t value)
+{
+    const uint64_t halves = value / 10000 | (uint64_t)(value % 10000) << 32;
+    const uint64_t hundreds = halves * 10486 >> 20 & 0x7F0000007FU;
+    const uint64_t quarters = hundreds | (halves - 100 * hundreds) << 16;
+    const uint64_t tens = quarters * 103 >> 10 & 0x000F000F000F000FU;
+    const uint64_t digits = GUINT64_TO_LE(tens | (quarters - 10 * tens) << 8 | 0x3030303030303030U);
+    memcpy(at, &digits, sizeof digits);
+    return at + sizeof digits;
+}
+
+enum { LEAST_EXPONENT = -46, EXPONENTS = 86 }; /* decimal, of floats */
+
+/* What brings a number of this decimal exponent to nine whole digits. */
+static double scale_for(int exponent)
+{
+    static double scales[EXPONENTS];
+    double *scale = &scales[exponent - LEAST_EXPONENT];
+    if (G_UNLIKELY(*scale == 0))
+        *scale = pow(10, 8 - exponent);
+    return *scale;
+}
+
+/* Nine digits tell any two floats apart, with room to spare for a double's rounding. */
+static char *put_scientific(char *at, double magnitude)
+{
+    uint64_t bits;
+    memcpy(&bits, &magnitude, sizeof bits);
+    int exponent = ((int)(bits >> 52) - 1023) * 1233 >> 12; /* times log10(2): right, or one low */
+    exponent += magnitude * scale_for(exponent) >= 1e9 - 0.5;
+    const uint32_t digits = (uint32_t)llrint(magnitude * scale_for(exponent));
+    *at++ = (char)('0' + digits / 100000000);
+    *at++ = '.';
+    at = put_eight_digits(at, digits % 100000000);
+    if (!exponent)
+        return at;
+    at = stpcpy(at, exponent < 0 ? "e-" : "e");
+    if (abs(exponent) >= 10)
+        *at++ = (char)('0' + abs(exponent) / 10);
+    *at++ = (char)('0' + abs(exponent) % 10);
+    return at;
+}
+
+char *vcd_put_real(char *at, float value, vcd_code code)
+{
+    const float magnitude = fabsf(value);
+    *at++ = 'r';
+    *at = '-';
+    at += signbit(value) && !isnan(value);
+    if (magnitude < 10 && magnitude == (float)(int)magnitude)
+        *at++ = (char)('0' + (int)magnitude);
+    else if (isfinite(value))
+        at = put_scientific(at, magnitude);
+    else
+        at = stpcpy(at, isnan(value) ? "nan" : "inf");
+    return vcd_put_code(at, code);
+}

@@ -1,0 +1,100 @@
+#include "sim/wave/waveform.h"
+
+#include "sim/report/staged_file.h"
+#include "sim/wave/unit_signals.h"
+
+/* GTKWave loads every signal of a layout, even in a folded group. Past this many bytes of VCD that
+ * takes too long, so the tokens' fields are left for the user to add. */
+enum { MOST_BYTES_FOR_ALL_FIELDS = 100 << 20 };
+
+struct waveform {
+    char *name, *colors_name, *layout_path;
+    wave_file *file;
+    staged_file *colors_file;
+    staged_file *layout_file; /* NULL if the user's is kept */
+    layout *layout;
+    recorder *recorder;
+    layout_view view;
+};
+
+static char *with_extension(const char *path, const char *extension)
+{
+    return g_strdup_printf("%.*s.%s", (int)(strrchr(path, '.') - path), path, extension);
+}
+
+static bool open_layout(waveform *w, const char *wave_path, GError **error)
+{
+    g_autofree char *colors_path = with_extension(wave_path, "gtkw-colors");
+    w->name = g_path_get_basename(wave_path);
+    w->colors_name = g_path_get_basename(colors_path);
+    w->layout_path = with_extension(wave_path, "gtkw");
+    w->layout = layout_new(w->name, w->colors_name);
+    w->colors_file = staged_file_open(colors_path, error);
+    if (!w->colors_file || is_users_layout(w->layout_path))
+        return w->colors_file;
+    w->layout_file = staged_file_open(w->layout_path, error);
+    return w->layout_file;
+}
+
+waveform *waveform_open(const char *path, uint64_t limit, GError **error)
+{
+    waveform *w = g_new0(waveform, 1);
+    w->file = wave_file_open(path, limit, error);
+    if (!w->file || !open_layout(w, path, error))
+        g_clear_pointer(&w, waveform_free);
+    return w;
+}
+
+void waveform_free(waveform *w)
+{
+    g_clear_pointer(&w->recorder, recorder_free);
+    g_clear_pointer(&w->layout, layout_free);
+    staged_file_free(w->layout_file);
+    staged_file_free(w->colors_file);
+    g_clear_pointer(&w->file, wave_file_free);
+    g_free(w->layout_path);
+    g_free(w->colors_name);
+    g_free(w->name);
+    g_free(w);
+}
+
+void waveform_record(waveform *w, gpu *g, const unit_choice *units, cycle from, cycle until,
+                     cycle marker)
+{
+    w->recorder = recorder_new(g, units, from, until, w->file, w->layout);
+    w->view.marker = marker;
+}
+
+static bool write_layout(FILE *file, void *context)
+{
+    const waveform *w = context;
+    layout_write(w->layout, w->view, file);
+    return true;
+}
+
+bool waveform_finish(waveform *w, recording *recorded, GError **error)
+{
+    *recorded = recorder_finish(w->recorder);
+    w->view = (layout_view){recorded->from, recorded->until - 1,
+                            earlier(w->view.marker, recorded->until - 1),
+                            recorded->bytes <= MOST_BYTES_FOR_ALL_FIELDS};
+    return wave_file_close(w->file, recorded->until * VCD_TICKS_PER_CYCLE, error) &&
+           staged_file_write(w->colors_file, write_state_colors, NULL, error) &&
+           (!w->layout_file || staged_file_write(w->layout_file, write_layout, w, error));
+}
+
+bool waveform_commit(waveform *w, GError **error)
+{
+    return wave_file_commit(w->file, error) && staged_file_commit(w->colors_file, error) &&
+           (!w->layout_file || staged_file_commit(w->layout_file, error));
+}
+
+const char *waveform_layout_path(const waveform *w)
+{
+    return w->layout_path;
+}
+
+bool waveform_keeps_layout(const waveform *w)
+{
+    return !w->layout_file;
+}

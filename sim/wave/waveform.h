@@ -1,0 +1,24 @@
+/* A waveform and its layout, from the first check of their paths to their commit. */
+#pragma once
+
+#include "sim/wave/recorder.h"
+
+typedef struct waveform waveform;
+
+/* `path` ends in .vcd or .fst. `limit` is in bytes of VCD. */
+waveform *waveform_open(const char *path, uint64_t limit, GError **error);
+
+/* The GPU must still exist. */
+void waveform_free(waveform *w);
+
+/* As recorder_new. The layout opens on the cycle `marker`. */
+void waveform_record(waveform *w, gpu *g, const unit_choice *units, cycle from, cycle until,
+                     cycle marker);
+
+/* Call after a run that has reached the first cycle to record. */
+bool waveform_finish(waveform *w, recording *recorded, GError **error);
+bool waveform_commit(waveform *w, GError **error);
+
+/* The layout's path. A layout that the user has saved there is kept. */
+const char *waveform_layout_path(const waveform *w);
+bool waveform_keeps_layout(const waveform *w);
