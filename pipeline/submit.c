@@ -129,7 +129,7 @@ static gpu_status advance(gpu *g)
     if (g->interrupted)
         stop_soon(g, GPU_INTERRUPTED);
     if (clock->now >= g->stop_at)
-        return fail(g, g->stop_reason);
+        return fail(g, g->runaway ? GPU_RUNAWAY_SHADER : g->stop_reason);
     const cycle milestone = (clock->now / PROGRESS_CYCLES + 1) * PROGRESS_CYCLES;
     if (clock_run(clock, earlier(milestone, set_pace(g))) == CLOCK_DEADLOCKED) {
         keep_in_step(g, true);

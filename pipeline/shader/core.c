@@ -263,7 +263,7 @@ shader_core *core_create(board *b, int number, core_port *port)
     fifo_connect(&port->launches, &unit->stage);
     clock_add_link(b->clock, &port->finished, &unit->stage, "finished_warps", warp_token_format(),
                    1, unit->param.warps);
-    clock_add_link(b->clock, &unit->texture_requests, &unit->stage, "texture_requests",
+    clock_add_link(b->clock, &unit->texture_requests, &unit->stage, "requests",
                    texture_request_format(), 1, MAX_OPEN_REQUESTS * unit->param.warps);
     return unit;
 }

@@ -7,6 +7,12 @@
 static bool stage_beside(staged_file *f, const char *path)
 {
     g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *link = g_file_read_link(path, NULL);
+    if (link) { /* stat has found no loop */
+        g_autofree char *target = g_build_filename(g_path_is_absolute(link) ? "/" : folder, link, NULL);
+        return stage_beside(f, target);
+    }
+
     g_autofree char *name = g_path_get_basename(path);
     f->stage = output_open_existing(folder);
     if (f->stage)
@@ -26,12 +32,10 @@ static bool find_draft(staged_file *f)
     }
     if (access(f->path, W_OK) != 0)
         return false;
-    if (!S_ISREG(status.st_mode)) {
-        f->draft = g_strdup(f->path);
-        return true;
-    }
-    g_autofree char *target = realpath(f->path, NULL);
-    return target && stage_beside(f, target);
+    if (S_ISREG(status.st_mode))
+        return stage_beside(f, f->path);
+    f->draft = g_strdup(f->path);
+    return true;
 }
 
 staged_file *staged_file_open(const char *path, GError **error)

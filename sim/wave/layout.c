@@ -28,7 +28,7 @@ enum {
     TR_GRP_END = 0x1000000,
 };
 
-enum { MAX_NESTING = 4, VISIBLE_CYCLES = 100, WAVE_PANE_PIXELS = 950 };
+enum { MAX_NESTING = 4, VISIBLE_CYCLES = 64, WAVE_PANE_PIXELS = 950 };
 enum { PICOSECONDS_PER_CYCLE = 1000 }; /* GTKWave counts in the timescale's unit */
 
 struct layout {

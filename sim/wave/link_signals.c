@@ -1,5 +1,7 @@
 #include "sim/wave/link_signals.h"
 
+#include "pipeline/shader/core.h"
+
 /* One lane of one element of a field. */
 typedef struct token_number {
     wave_signal signal;
@@ -24,12 +26,6 @@ static uint32_t count_numbers(const token_format *format)
     return count;
 }
 
-/* GTKWave would show a label only from its last dot on. */
-static char *label_from(const char *path)
-{
-    return g_strdelimit(g_strdup(path), ".", '/');
-}
-
 static bool is_mask_or_address(const char *field)
 {
     static const char *const names[] = {"masks",  "pixels",     "touched",     "active", "fresh",
@@ -50,7 +46,8 @@ static void declare_number(field_walk *walk, const token_field *field, const cha
     number->shift = offset % 8 * 8;
     number->is_float = kind == SIGNAL_REAL;
     layout_row row = signal_declare(walk->list, &number->signal, name, kind, field->bits);
-    g_autofree char *label = label_from(row.path + walk->label_start);
+    /* GTKWave would show a label only from its last dot on. */
+    g_autofree char *label = g_strdelimit(g_strdup(row.path + walk->label_start), ".", '/');
     row.label = label;
     row.style = is_mask_or_address(field->name) ? STYLE_HEX : STYLE_PLAIN;
     layout_add(walk->list->layout, SECTION_UNITS, row);
@@ -99,18 +96,15 @@ static bool starts_with_tag(const token_format *format)
                                              starts_with_tag(format->fields[0].format()));
 }
 
-/* The links that carry the picture on from unit to unit are also shown together. */
-static void declare_fill(link_signals *s, signal_list *list, const fifo *link, const char *name,
-                         bool in_overview)
+/* The queues between units are also shown together, but for those of the caches and the cores. */
+static void add_to_overview(layout *l, layout_row fill, const gpu_clock *clock, const fifo *link)
 {
-    layout_row row =
-        signal_declare(list, &s->fill, name, SIGNAL_UNSIGNED, g_bit_storage(link->capacity));
-    row.style = STYLE_ANALOG;
-    layout_add(list->layout, SECTION_UNITS, row);
-    g_autofree char *label = label_from(strchr(row.path, '.') + 1);
-    row.label = label;
-    if (in_overview)
-        layout_add(list->layout, SECTION_FILLS, row);
+    const clock_unit *from = &clock->units[unit_at(link, PRODUCER_END)];
+    const clock_unit *to = &clock->units[unit_at(link, CONSUMER_END)];
+    g_autofree char *label = g_strconcat(from->name, " > ", to->name, NULL);
+    fill.label = label;
+    if (from != to && from->type != &shader_type && to->type != &shader_type)
+        layout_add(l, SECTION_FILLS, fill);
 }
 
 void link_signals_declare(link_signals *s, signal_list *list, const gpu_clock *clock,
@@ -128,11 +122,17 @@ void link_signals_declare(link_signals *s, signal_list *list, const gpu_clock *c
     /* The slot of a retirement may hold the next work by the time that it arrives. */
     s->has_owner = starts_with_tag(link->format) && !g_str_equal(link->name, "retirements");
 
+    const bool is_new = !link_signals_are_declared(s);
     signal_show(list, &s->valid, valid, SIGNAL_UNSIGNED, 1);
     signal_show(list, &s->ready, ready, SIGNAL_UNSIGNED, 1);
     if (s->has_owner)
         signal_show(list, &s->owner, owner, SIGNAL_TEXT, 1);
-    declare_fill(s, list, link, fill, end == PRODUCER_END && s->has_owner && !is_inner_link(link));
+    layout_row row =
+        signal_declare(list, &s->fill, fill, SIGNAL_UNSIGNED, g_bit_storage(link->capacity));
+    row.style = STYLE_ANALOG;
+    layout_add(list->layout, SECTION_UNITS, row);
+    if (is_new && s->has_owner)
+        add_to_overview(list->layout, row, clock, link);
     if (link->format->kind == FORMAT_STRUCT) /* other links only count credits */
         declare_data(s, list, link->format, data);
 }

@@ -20,6 +20,11 @@ void link_signals_declare(link_signals *s, signal_list *list, const gpu_clock *c
                           const fifo *link, link_end end);
 void link_signals_clear(link_signals *s);
 
+static inline bool link_signals_are_declared(const link_signals *s)
+{
+    return s->valid.code.length;
+}
+
 void link_signals_set_token(link_signals *s, changes *c, const gpu *g, const void *token);
 
 /* A token stays as it is until it leaves, and the next lies elsewhere in the ring. */

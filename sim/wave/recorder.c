@@ -115,7 +115,7 @@ static void sample(recorder *r, changes *c, const gpu_clock *clock, cycle now)
     for (uint32_t i = 0; i < r->core_count; i++)
         core_signals_sample(&r->cores[i], c, r->gpu, &r->listings, r->core_stages[i], now);
     for (uint32_t i = 0; i < clock->link_count; i++)
-        if (r->links[i].valid.code.length)
+        if (link_signals_are_declared(&r->links[i]))
             link_signals_sample(&r->links[i], c, r->gpu, r->wires.links[i]);
 }
 

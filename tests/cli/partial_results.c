@@ -1,0 +1,98 @@
+/* A run that cannot finish keeps what it has, and says that it is partial. */
+#include <signal.h>
+
+#include "tests/cli/busy_scene.h"
+#include "tests/cli/dump.h"
+
+CLI_SUITE(partial_results);
+
+static const json_t *read_partial(const char *path, const char *cause)
+{
+    const json_t *stats = read_json(path);
+    cr_expect(json_is_true(member(stats, "partial")));
+    cr_expect_str_eq(json_string_value(member(stats, "stopped_by")), cause);
+    const json_t *frames = member(stats, "frames");
+    json_int_t cycles = 0, fragments = 0;
+    for (size_t i = 0; i < json_array_size(frames); i++) {
+        const json_t *frame = json_array_get(frames, i);
+        cycles += number(frame, "cycles");
+        fragments += number(frame, "pipeline.fragments");
+        cr_expect_eq(json_is_true(json_object_get(frame, "partial")),
+                     i + 1 == json_array_size(frames));
+    }
+    cr_expect_eq(cycles, number(stats, "cycles"));
+    cr_expect_eq(fragments, number(stats, "units.scan_converter.fragments"));
+    return stats;
+}
+
+static void expect_whole_waveform(const char *path, const json_t *stats)
+{
+    dump *d = dump_open(path);
+    while (dump_step(d))
+        continue;
+    cr_expect_eq(d->cycle + 1, number(stats, "cycles"));
+}
+
+Test(partial_results, a_cycle_limit_gives_the_statistics_that_a_probe_would_see)
+{
+    scratch_write_text("busy.yaml", BUSY_SCENE);
+    for (int limit = 1; limit < 9000; limit += 1111) {
+        const char *run =
+            scratch_format("rastrum run busy.yaml --max-cycles %d " CRAMPED_GPU, limit);
+        expect_failure(3, run, "limit");
+        expect_failure(3, scratch_format("%s -o traced --wave w.vcd --wave-units culler", run),
+                       "limit");
+        succeed("diff -r out traced");
+        cr_expect_eq(number(read_partial("out/stats.json", "cycle_limit"), "cycles"), limit);
+    }
+}
+
+Test(partial_results, whole_frames_are_kept_and_whole_runs_are_not_replaced)
+{
+    succeed("rastrum run small.yaml --frames 3 && cp -r out whole");
+    const json_t *whole = read_json("whole/stats.json");
+    cr_expect(json_is_false(member(whole, "partial")));
+    const outcome stopped =
+        shell("rastrum run small.yaml --frames 3 --max-cycles %lld", number(whole, "cycles") - 1);
+    expect_text(stopped.out, "out/partial/stats.json");
+    read_partial("out/partial/stats.json", "cycle_limit");
+    cr_expect_str_eq(succeed("diff -r -x partial whole out && echo $(ls -A out/partial) &&"
+                             "cmp whole/frame_0001.png out/partial/frame_0001.png"),
+                     "frame_0000.png frame_0001.png stats.json\n");
+}
+
+Test(partial_results, an_endless_shader_leaves_its_loop_in_the_waveform)
+{
+    scratch_write_text("loop.yaml",
+                       "size: [8, 8]\ndraws:\n  - shape: cube\n    fragment_shader: |\n"
+                       "      FRAG\n      BGNLOOP\n      ENDLOOP\n      END\n");
+    expect_failure(3,
+                   "rastrum run loop.yaml --set shader.max_instructions=5000 --wave w.vcd "
+                   "--wave-trigger deadlock --timeline t.json",
+                   "loop forever");
+    expect_whole_waveform("w.vcd", read_partial("out/stats.json", "endless_shader"));
+    succeed("grep -q ^sendloop w.vcd");
+    read_json("t.json");
+}
+
+/* A terminal signals the whole process group, and `timeout` signals twice. */
+Test(partial_results, ctrl_c_leaves_a_readable_waveform_and_timeline)
+{
+    static const struct {
+        int signal;
+        const char *file;
+    } cases[] = {{SIGINT, "w.fst"}, {SIGTERM, "w.vcd"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const outcome result =
+            shell("setsid env --default-signal rastrum run small.yaml --frames 100000 --wave %s "
+                  "--wave-units divider --timeline t.json &"
+                  "while kill -0 $! && ! compgen -G 'out/.*/frame_0001.png'; do sleep 0.01; done;"
+                  "kill -%d -- -$! $!; wait $!",
+                  cases[i].file, cases[i].signal);
+        cr_assert_eq(result.status, 128 + cases[i].signal, "%s", result.err);
+        expect_text(result.err, "interrupted after");
+        expect_whole_waveform(cases[i].file, read_partial("out/stats.json", "interrupt"));
+        read_json("t.json");
+        cr_expect_str_eq(succeed("find . -name '.rastrum*'"), "");
+    }
+}
