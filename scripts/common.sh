@@ -13,7 +13,8 @@ declare -A packages=(
              libassimp-dev libpng-dev libstb-dev libcglm-dev"
     [mesa]="python3 python3-numpy python3-pil python3-yaml libegl1 libegl-mesa0 libgles2
             libgl1-mesa-dri"
-    [test]="libcriterion-dev"
+    [wave]="gtkwave"
+    [test]="libcriterion-dev xvfb xauth"
     [bench]="time"
     [lint]="git clang clang-format clang-tidy shellcheck flake8 mypy python3-typeshed"
 )

@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from peer import gl, simulator
+from peer import gl, simulator, tracing
 from peer.assets import Folder
 from peer.pictures import compare
 from peer.renderer import Renderer
@@ -106,6 +106,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="frames to time (default: %(default)s)")
     parser.add_argument("--repeats", type=positive, default=3, metavar="N",
                         help="measurements to take the best of (default: %(default)s)")
+    parser.add_argument("--tracing", action="store_true",
+                        help="time waveforms, timelines and `pixel` beside the plain run instead")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the generated scenes in DIR")
     parser.add_argument("--generate-only", action="store_true", help="with --keep: time nothing")
     arguments = parser.parse_args()
@@ -126,6 +128,8 @@ def main() -> int:
                       else Path(name) for name in arguments.inputs]
             if arguments.generate_only:
                 return 0
+            if arguments.tracing:
+                return tracing.report(scenes, arguments.repeats)
             return report(scenes, arguments.frames, arguments.repeats)
         except (simulator.SimulatorError, OSError) as error:
             print(error, file=sys.stderr)

@@ -5,7 +5,7 @@ import os
 import resource
 import subprocess
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import NamedTuple
 
 from peer.pictures import Picture, read_picture
@@ -21,16 +21,16 @@ class SimulatorError(Exception):
     """What the program wrote to stderr."""
 
 
-def run(scene: Path, folder: str, options: list[str], wrapper: list[str]) -> None:
-    command = [*wrapper, os.environ["RASTRUM_PROGRAM"], "run", "-o", folder, *options, "--", scene]
-    result = subprocess.run(list(map(str, command)), capture_output=True, errors="replace")
+def run(arguments: list[str | Path], wrapper: list[str]) -> None:
+    command = [*wrapper, os.environ["RASTRUM_PROGRAM"], *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, errors="replace")
     if result.returncode:
         raise SimulatorError(result.stderr.strip() or f"exit status {result.returncode}")
 
 
 def first_picture(scene: Path) -> Picture:
     with TemporaryDirectory() as folder:
-        run(scene, folder, ["--frames", "1"], [])
+        run(["run", "-o", folder, "--frames", "1", "--", scene], [])
         return read_picture(Path(folder, "frame_0000.png"))
 
 
@@ -39,13 +39,18 @@ def children_cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(scene: Path, frames: int) -> Cost:
-    """A whole run without images. A child of ours would inherit our peak memory; time's won't."""
-    with TemporaryDirectory() as folder:
-        peak = Path(folder, "peak_kb")
+def cost(arguments: list[str | Path]) -> tuple[float, int]:
+    """CPU seconds and peak bytes. A child of ours would inherit our peak memory; time's won't."""
+    with NamedTemporaryFile() as peak_kb:
         start = children_cpu_seconds()
-        run(scene, folder, ["--frames", str(frames), "--no-images"],
-            ["/usr/bin/time", "--format=%M", f"--output={peak}"])
-        seconds = children_cpu_seconds() - start
+        run(arguments, ["/usr/bin/time", "--format=%M", f"--output={peak_kb.name}"])
+        return children_cpu_seconds() - start, 1024 * int(peak_kb.read())
+
+
+def measure(scene: Path, frames: int) -> Cost:
+    """A whole run without images."""
+    with TemporaryDirectory() as folder:
+        seconds, peak_bytes = cost(["run", "-o", folder, "--frames", str(frames), "--no-images",
+                                    "--", scene])
         cycles = json.loads(Path(folder, "stats.json").read_bytes())["cycles"]
-        return Cost(seconds, cycles, 1024 * int(peak.read_text()))
+        return Cost(seconds, cycles, peak_bytes)

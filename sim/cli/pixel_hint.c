@@ -35,8 +35,7 @@ static char *caveat_for(const saved_run *run, bool config_is_whole)
                                run->input);
     if (!config_is_whole)
         return g_strdup("parameters of the run that this Rastrum does not accept are left out.");
-    if (run->partial)
-        return g_strdup("if the scene is framed automatically, give --frames as the run had it.");
+
     return NULL;
 }
 
@@ -45,7 +44,7 @@ pixel_hint pixel_hint_for(const saved_run *run, uint32_t frame, pixel_place plac
     /* The number of frames matters: automatic framing keeps all of them in view. */
     options same = {.input = run->input,
                     .config = config_default(),
-                    .extent = {run->width, run->height, run->frames->len},
+                    .extent = {run->width, run->height, run->planned_frames},
                     .no_materials = !run->with_materials};
     const bool config_is_whole = apply_saved_config(&same.config, run);
     GString *line = command_line_for("pixel", &same);

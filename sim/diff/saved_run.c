@@ -128,7 +128,13 @@ static bool read_members(saved_run *run, GError **error)
     run->input = json_string_value(json_object_get(run->members, "input"));
     run->with_materials = json_is_true(json_object_get(run->members, "materials"));
     run->partial = json_is_true(json_object_get(run->members, "partial"));
-    return check_types(run, error) && read_side(run, "width", &run->width, error) &&
+    run->planned_frames = run->frames->len;
+    return check_types(run, error) &&
+           (!run->partial || check_member(run, "planned_frames",
+                                          read_number(run->members, "planned_frames", UINT32_MAX,
+                                                      &run->planned_frames),
+                                          error)) &&
+           read_side(run, "width", &run->width, error) &&
            read_side(run, "height", &run->height, error);
 }
 

@@ -29,6 +29,7 @@ typedef struct {
     const char *input; /* NULL for the built-in scene */
     uint32_t width, height;
     bool with_materials, partial;
+    uint32_t planned_frames;
     uint32_t finished_frames; /* a partial run's last is not one */
 } saved_run;
 

@@ -159,15 +159,17 @@ static bool put_list(json_writer *w, const char *key, const json_writer *list)
     return copied;
 }
 
-static void put_ending(json_writer *w, gpu_status ending)
+static void put_ending(json_writer *w, const run_record *run)
 {
     static const char *const causes[] = {[GPU_DEADLOCK] = "deadlock",
                                          [GPU_CYCLE_LIMIT] = "cycle_limit",
                                          [GPU_RUNAWAY_SHADER] = "endless_shader",
                                          [GPU_INTERRUPTED] = "interrupt"};
-    json_put_boolean(w, "partial", ending != GPU_OK);
-    if (ending != GPU_OK)
-        json_put_text(w, "stopped_by", causes[ending]);
+    json_put_boolean(w, "partial", run->ending != GPU_OK);
+    if (run->ending == GPU_OK)
+        return;
+    json_put_text(w, "stopped_by", causes[run->ending]);
+    json_put_number(w, "planned_frames", run->extent.frames);
 }
 
 bool is_partial_stats_file(const char *path)
@@ -184,7 +186,7 @@ static bool write_stats(FILE *file, void *context)
     json_open(&w, NULL, '{');
     json_put_number(&w, "format_version", STATS_FORMAT_VERSION);
     json_put_text(&w, "rastrum_version", RASTRUM_VERSION);
-    put_ending(&w, run->ending);
+    put_ending(&w, run);
     json_put_text(&w, "input", run->input);
     json_put_number(&w, "width", run->extent.width);
     json_put_number(&w, "height", run->extent.height);

@@ -183,17 +183,16 @@ Test(diff_runs, absent_pictures_never_pass_for_equal_ones)
 
 Test(diff_runs, a_partial_run_is_called_so)
 {
-    succeed("rastrum run small.yaml --frames 2 -o a; cp -r a b; rm b/frame_0001.png");
-    json_t *stats = read_json("b/stats.json");
-    json_object_set_new(stats, "partial", json_true());
-    json_object_set_new(json_array_get(member(stats, "frames"), 1), "partial", json_true());
-    json_dump_file(stats, "b/stats.json", 0);
+    succeed("rastrum run small.yaml --frames 2 -o a");
+    const json_int_t cycles = number(read_json("a/stats.json"), "cycles");
+    shell("rastrum run small.yaml --frames 7 -o b --max-cycles %lld", cycles - 1);
     const outcome result = shell("rastrum diff a b");
     cr_expect_eq(result.status, 1);
     expect_text(result.out, "B  b: a partial run");
     expect_text(result.out, "It stopped in frame 1");
     succeed("rastrum diff a b --frame 0");
     expect_failure(2, "rastrum diff a b --frame 1", "b: no picture");
+    expect_text(shell("rastrum diff b a/frame_0001.png").out, " --frames 7");
 }
 
 Test(diff_runs, statistics_read_the_same_however_they_are_laid_out)

@@ -1,6 +1,9 @@
 /* A run that cannot finish keeps what it has, and says that it is partial. */
 #include <signal.h>
 
+#include "pipeline/kernel/monitor.h"
+#include "sim/cli/simulation.h"
+#include "sim/wave/waveform.h"
 #include "tests/cli/busy_scene.h"
 #include "tests/cli/dump.h"
 
@@ -73,6 +76,73 @@ Test(partial_results, an_endless_shader_leaves_its_loop_in_the_waveform)
     expect_whole_waveform("w.vcd", read_partial("out/stats.json", "endless_shader"));
     succeed("grep -q ^sendloop w.vcd");
     read_json("t.json");
+}
+
+static stage_state never_work(void *unit, cycle now)
+{
+    (void)unit;
+    (void)now;
+    return STAGE_STALLED;
+}
+
+/* No parameters deadlock a GPU, so the exporter is broken by hand. */
+static gpu *broken_gpu(const gpu_config *config)
+{
+    gpu *g = gpu_create(config);
+    const gpu_clock *clock = gpu_get_clock(g);
+    clock
+        ->stages[clock_stage_index(clock,
+                                   clock_find_link(clock, "exporter", "quad_runs")->producer)]
+        ->step = never_work;
+    return g;
+}
+
+static void ignore_progress(void *context, uint64_t now)
+{
+    (void)context;
+    (void)now;
+}
+
+/* Returns the trigger's cycle. */
+static cycle record_deadlock(void)
+{
+    const options given = {.config = config_default(), .max_cycles = NEVER};
+    g_autoptr(scene) s = scene_load("busy.yaml", given.extent, true, NULL);
+    g_autoptr(gpu) scout = broken_gpu(&given.config);
+    event found;
+    cr_assert(find_event((trigger){.kind = TRIGGER_DEADLOCK}, s, scout, ignore_progress, NULL,
+                         &found, NULL));
+
+    g_autoptr(output) o = output_open("out", NULL);
+    g_autoptr(gpu) g = broken_gpu(&given.config);
+    g_autoptr(GError) stop = NULL;
+    waveform *w = waveform_open("w.fst", UINT64_MAX, NULL);
+    unit_choice units;
+    choose_units(gpu_get_clock(g), NULL, &units, NULL);
+    waveform_record(w, g, &units, found.first - 200, NEVER, found.first);
+    cr_assert(simulate(&given, s, g, o, &(run_record){0}, &stop, NULL));
+    cr_assert(waveform_finish(w, &(recording){0}, NULL) && waveform_commit(w, NULL) &&
+              output_commit(o, NULL, NULL));
+    waveform_free(w);
+    expect_text(stop->message, "deadlock in cycle");
+    return found.first;
+}
+
+Test(partial_results, a_deadlock_triggers_soon_after_the_last_busy_cycle)
+{
+    scratch_write_text("busy.yaml", BUSY_SCENE);
+    const cycle triggered = record_deadlock();
+    expect_whole_waveform("w.fst", read_partial("out/stats.json", "deadlock"));
+    dump *d = dump_open("w.fst");
+    cycle last_busy = 0;
+    while (dump_step(d))
+        for (guint i = 0; d->cycle < triggered + 50 && i < d->signals->len; i++)
+            if (g_str_equal(((dump_signal *)d->signals->pdata[i])->value->str, "busy"))
+                last_busy = d->cycle;
+    cr_expect(last_busy < triggered && last_busy + 100 > triggered, "%lu, %lu", last_busy,
+              triggered);
+    cr_expect_str_eq(as_text(dump_get(d, "gpu.packer.state")), "stalled");
+    cr_expect_str_eq(as_text(dump_get(d, "gpu.rop0.state")), "starved");
 }
 
 /* A terminal signals the whole process group, and `timeout` signals twice. */

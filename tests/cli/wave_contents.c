@@ -102,7 +102,7 @@ static void check_handshakes(const char *path, bool all_links_work)
 Test(wave_contents, handshakes_equal_the_statistics_and_data_holds_while_it_waits)
 {
     scratch_write_text("busy.yaml", BUSY_SCENE);
-    succeed("rastrum run busy.yaml --wave w.vcd");
+    succeed("rastrum run busy.yaml --wave w.vcd --set primitive_assembly.attribute_kb=16");
     check_handshakes("w.vcd", true);
     succeed("rastrum run busy.yaml --frames 1 --wave w.fst " CRAMPED_GPU);
     check_handshakes("w.fst", true);
@@ -243,6 +243,31 @@ Test(wave_contents, a_core_shows_each_instruction_for_its_cycles_with_its_lanes)
     cr_expect_eq(instructions, number(read_json("out/stats.json"), "units.shader0.instructions"));
     cr_expect_eq(root_cycles, 32 / 4);
     cr_expect_gt(waits, 0);
+}
+
+/* With one warp in a core, it stalls for a reason only just after the instruction that gives it. */
+Test(wave_contents, a_stall_has_the_reason_that_the_last_instruction_gives)
+{
+    scratch_write_text("lit.yaml", "size: [12, 12]\ndraws:\n  - {shape: cube, texture: {size: 8}}");
+    succeed("rastrum run lit.yaml --wave w.vcd --wave-units shader0 --set shader.warps=1 "
+            "--set shader.registers_kb=2 --set shader.latency=9");
+    json_int_t spills = 0, texture_waits = 0;
+    const char *last_instruction = "", *last_stall = "";
+    for (dump *d = dump_open("w.vcd"); dump_step(d);) {
+        const char *stall = as_text(dump_get(d, "gpu.shader0.stall_reason"));
+        const bool begins = !g_str_equal(stall, last_stall);
+        spills += begins && g_str_equal(stall, "spill");
+        texture_waits += begins && g_str_equal(stall, "texture");
+        if (begins && g_str_equal(stall, "texture"))
+            cr_assert(g_str_has_prefix(last_instruction, "wait"), "%s", last_instruction);
+        if (begins && g_str_equal(stall, "finishing"))
+            cr_assert_str_eq(last_instruction, "end");
+        last_instruction = as_text(dump_get(d, "gpu.shader0.instruction"));
+        last_stall = stall;
+    }
+    cr_expect_gt(texture_waits, 0);
+    cr_expect_gt(spills, 0);
+    cr_expect_eq(spills, number(read_json("out/stats.json"), "units.shader0.spills"));
 }
 
 Test(wave_contents, frames_draws_and_triangles_go_by_in_order)

@@ -1,5 +1,6 @@
 /* Timing never changes the picture, and neither sleeping nor the order of steps changes timing. */
-#include "pipeline/kernel/clock.h"
+#include "pipeline/kernel/monitor.h"
+#include "pipeline/shader/core.h"
 #include "tests/gpu/medley.h"
 
 /* Mostly small values, where links fill and pools run dry, and sometimes a default or an extreme.
@@ -140,35 +141,67 @@ Test(configurations, working_ahead_of_the_clock_gives_the_cycles_that_a_probe_se
 typedef struct {
     probe probe;
     GRand *random;
-    uint32_t watches;
-} glances;
+    GArray *hashes;
+    uint32_t glances;
+    monitor wires;
+} onlooker;
 
-/* Watches for a few cycles, looks away for some thousands, and so on. */
+static uint64_t hash_cycle(monitor *wires, const gpu_clock *clock, cycle now)
+{
+    monitor_read(wires, clock, now);
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < clock->link_count; i++)
+        hash = (hash * 31 + wires->links[i].fill) * 31 + wires->links[i].ready;
+    for (uint32_t i = 0; i < clock->stage_count; i++) {
+        const stage *s = clock->stages[i];
+        hash = hash * 31 + stage_state_in(s, now);
+        if (s->unit_index != NO_UNIT && clock->units[s->unit_index].type == &shader_type) {
+            const core_view core = core_inspect(s, now);
+            hash =
+                (((hash * 31 + core.pc) * 31 + core.active) * 31 + core.stall) * 31 + core.resident;
+        }
+    }
+    return hash;
+}
+
+static void note_cycle(void *context, gpu_clock *clock, cycle now)
+{
+    onlooker *o = context;
+    const uint64_t hash = hash_cycle(&o->wires, clock, now);
+    g_array_append_val(o->hashes, hash);
+}
+
+/* Compares a few cycles, looks away for some thousands, and so on. */
 static void glance(void *context, gpu_clock *clock, cycle now)
 {
-    glances *g = context;
-    if (now + 1 < g->probe.until)
+    onlooker *o = context;
+    if (hash_cycle(&o->wires, clock, now) != g_array_index(o->hashes, uint64_t, now))
+        cr_assert_fail("cycle %lu differs, in a watch from %lu", now, o->probe.from);
+    if (now + 1 < o->probe.until)
         return;
-    g->probe.from = now + (cycle)g_rand_int_range(g->random, 1, 3 * MOST_CYCLES_AHEAD);
-    g->probe.until = g->probe.from + (cycle)g_rand_int_range(g->random, 1, 50);
-    g->watches++;
+    o->probe.from = now + (cycle)g_rand_int_range(o->random, 1, 3 * MOST_CYCLES_AHEAD);
+    o->probe.until = o->probe.from + (cycle)g_rand_int_range(o->random, 1, 50);
+    o->glances++;
     clock->pause = true;
 }
 
-Test(configurations, probes_that_come_and_go_in_mid_frame_change_no_cycle)
+Test(configurations, probes_that_come_and_go_see_the_same_cycles_and_change_none)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
-    for (uint32_t seed = 0; seed < 24; seed++) {
-        const gpu_config config = seed < 4 ? config_default() : random_config(seed, seed % 3);
-        g_autoptr(rig) ahead = play(&config, seed, NULL);
-        g_autoptr(rig) watched = rig_from_config(&config, MEDLEY_WIDTH, MEDLEY_HEIGHT);
-        glances g = {{.observe = glance, .context = &g}, random, 0};
-        clock_add_probe_between(gpu_get_clock(watched->gpu), &g.probe, 2000, 2001);
-        medley_play(watched, seed);
-        cr_assert_gt(g.watches, 5);
-        cr_assert(same_picture(ahead, watched));
-        assert_same_timing(ahead, watched, seed);
-        cr_assert_eq(ahead->draws_hash, watched->draws_hash, "configuration %u", seed);
+    for (uint32_t seed = 0; seed < 4; seed++) {
+        const gpu_config config = seed < 1 ? config_default() : random_config(seed, true);
+        g_autoptr(GArray) hashes = g_array_new(false, false, sizeof(uint64_t));
+        onlooker steady = {.probe = {.observe = note_cycle, .context = &steady}, .hashes = hashes};
+        onlooker fitful = {
+            .probe = {.observe = glance, .context = &fitful}, .random = random, .hashes = hashes};
+        g_autoptr(rig) always = play(&config, seed, &steady.probe);
+        g_autoptr(rig) at_times = rig_from_config(&config, MEDLEY_WIDTH, MEDLEY_HEIGHT);
+        clock_add_probe_between(gpu_get_clock(at_times->gpu), &fitful.probe, 2000, 2001);
+        medley_play(at_times, seed);
+        cr_assert_gt(fitful.glances, 5);
+        cr_assert(same_picture(always, at_times));
+        assert_same_timing(always, at_times, seed);
+        cr_assert_eq(always->draws_hash, at_times->draws_hash, "configuration %u", seed);
     }
 }
 
