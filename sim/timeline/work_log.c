@@ -108,13 +108,26 @@ static void end_work(work_log *log, cycle end)
     log->last_retirement = end;
 }
 
+/* The GPU has left the bottleneck in the work's slot, but may have filled that again at once. So
+ * the log measures too, which it can if it has seen the work before retire. */
+static const char *newest_bottleneck(work_log *log)
+{
+    const gpu_clock *clock = gpu_get_clock(log->gpu);
+    const work_item *work = command_processor_work(log->commands, log->retired);
+    const span *s = &log->newest.span;
+    if (s->unfinished || clock->now != s->end)
+        return NULL;
+    const bool seen_whole = log->work_start.start == s->own_start;
+    work_statistics measured;
+    activity_close(clock, &log->work_start, (int)(work - log->commands->work), &measured);
+    return seen_whole ? measured.bottleneck : work->statistics.bottleneck;
+}
+
 static void file_newest_work(work_log *log)
 {
     if (!log->newest.span.count)
         return;
-    const work_item *work = command_processor_work(log->commands, log->retired);
-    if (work->sequence == log->retired)
-        log->newest.statistics.bottleneck = work->statistics.bottleneck;
+    log->newest.statistics.bottleneck = newest_bottleneck(log);
     span_list_add(&log->work, &log->newest.span);
     log->newest.span.count = 0;
 }

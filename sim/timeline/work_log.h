@@ -33,7 +33,7 @@ typedef struct {
     /* A bottleneck is known only once the clock has paused, so these two wait a cycle. */
     work_span newest, frame;
     bool frame_is_over;
-    activity_mark frame_start;
+    activity_mark work_start, frame_start;
 } work_log;
 
 void work_log_init(work_log *log, const gpu *g);

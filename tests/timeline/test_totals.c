@@ -11,7 +11,9 @@ static const run_plan plans[] = {
     {0},
     {.settings = {{"shader.cores", 64}, {"rop.count", 16}, {"shader.warps", 64}}},
     {.settings = {{"shader.cores", 1}, {"shader.warps", 1}, {"memory.bytes_per_cycle", 7}}},
-    {.settings = {{"command_processor.draws_in_flight", 1}, {"memory.ideal", 1}}},
+    {.settings = {{"command_processor.draws_in_flight", 1},
+                  {"command_processor.command_cycles", 1},
+                  {"memory.ideal", 1}}},
 };
 
 #define FOR_EACH_PLAN(plan) \
