@@ -80,7 +80,7 @@ static void describe_runaway(gpu *g)
 static void describe_deadlock(gpu *g)
 {
     const int length = snprintf(g->error, sizeof g->error, "deadlock in cycle %" PRIu64 ":",
-                                g->board.clock->last_stepped + 1);
+                                clock_still_since(g->board.clock));
     clock_describe_waits(g->board.clock, g->error + length, sizeof g->error - (size_t)length);
 }
 

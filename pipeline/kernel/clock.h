@@ -106,3 +106,7 @@ clock_result clock_run(gpu_clock *clock, cycle end);
 
 /* Writes a line for each stage that cannot go on: who it waits on, and through which link. */
 void clock_describe_waits(const gpu_clock *clock, char *text, size_t size);
+
+/* The cycle after the last in which a token arrived or left. Unlike `last_stepped`, it does not
+ * depend on who has worked ahead. */
+cycle clock_still_since(const gpu_clock *clock);

@@ -52,3 +52,15 @@ void clock_describe_waits(const gpu_clock *clock, char *text, size_t size)
         }
     }
 }
+
+cycle clock_still_since(const gpu_clock *clock)
+{
+    cycle since = 0;
+    for (uint32_t i = 0; i < clock->link_count; i++) {
+        const fifo_slot *slot = clock->links[i]->first;
+        for (uint32_t n = 0; n < clock->links[i]->capacity; n++, slot = slot->next)
+            since =
+                later(since, slot->stamp & SLOT_FREE ? slot->stamp ^ SLOT_FREE : slot->stamp + 1);
+    }
+    return since;
+}

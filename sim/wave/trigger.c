@@ -111,7 +111,7 @@ static void find_failure(scout *s, scene *played)
     const gpu_status status = play_frames(s->gpu, played, 0, scene_get_extent(played).frames);
     if (status != GPU_OK)
         s->found.first = s->found.last =
-            status == GPU_DEADLOCK ? clock->last_stepped + 1 : clock->now - 1;
+            status == GPU_DEADLOCK ? clock_still_since(clock) : clock->now - 1;
 }
 
 static bool find_in_frame(scout *s, scene *played, GError **error)

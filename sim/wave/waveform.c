@@ -13,7 +13,7 @@ struct waveform {
     staged_file *colors_file;
     staged_file *layout_file; /* NULL if the user's is kept */
     layout *layout;
-    recorder *recorder;
+    wave_probe *probe;
     layout_view view;
 };
 
@@ -47,7 +47,7 @@ waveform *waveform_open(const char *path, uint64_t limit, GError **error)
 
 void waveform_free(waveform *w)
 {
-    g_clear_pointer(&w->recorder, recorder_free);
+    g_clear_pointer(&w->probe, wave_probe_free);
     g_clear_pointer(&w->layout, layout_free);
     staged_file_free(w->layout_file);
     staged_file_free(w->colors_file);
@@ -61,7 +61,7 @@ void waveform_free(waveform *w)
 void waveform_record(waveform *w, gpu *g, const unit_choice *units, cycle from, cycle until,
                      cycle marker)
 {
-    w->recorder = recorder_new(g, units, from, until, w->file, w->layout);
+    w->probe = wave_probe_new(g, units, from, until, w->file, w->layout);
     w->view.marker = marker;
 }
 
@@ -74,7 +74,7 @@ static bool write_layout(FILE *file, void *context)
 
 bool waveform_finish(waveform *w, recording *recorded, GError **error)
 {
-    *recorded = recorder_finish(w->recorder);
+    *recorded = wave_probe_finish(w->probe);
     w->view = (layout_view){recorded->from, recorded->until - 1,
                             earlier(w->view.marker, recorded->until - 1),
                             recorded->bytes <= MOST_BYTES_FOR_ALL_FIELDS};

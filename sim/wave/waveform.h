@@ -1,7 +1,7 @@
 /* A waveform and its layout, from the first check of their paths to their commit. */
 #pragma once
 
-#include "sim/wave/recorder.h"
+#include "sim/wave/wave_probe.h"
 
 typedef struct waveform waveform;
 
@@ -11,7 +11,7 @@ waveform *waveform_open(const char *path, uint64_t limit, GError **error);
 /* The GPU must still exist. */
 void waveform_free(waveform *w);
 
-/* As recorder_new. The layout opens on the cycle `marker`. */
+/* As wave_probe_new. The layout opens on the cycle `marker`. */
 void waveform_record(waveform *w, gpu *g, const unit_choice *units, cycle from, cycle until,
                      cycle marker);
 

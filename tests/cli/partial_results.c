@@ -141,7 +141,7 @@ Test(partial_results, a_deadlock_triggers_soon_after_the_last_busy_cycle)
                 last_busy = d->cycle;
     cr_expect(last_busy < triggered && last_busy + 100 > triggered, "%lu, %lu", last_busy,
               triggered);
-    cr_expect_str_eq(as_text(dump_get(d, "gpu.packer.state")), "stalled");
+    cr_expect_str_eq(as_text(dump_get(d, "gpu.early_z.state")), "stalled");
     cr_expect_str_eq(as_text(dump_get(d, "gpu.rop0.state")), "starved");
 }
 

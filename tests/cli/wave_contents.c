@@ -249,8 +249,8 @@ Test(wave_contents, a_core_shows_each_instruction_for_its_cycles_with_its_lanes)
 Test(wave_contents, a_stall_has_the_reason_that_the_last_instruction_gives)
 {
     scratch_write_text("lit.yaml", "size: [12, 12]\ndraws:\n  - {shape: cube, texture: {size: 8}}");
-    succeed("rastrum run lit.yaml --wave w.vcd --wave-units shader0 --set shader.warps=1 "
-            "--set shader.registers_kb=2 --set shader.latency=9");
+    succeed("rastrum run lit.yaml --wave w.vcd --set shader.cores=1 --set shader.warps=1 "
+            "--set shader.registers_kb=1 --set shader.latency=9");
     json_int_t spills = 0, texture_waits = 0;
     const char *last_instruction = "", *last_stall = "";
     for (dump *d = dump_open("w.vcd"); dump_step(d);) {

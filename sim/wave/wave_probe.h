@@ -13,11 +13,11 @@ typedef struct {
 /* `names` are units, such as "rop1", or kinds of unit, such as "rop". NULL chooses all. */
 bool choose_units(const gpu_clock *clock, char **names, unit_choice *choice, GError **error);
 
-typedef struct recorder recorder;
+typedef struct wave_probe wave_probe;
 
 /* Call before the GPU's first command. It records the cycles from `from` to before `until`, and
  * interrupts the GPU if the file fails or has no more room. It adds its signals to the layout. */
-recorder *recorder_new(gpu *g, const unit_choice *units, cycle from, cycle until, wave_file *file,
+wave_probe *wave_probe_new(gpu *g, const unit_choice *units, cycle from, cycle until, wave_file *file,
                        layout *l);
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 } recording;
 
 /* Writes what is left. The run must have reached `from`. */
-recording recorder_finish(recorder *r);
+recording wave_probe_finish(wave_probe *r);
 
 /* The GPU must still exist. */
-void recorder_free(recorder *r);
+void wave_probe_free(wave_probe *r);

@@ -1,4 +1,4 @@
-#include "sim/wave/recorder.h"
+#include "sim/wave/wave_probe.h"
 
 #include "pipeline/shader/core.h"
 #include "sim/wave/core_signals.h"
@@ -8,7 +8,7 @@
 
 enum { BUFFER_BYTES = 256 << 10, MOST_UNFOLDED_UNITS = 3 };
 
-struct recorder {
+struct wave_probe {
     probe probe;
     gpu *gpu;
     wave_file *file;
@@ -55,7 +55,7 @@ bool choose_units(const gpu_clock *clock, char **names, unit_choice *choice, GEr
     return true;
 }
 
-static void declare_links(recorder *r, const gpu_clock *clock, uint32_t unit, link_end end,
+static void declare_links(wave_probe *r, const gpu_clock *clock, uint32_t unit, link_end end,
                           bool inner)
 {
     for (uint32_t i = 0; i < clock->link_count; i++)
@@ -63,7 +63,7 @@ static void declare_links(recorder *r, const gpu_clock *clock, uint32_t unit, li
             link_signals_declare(&r->links[i], &r->list, clock, clock->links[i], end);
 }
 
-static void declare_unit(recorder *r, const gpu_clock *clock, uint32_t unit, group_kind group)
+static void declare_unit(wave_probe *r, const gpu_clock *clock, uint32_t unit, group_kind group)
 {
     unit_signals *signals = &r->units[r->unit_count++];
     signal_list_enter(&r->list, clock->units[unit].name);
@@ -81,7 +81,7 @@ static void declare_unit(recorder *r, const gpu_clock *clock, uint32_t unit, gro
     signal_list_leave(&r->list);
 }
 
-static void declare(recorder *r, const gpu_clock *clock, const unit_choice *units)
+static void declare(wave_probe *r, const gpu_clock *clock, const unit_choice *units)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < clock->unit_count; i++)
@@ -97,7 +97,7 @@ static void declare(recorder *r, const gpu_clock *clock, const unit_choice *unit
 }
 
 /* Returns whether the file can take more. */
-static bool flush(recorder *r)
+static bool flush(wave_probe *r)
 {
     r->recorded.bytes += (uint64_t)(r->end - r->buffer);
     wave_file_write(r->file, r->buffer, (size_t)(r->end - r->buffer));
@@ -106,7 +106,7 @@ static bool flush(recorder *r)
     return r->flush_at;
 }
 
-static void sample(recorder *r, changes *c, const gpu_clock *clock, cycle now)
+static void sample(wave_probe *r, changes *c, const gpu_clock *clock, cycle now)
 {
     monitor_read(&r->wires, clock, now);
     position_signals_sample(&r->position, c, r->gpu, &r->wires, now);
@@ -120,7 +120,7 @@ static void sample(recorder *r, changes *c, const gpu_clock *clock, cycle now)
 }
 
 /* Signals change on the rising edge, and hold for the cycle. */
-static void record_cycle(recorder *r, const gpu_clock *clock, cycle now)
+static void record_cycle(wave_probe *r, const gpu_clock *clock, cycle now)
 {
     changes c = {r->end, now == r->recorded.from};
     if (c.first)
@@ -139,7 +139,7 @@ static void record_cycle(recorder *r, const gpu_clock *clock, cycle now)
 
 static void observe(void *context, gpu_clock *clock, cycle now)
 {
-    recorder *r = context;
+    wave_probe *r = context;
     if (r->end > r->buffer && (size_t)(r->end - r->buffer) >= r->flush_at && !flush(r)) {
         r->recorded.out_of_room = true;
         r->probe.until = now;
@@ -149,10 +149,10 @@ static void observe(void *context, gpu_clock *clock, cycle now)
     record_cycle(r, clock, now);
 }
 
-recorder *recorder_new(gpu *g, const unit_choice *units, cycle from, cycle until, wave_file *file,
+wave_probe *wave_probe_new(gpu *g, const unit_choice *units, cycle from, cycle until, wave_file *file,
                        layout *l)
 {
-    recorder *r = g_new0(recorder, 1);
+    wave_probe *r = g_new0(wave_probe, 1);
     r->probe = (probe){.observe = observe, .context = r};
     r->gpu = g;
     r->file = file;
@@ -165,14 +165,14 @@ recorder *recorder_new(gpu *g, const unit_choice *units, cycle from, cycle until
     return r;
 }
 
-recording recorder_finish(recorder *r)
+recording wave_probe_finish(wave_probe *r)
 {
     r->end = vcd_put_time(r->end, r->recorded.until * VCD_TICKS_PER_CYCLE);
     flush(r);
     return r->recorded;
 }
 
-void recorder_free(recorder *r)
+void wave_probe_free(wave_probe *r)
 {
     clock_remove_probe(gpu_get_clock(r->gpu), &r->probe);
     for (uint32_t i = 0; i < MAX_LINKS; i++)
