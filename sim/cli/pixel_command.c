@@ -81,11 +81,11 @@ static bool check_primitive(const history_report *report, GError **error)
     if (!h->query.has_primitive || h->primitive.draw)
         return true;
     const uint32_t culled = report->culled_draws, draws = h->draws->len;
-    g_autofree char *note = g_strdup_printf(
-        culled ? "; frustum culling left out %u draw%s, and only those sent are numbered "
-                 "('frustum_culling: false' in a scene sends all)"
-               : "",
-        culled, plural(culled));
+    g_autofree char *note =
+        culled ? g_strdup_printf("; frustum culling left out %u draw%s, and only those sent are "
+                                 "numbered ('frustum_culling: false' in a scene sends all)",
+                                 culled, plural(culled))
+               : g_strdup("");
     if (h->query.draw >= draws)
         return input_error(error, "--triangle", 0,
                            "there is no draw %u: frame %u has %u draw%s, counted from 0%s",

@@ -17,11 +17,12 @@ short_text color_text(uint32_t color, int width)
 char *draw_title(const draw_record *draw)
 {
     g_autofree char *name = printable_text(draw->name, false);
-    return g_strdup_printf(*name ? "draw %u \"%s\"" : "draw %u", draw->number, name);
+    g_autofree char *plain = g_strdup_printf("draw %u", draw->number);
+    const bool name_adds_nothing = !*name || g_str_equal(name, plain);
+    return name_adds_nothing ? g_strdup(plain) : g_strdup_printf("%s \"%s\"", plain, name);
 }
 
-/* Eight decimals tell any two depths apart. */
-static short_text depth_text(uint32_t depth)
+short_text depth_text(uint32_t depth)
 {
     short_text result;
     snprintf(result.text, sizeof result.text, "%.8f", depth_value(depth));
@@ -33,8 +34,9 @@ static void print_stencil_test(FILE *out, const fragment *f)
     if (!had_stencil_test(f))
         return;
     const stencil_face *face = stencil_face_of(f);
-    g_autofree char *mask =
-        g_strdup_printf(face->read_mask == 0xFF ? "" : ", under mask 0x%02x", face->read_mask);
+    char mask[32] = "";
+    if (face->read_mask != 0xFF)
+        snprintf(mask, sizeof mask, ", under mask 0x%02x", face->read_mask);
     print_row(out, ROW_INDENT, "  stencil", "%s %s test '%s': reference %u, stored %u%s; leaves %u",
               f->outcome == OUTCOME_STENCIL_FAILED ? "FAILED" : "passed", test_time(f),
               comparison_name(face->function), face->reference, stencil_value(f->stored_before),
@@ -121,10 +123,11 @@ void print_unconfirmed_warning(FILE *out)
 void print_fragment(FILE *out, const history *h, guint index)
 {
     const fragment *f = history_fragment(h, index);
-    const bool has_face = vertex_count(f->draw) == 3;
     g_autofree char *title = draw_title(f->draw);
     fprintf(out, "\nFragment %u: %s, %s %u", index, title, primitive_noun(f->draw), f->primitive);
-    fprintf(out, has_face ? ", %s-facing\n" : "\n", facing_name(f->back_facing));
+    if (vertex_count(f->draw) == 3)
+        fprintf(out, ", %s-facing", facing_name(f->back_facing));
+    fputc('\n', out);
     print_row(out, ROW_INDENT, "  weights", "%.6f %.6f %.6f", f->weights[0], f->weights[1],
               f->weights[2]);
     const bool late = f->draw->depth_stage == DEPTH_LATE;

@@ -9,6 +9,9 @@ enum { ROW_INDENT = 12 };
 /* Four bytes, each in `width` columns at least. */
 short_text color_text(uint32_t color, int width);
 
+/* With eight decimals, which tell any two depths apart. */
+short_text depth_text(uint32_t depth);
+
 /* As in `draw 3 "floor"`, safe for a terminal. The caller frees it. */
 char *draw_title(const draw_record *draw);
 

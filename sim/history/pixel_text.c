@@ -6,6 +6,8 @@
 enum { MOST_SHOWN = 32, SHOWN_AT_EACH_END = 6 };
 enum { NEAR_MISSES_SHOWN = 4, NAME_COLUMNS = 19 };
 
+#define LAST_COLUMNS " %9s  %-10s  %-14s  %s\n" /* triangle, depth, outcome and colour */
+
 typedef struct {
     guint count, last_writer; /* `count` if none wrote */
 } selection;
@@ -46,12 +48,11 @@ static void print_headline(FILE *out, const history_report *report, selection s)
 
 static void print_clear_line(FILE *out, const clear_record *clear)
 {
-    fprintf(out, "%5s  %-*s %9s  ", "", NAME_COLUMNS, "clear", "");
-    fprintf(out, clear->stored_mask & DEPTH_MAX ? "%.8f" : "          ",
-            depth_value(clear->stored));
-    g_autofree char *stencil = g_strdup_printf(
-        stencil_value(clear->stored_mask) ? "stencil %u" : "", stencil_value(clear->stored));
-    fprintf(out, "  %-14s  %s\n", stencil,
+    char stencil[16] = "";
+    if (stencil_value(clear->stored_mask))
+        snprintf(stencil, sizeof stencil, "stencil %u", stencil_value(clear->stored));
+    fprintf(out, "%5s  %-*s" LAST_COLUMNS, "", NAME_COLUMNS, "clear", "",
+            clear->stored_mask & DEPTH_MAX ? depth_text(clear->stored).text : "", stencil,
             clear->has_color ? color_text(clear->color, 3).text : "");
 }
 
@@ -75,7 +76,9 @@ static guint print_fragment_line(FILE *out, const history *h, guint index)
     const fragment *f = history_fragment(h, index);
     fprintf(out, "%5u  ", index);
     print_draw_cell(out, f->draw);
-    fprintf(out, " %9u  %.8f  %-14s  %s\n", f->primitive, depth_value(f->depth),
+    char primitive[16];
+    snprintf(primitive, sizeof primitive, "%u", f->primitive);
+    fprintf(out, LAST_COLUMNS, primitive, depth_text(f->depth).text,
             outcome_wording(f->outcome).phrase, color_text(f->color_after, 3).text);
     return 1;
 }
@@ -102,8 +105,8 @@ static guint print_gap(FILE *out, const history *h, selection s, guint index)
 
 static void print_table(FILE *out, const history *h, selection s)
 {
-    fprintf(out, "\n%5s  %-*s %9s  %-10s  %-14s  %s\n", "#", NAME_COLUMNS, "draw", "triangle",
-            "depth", "outcome", "colour after");
+    fprintf(out, "\n%5s  %-*s" LAST_COLUMNS, "#", NAME_COLUMNS, "draw", "triangle", "depth",
+            "outcome", "colour after");
     guint clears_done = 0;
     for (guint i = 0;;) {
         for (const clear_record *clear; (clear = next_clear_before(h, i, &clears_done));)

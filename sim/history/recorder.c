@@ -49,19 +49,23 @@ static bool is_followed(const recorder *r, const token_tag *tag)
            r->draw_in_slot[tag->slot]->number == query->draw;
 }
 
+/* What would keep the token's triangle from the pixel; FATE_DRAWN if nothing at this stage. */
+static fate obstacle_in(const birth *b, const draw_record *draw, pixel_position pixel)
+{
+    if (b->flow == FLOW_culler_cull || b->flow == FLOW_setup_face)
+        return b->output->dead ? FATE_CULLED : FATE_DRAWN;
+    return b->flow == FLOW_setup_expand ? fate_of_pixel(draw, pixel) : FATE_DRAWN;
+}
+
 static void look_for_near_miss(history *h, const birth *b, const draw_record *draw)
 {
     const pixel_position pixel = h->query.pixel;
+    const fate why = obstacle_in(b, draw, pixel);
+    if (why == FATE_DRAWN)
+        return;
     const void *token = b->output;
-    pixel_reach reach = {.kind = REACH_NONE};
-    fate why = FATE_CULLED;
-    if (b->flow == FLOW_culler_cull && b->output->dead) {
-        reach = reach_of_culled(token, &draw->raster, pixel);
-    } else if (b->flow == FLOW_setup_face && b->output->dead) {
-        reach = reach_of(token, &draw->raster, pixel);
-    } else if (b->flow == FLOW_setup_expand && (why = fate_of_pixel(draw, pixel)) != FATE_DRAWN) {
-        reach = reach_of(token, &draw->raster, pixel);
-    }
+    const pixel_reach reach = b->unit == STEP_culler ? reach_of_culled(token, &draw->raster, pixel)
+                                                     : reach_of(token, &draw->raster, pixel);
     if (reach.kind != REACH_INSIDE)
         return;
     const near_miss miss = {draw, b->output->primitive, why, faces_back(b, &draw->raster)};
@@ -83,7 +87,7 @@ static void token_made(void *context, const birth *b)
         primitive_add_token(&r->history.primitive, b, draw, gpu_work(r->gpu, tag->slot));
     if (b->unit == STEP_early_z)
         tracker_admit(r->tracker, b, draw);
-    else if (r->history.query.has_pixel && (b->unit == STEP_culler || b->unit == STEP_setup))
+    else if (r->history.query.has_pixel)
         look_for_near_miss(&r->history, b, draw);
 }
 

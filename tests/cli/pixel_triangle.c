@@ -76,6 +76,8 @@ Test(pixel_triangle, coverage_and_bounds)
     expect_drop("positions: [[-1.6, 0.9], [-0.9, 1.6], [-1.6, 1.6]], viewport: [8, 8, 8, 8]",
                 "setup", "off_viewport", "viewport");
     expect_drop(HALF ", viewport: [20, 0, 8, 8]", "setup", "off_picture", "outside the picture");
+    expect_json(follow(HALF ", scissor: [8, 0, 8, 4]", "--size 64x64 --triangle 0:0"), "dropped_by",
+                "'tile_walker'");
 }
 
 Test(pixel_triangle, every_fragment_fails)

@@ -137,7 +137,8 @@ Test(recorder, each_cycle_is_on_the_wires_of_the_units_input)
     bench b = bench_new();
     gpu_clock *clock = gpu_get_clock(b.gpu);
     wire_log *log = scratch_keep(g_new0(wire_log, 1), g_free);
-    g_autoptr(GArray) sightings = log->sightings = g_array_new(false, false, sizeof(sighting));
+    log->sightings =
+        scratch_keep(g_array_new(false, false, sizeof(sighting)), (GDestroyNotify)g_array_unref);
     probe wires = {.observe = log_wires, .context = log};
     clock_add_probe(clock, &wires);
     g_autoptr(recorder) r = NULL;
