@@ -176,7 +176,7 @@ ALWAYS_INLINE void step_stages(stage_wheel *wheel, stage *const *stages, uint64_
 }
 
 /* Returns whether anything happened. */
-ALWAYS_INLINE bool run_cycle(gpu_clock *clock, size_t wheel_count, cycle now)
+ALWAYS_INLINE bool run_cycle(gpu_clock *clock, size_t wheel_count, bool watched, cycle now)
 {
     bool eventful = false;
     for (size_t w = 0; w < wheel_count; w++) {
@@ -184,11 +184,13 @@ ALWAYS_INLINE bool run_cycle(gpu_clock *clock, size_t wheel_count, cycle now)
         const size_t slot = now % WHEEL_CYCLES;
         const uint64_t alarms = wheel->alarms[slot];
         const uint64_t inputs = wheel->inputs[slot];
+        const uint64_t awake = alarms | (inputs & ~wheel->engaged);
+        if (watched)
+            wheel->stepped = awake;
         if (!(alarms | inputs))
             continue;
         wheel->alarms[slot] = wheel->inputs[slot] = 0;
-        step_stages(wheel, &clock->stages[w * STAGES_PER_WHEEL],
-                    alarms | (inputs & ~wheel->engaged), now);
+        step_stages(wheel, &clock->stages[w * STAGES_PER_WHEEL], awake, now);
         eventful = true;
     }
     return eventful;
@@ -204,7 +206,7 @@ static void call_probes(gpu_clock *clock, cycle now)
 ALWAYS_INLINE clock_result run(gpu_clock *clock, size_t wheel_count, bool watched, cycle end)
 {
     for (cycle now = clock->now; now < end; now++) {
-        const bool eventful = run_cycle(clock, wheel_count, now);
+        const bool eventful = run_cycle(clock, wheel_count, watched, now);
         if (eventful) {
             clock->last_stepped = now;
         } else if (UNLIKELY(now - clock->last_stepped >= WHEEL_CYCLES)) {

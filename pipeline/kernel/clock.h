@@ -21,6 +21,7 @@ typedef struct {
     uint64_t alarms[WHEEL_CYCLES];
     uint64_t inputs[WHEEL_CYCLES]; /* arrivals, which wake no engaged stage */
     uint64_t engaged;              /* the stages in an odd state */
+    uint64_t stepped;              /* in this cycle; kept only while a probe watches */
 } stage_wheel;
 
 typedef struct gpu_clock gpu_clock;

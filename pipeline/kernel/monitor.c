@@ -11,8 +11,12 @@ uint32_t clock_stage_index(const gpu_clock *clock, const stage *s)
 static void find_ends(monitor *m, const gpu_clock *clock)
 {
     for (uint32_t i = 0; i < clock->link_count; i++) {
-        m->cursors[i].producer = (uint16_t)clock_stage_index(clock, clock->links[i]->producer);
-        m->cursors[i].consumer = (uint16_t)clock_stage_index(clock, clock->links[i]->consumer);
+        struct link_cursor *cursor = &m->cursors[i];
+        cursor->producer = (uint16_t)clock_stage_index(clock, clock->links[i]->producer);
+        cursor->consumer = (uint16_t)clock_stage_index(clock, clock->links[i]->consumer);
+        index_set_put(&m->ends[cursor->producer].links, i, true);
+        index_set_put(&m->ends[cursor->consumer].links, i, true);
+        index_set_put(&m->ends[cursor->consumer].inputs, i, true);
     }
 }
 
@@ -27,39 +31,115 @@ static void seek(struct link_cursor *cursor, const fifo *link, cycle now)
         cursor->next_arrival = cursor->next_arrival->next;
 }
 
-/* At most one token arrives in a cycle, and one leaves. */
-ALWAYS_INLINE link_wires read_link(struct link_cursor *cursor, const fifo *link, cycle now)
+/* Makes this cycle's reading look at everything, and call it changed. */
+static void resume(monitor *m, const gpu_clock *clock, cycle now)
 {
+    if (!m->resumes_at)
+        find_ends(m, clock);
+    for (uint32_t i = 0; i < clock->link_count; i++) {
+        seek(&m->cursors[i], clock->links[i], now);
+        index_set_put(&m->just_popped, i, true);
+    }
+    for (uint32_t i = 0; i < clock->stage_count; i++) {
+        m->states[i] = STAGE_STATES;
+        index_set_put(&m->unsettled_stages, i, true);
+    }
+}
+
+/* A stage shows its new state, and a link its next token and its room, a cycle after the step. */
+ALWAYS_INLINE void note_steps(monitor *m, const gpu_clock *clock, uint32_t link_words,
+                              index_set *stages, index_set *links)
+{
+    for (uint32_t w = 0; w < link_words; w++) {
+        m->changed_links.words[w] = links->words[w] = m->just_popped.words[w];
+        m->just_popped.words[w] = 0;
+    }
+    for (uint32_t w = 0; w * STAGES_PER_WHEEL < clock->stage_count; w++) {
+        const uint64_t stepped = clock->wheels[w].stepped;
+        stages->words[w] = stepped | m->unsettled_stages.words[w];
+        m->unsettled_stages.words[w] = stepped;
+        m->changed_stages.words[w] = 0;
+    }
+    FOR_EACH_INDEX (s, &m->unsettled_stages, clock->stage_count)
+        for (uint32_t w = 0; w < link_words; w++)
+            links->words[w] |= m->ends[s].links.words[w];
+}
+
+/* At most one token arrives in a cycle, and one leaves. */
+ALWAYS_INLINE void follow_tokens(monitor *m, uint32_t i, const fifo *link, cycle now)
+{
+    struct link_cursor *cursor = &m->cursors[i];
     const bool popped = link->pops != cursor->pops;
-    if (cursor->next_arrival->stamp == now || popped > cursor->waiting) {
+    const bool arrived = cursor->next_arrival->stamp == now || popped > cursor->waiting;
+    if (arrived) {
         cursor->next_arrival = cursor->next_arrival->next;
         cursor->waiting++;
     }
+    index_set_put(&m->changed_links, i, arrived | popped);
+    index_set_put(&m->just_popped, i, popped);
+    const cycle next = cursor->next_arrival->stamp;
+    m->in_flight.words[i / 64] &= ~(1ULL << i % 64);
+    index_set_put(&m->in_flight, i, next > now && next < SLOT_FREE);
+}
+
+ALWAYS_INLINE void follow_room(monitor *m, uint32_t i, const fifo *link, cycle now,
+                               index_set *stages)
+{
+    struct link_cursor *cursor = &m->cursors[i];
+    if (cursor->is_full != fifo_has_room(link, now))
+        return;
+    cursor->is_full = !cursor->is_full;
+    m->ends[cursor->producer].full_outputs += cursor->is_full ? 1 : -1;
+    index_set_put(stages, cursor->producer, true);
+}
+
+ALWAYS_INLINE void read_stage(monitor *m, uint32_t i, const stage *s, uint32_t link_words,
+                              cycle now)
+{
+    struct stage_ends *ends = &m->ends[i];
+    const stage_state state = stage_state_in(s, now);
+    const bool would_take = state == STAGE_STARVED && !ends->full_outputs;
+    index_set_put(&m->changed_stages, i, state != m->states[i]);
+    m->states[i] = (uint8_t)state;
+    if (would_take == ends->would_take)
+        return;
+    ends->would_take = would_take;
+    for (uint32_t w = 0; w < link_words; w++)
+        m->changed_links.words[w] |= ends->inputs.words[w];
+}
+
+ALWAYS_INLINE void read_wires(monitor *m, uint32_t i, const fifo *link, cycle now)
+{
+    struct link_cursor *cursor = &m->cursors[i];
     const uint32_t fill = cursor->waiting;
-    if (!popped)
-        return (link_wires){fill ? fifo_head(link) : NULL, false, fill};
-    cursor->pops++;
-    cursor->waiting--;
-    return (link_wires){fifo_popped(link, now), true, fill};
+    if (link->pops != cursor->pops) {
+        cursor->pops++;
+        cursor->waiting--;
+        m->links[i] = (link_wires){fifo_popped(link, now), true, fill};
+    } else {
+        m->links[i] = fill ? (link_wires){fifo_head(link), false, fill}
+                           : (link_wires){NULL, m->ends[cursor->consumer].would_take, 0};
+    }
 }
 
 void monitor_read(monitor *m, const gpu_clock *clock, cycle now)
 {
-    const uint32_t link_count = clock->link_count;
-    if (!m->resumes_at)
-        find_ends(m, clock);
-    if (!m->resumes_at || m->resumes_at != now)
-        for (uint32_t i = 0; i < link_count; i++)
-            seek(&m->cursors[i], clock->links[i], now);
+    if (UNLIKELY(!m->resumes_at || m->resumes_at != now))
+        resume(m, clock, now);
     m->resumes_at = now + 1;
 
-    bool would_take[MAX_STAGES] = {false};
-    for (uint32_t i = 0; i < clock->stage_count; i++)
-        would_take[i] = stage_state_in(clock->stages[i], now) == STAGE_STARVED;
-    for (uint32_t i = 0; i < link_count; i++) {
-        m->links[i] = read_link(&m->cursors[i], clock->links[i], now);
-        would_take[m->cursors[i].producer] &= fifo_has_room(clock->links[i], now);
+    const uint32_t link_count = clock->link_count;
+    const uint32_t link_words = divide_up(link_count, 64);
+    index_set stages, links;
+    note_steps(m, clock, link_words, &stages, &links);
+    FOR_EACH_INDEX (i, &m->in_flight, link_count)
+        index_set_put(&links, i, m->cursors[i].next_arrival->stamp == now);
+    FOR_EACH_INDEX (i, &links, link_count) {
+        follow_tokens(m, i, clock->links[i], now);
+        follow_room(m, i, clock->links[i], now, &stages);
     }
-    for (uint32_t i = 0; i < link_count; i++)
-        m->links[i].ready |= !m->links[i].token & would_take[m->cursors[i].consumer];
+    FOR_EACH_INDEX (i, &stages, clock->stage_count)
+        read_stage(m, i, clock->stages[i], link_words, now);
+    FOR_EACH_INDEX (i, &m->changed_links, link_count)
+        read_wires(m, i, clock->links[i], now);
 }

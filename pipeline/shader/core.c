@@ -213,25 +213,37 @@ static core_stall stall_of(const shader_core *unit, cycle now)
     return now < unit->last_finish ? STALL_finishing : STALL_no_warp;
 }
 
-/* Counts back from the end of the turn, which is where the job's segment now starts. */
-static uint32_t pc_in_turn(const shader_core *unit, cycle now)
+static uint32_t issue_cycles(const shader_core *unit, uint32_t pc)
 {
-    const warp_job *job = unit->issuing;
-    uint32_t pc = job->segment.first;
-    if (job->spill_requested || job->instructions > unit->param.max_instructions)
-        return pc;
-    for (cycle start = unit->free_at; start > now && pc;)
-        start -= unit->timing.pipes[job->warp.binding->program->issue[--pc].pipe].issue;
-    return pc;
+    return unit->timing.pipes[unit->issuing->warp.binding->program->issue[pc].pipe].issue;
 }
 
-core_view core_inspect(const stage *issue, cycle now)
+/* Counts back from the end of the turn, which is where the job's segment now starts. */
+static core_view view_of_turn(const shader_core *unit, cycle now)
+{
+    const warp_job *job = unit->issuing;
+    core_view view = {.job = job, .pc = job->segment.first, .active = job->segment.active};
+    view.issue_ends = view.turn_ends = unit->free_at;
+    if (job->spill_requested || job->instructions > unit->param.max_instructions)
+        return view;
+    for (view.pc--; view.issue_ends - issue_cycles(unit, view.pc) > now; view.pc--)
+        view.issue_ends -= issue_cycles(unit, view.pc);
+    return view;
+}
+
+bool core_inspect(const stage *issue, cycle now, core_view *view)
 {
     const shader_core *unit = issue->unit;
+    if (now < view->issue_ends && view->resident == unit->resident_count)
+        return false;
     if (now >= unit->free_at)
-        return (core_view){.stall = stall_of(unit, now), .resident = unit->resident_count};
-    return (core_view){unit->issuing, pc_in_turn(unit, now), unit->issuing->segment.active,
-                       STALL_none, unit->resident_count};
+        *view = (core_view){.stall = stall_of(unit, now)};
+    else if (view->turn_ends != unit->free_at)
+        *view = view_of_turn(unit, now);
+    while (view->job && view->issue_ends <= now)
+        view->issue_ends += issue_cycles(unit, ++view->pc);
+    view->resident = unit->resident_count;
+    return true;
 }
 
 const warp_job *core_resident_warp(const stage *issue, uint32_t place)

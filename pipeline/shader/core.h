@@ -71,11 +71,13 @@ typedef struct {
     uint32_t pc;
     lane_mask active;
     core_stall stall;
-    uint32_t resident; /* warps */
+    uint32_t resident;           /* warps */
+    cycle issue_ends, turn_ends; /* the cycles after them */
 } core_view;
 
-/* For probes. `issue` is a core's stage, and `now` the cycle just stepped. */
-core_view core_inspect(const stage *issue, cycle now);
+/* For probes. Brings a view, zeroed or of an earlier cycle, up to the cycle just stepped. `issue`
+ * is the core's stage. Returns false if the view has certainly not changed. */
+bool core_inspect(const stage *issue, cycle now, core_view *view);
 
 /* The warps that have instructions left to issue, from the oldest on; then NULL. */
 const warp_job *core_resident_warp(const stage *issue, uint32_t place);

@@ -1,6 +1,5 @@
 #include "sim/wave/core_signals.h"
 
-#include "pipeline/shader/core.h"
 #include "pipeline/shader/listing.h"
 
 void listings_clear(listings *l)
@@ -34,8 +33,10 @@ static const char *line_of(struct listing *listing, const warp_job *job, uint32_
     return listing->lines->pdata[pc];
 }
 
-void core_signals_declare(core_signals *s, signal_list *list, uint32_t warp_size)
+void core_signals_declare(core_signals *s, signal_list *list, const stage *issue,
+                          uint32_t warp_size)
 {
+    s->issue = issue;
     signal_show(list, &s->stall_reason, "stall_reason", SIGNAL_TEXT, 1);
     signal_show(list, &s->resident_warps, "resident_warps", SIGNAL_UNSIGNED,
                 g_bit_storage(MAX_RESIDENT_WARPS));
@@ -49,22 +50,32 @@ void core_signals_declare(core_signals *s, signal_list *list, uint32_t warp_size
     layout_add(list->layout, SECTION_UNITS, mask);
 }
 
-void core_signals_sample(core_signals *s, changes *c, const gpu *g, listings *l, const stage *issue,
-                         cycle now)
+static void sample_turn(core_signals *s, changes *c, const gpu *g, listings *l)
 {
 #define CORE_STALL_NAME(name, meaning) #name,
     static const char *const stalls[] = {CORE_STALLS(CORE_STALL_NAME)};
-    const core_view view = core_inspect(issue, now);
-    const warp_job *job = view.job;
-    struct listing *listing = job ? listing_of(l, g, job) : NULL;
-    set_name(c, &s->stall_reason, stalls, view.stall);
-    set_vector(c, &s->resident_warps, view.resident);
+    const warp_job *job = s->view.job;
+    s->listing = job ? listing_of(l, g, job) : NULL;
+    set_name(c, &s->stall_reason, stalls, s->view.stall);
     set_optional(c, &s->warp, job, job ? job->index : 0);
     set_optional(c, &s->draw, job, job ? gpu_work(g, job->slot)->number : 0);
-    set_optional(c, &s->shader, job, job ? listing->shader : 0);
-    set_optional(c, &s->pc, job, view.pc);
-    if (signal_changes(c, &s->instruction, job ? (uint64_t)listing->shader << 32 | view.pc : 0))
-        c->at = vcd_put_text(c->at, job ? line_of(listing, job, view.pc) : NO_TEXT,
-                             s->instruction.code);
-    set_vector(c, &s->lane_mask, view.active);
+    set_optional(c, &s->shader, job, job ? s->listing->shader : 0);
+    set_vector(c, &s->lane_mask, s->view.active);
+}
+
+void core_signals_sample(core_signals *s, changes *c, const gpu *g, listings *l, cycle now)
+{
+    const cycle turn_ended = s->view.turn_ends;
+    const core_stall stalled = s->view.stall;
+    if (!core_inspect(s->issue, now, &s->view))
+        return;
+    if (s->view.turn_ends != turn_ended || s->view.stall != stalled)
+        sample_turn(s, c, g, l);
+    const warp_job *job = s->view.job;
+    const uint32_t pc = s->view.pc;
+    set_vector(c, &s->resident_warps, s->view.resident);
+    set_optional(c, &s->pc, job, pc);
+    if (signal_changes(c, &s->instruction, job ? s->shader.value << 32 | pc : 0))
+        c->at =
+            vcd_put_text(c->at, job ? line_of(s->listing, job, pc) : NO_TEXT, s->instruction.code);
 }

@@ -19,7 +19,7 @@ void unit_signals_declare(unit_signals *s, signal_list *list, const gpu_clock *c
 {
     for (uint32_t i = 0; i < clock->stage_count; i++)
         if (clock->stages[i]->unit_index == unit)
-            s->stages[s->stage_count++] = clock->stages[i];
+            s->stages[s->stage_count++] = i;
     g_assert(s->stage_count <= MAX_UNIT_STAGES);
 
     signal_declare(list, &s->state, "state", SIGNAL_TEXT, 1);
@@ -30,12 +30,12 @@ void unit_signals_declare(unit_signals *s, signal_list *list, const gpu_clock *c
     row.label = "state";
     layout_add(list->layout, SECTION_UNITS, row);
     for (uint32_t i = 0; s->stage_count > 1 && i < s->stage_count; i++) {
-        g_autofree char *name = g_strconcat(s->stages[i]->name, "_state", NULL);
+        g_autofree char *name = g_strconcat(clock->stages[s->stages[i]]->name, "_state", NULL);
         signal_show(list, &s->stage_states[i], name, SIGNAL_TEXT, 1);
     }
 }
 
-void unit_signals_sample(unit_signals *s, changes *c, cycle now)
+void unit_signals_sample(unit_signals *s, changes *c, const monitor *wires)
 {
     static const uint8_t shown[STAGE_STATES] = {[STAGE_STARVED] = STARVED,
                                                 [STAGE_STALLED] = STALLED,
@@ -44,7 +44,7 @@ void unit_signals_sample(unit_signals *s, changes *c, cycle now)
                                                 [STAGE_OCCUPIED] = BUSY};
     uint32_t highest = STARVED;
     for (uint32_t i = 0; i < s->stage_count; i++) {
-        const uint32_t state = shown[stage_state_in(s->stages[i], now)];
+        const uint32_t state = shown[wires->states[s->stages[i]]];
         highest = MAX(highest, state);
         if (s->stage_count > 1)
             set_name(c, &s->stage_states[i], names, state);

@@ -34,6 +34,14 @@ enum { VCD_LONGEST_TEXT = 4096 };
 char *vcd_put_decimal(char *at, uint64_t value);
 char *vcd_put_time(char *at, uint64_t ticks);
 
+/* `time` is the text of a cycle's start, which differs only in its last digit. */
+static inline char *vcd_put_half_cycle_after(char *at, const char *time, size_t length)
+{
+    memmove(at, time, VCD_SLACK);
+    at[length - 2] = '0' + VCD_TICKS_PER_CYCLE / 2;
+    return at + length;
+}
+
 /* With enough digits to give the same float back. */
 char *vcd_put_real(char *at, float value, vcd_code code);
 

@@ -19,10 +19,10 @@ struct wave_probe {
     signal_list list;
     wave_signal clock;
     position_signals position;
-    uint32_t unit_count, core_count;
-    unit_signals units[MAX_STAGES];
+    uint32_t core_count;
+    unit_signals units[MAX_STAGES]; /* without stages if not chosen */
     core_signals cores[MAX_CORES];
-    const stage *core_stages[MAX_CORES];
+
     link_signals links[MAX_LINKS];
     listings listings;
     monitor wires;
@@ -65,15 +65,14 @@ static void declare_links(wave_probe *r, const gpu_clock *clock, uint32_t unit, 
 
 static void declare_unit(wave_probe *r, const gpu_clock *clock, uint32_t unit, group_kind group)
 {
-    unit_signals *signals = &r->units[r->unit_count++];
+    unit_signals *signals = &r->units[unit];
     signal_list_enter(&r->list, clock->units[unit].name);
     layout_begin_group(r->list.layout, clock->units[unit].name, group);
     signal_declare(&r->list, &r->clock, "clk_i", SIGNAL_UNSIGNED, 1);
     unit_signals_declare(signals, &r->list, clock, unit);
-    if (clock->units[unit].type == &shader_type) {
-        r->core_stages[r->core_count] = signals->stages[0];
-        core_signals_declare(&r->cores[r->core_count++], &r->list, gpu_job(r->gpu, 0)->warp.width);
-    }
+    if (clock->units[unit].type == &shader_type)
+        core_signals_declare(&r->cores[r->core_count++], &r->list,
+                             clock->stages[signals->stages[0]], gpu_job(r->gpu, 0)->warp.width);
     declare_links(r, clock, unit, CONSUMER_END, false);
     declare_links(r, clock, unit, PRODUCER_END, true);
     declare_links(r, clock, unit, PRODUCER_END, false);
@@ -110,11 +109,14 @@ static void sample(wave_probe *r, changes *c, const gpu_clock *clock, cycle now)
 {
     monitor_read(&r->wires, clock, now);
     position_signals_sample(&r->position, c, r->gpu, &r->wires, now);
-    for (uint32_t i = 0; i < r->unit_count; i++)
-        unit_signals_sample(&r->units[i], c, now);
+    FOR_EACH_INDEX (i, &r->wires.changed_stages, clock->stage_count) {
+        const uint32_t unit = clock->stages[i]->unit_index;
+        if (unit != NO_UNIT && r->units[unit].stage_count)
+            unit_signals_sample(&r->units[unit], c, &r->wires);
+    }
     for (uint32_t i = 0; i < r->core_count; i++)
-        core_signals_sample(&r->cores[i], c, r->gpu, &r->listings, r->core_stages[i], now);
-    for (uint32_t i = 0; i < clock->link_count; i++)
+        core_signals_sample(&r->cores[i], c, r->gpu, &r->listings, now);
+    FOR_EACH_INDEX (i, &r->wires.changed_links, clock->link_count)
         if (link_signals_are_declared(&r->links[i]))
             link_signals_sample(&r->links[i], c, r->gpu, r->wires.links[i]);
 }
@@ -125,14 +127,16 @@ static void record_cycle(wave_probe *r, const gpu_clock *clock, cycle now)
     changes c = {r->end, now == r->recorded.from};
     if (c.first)
         c.at = stpcpy(c.at, r->list.header->str);
+    const char *rise = c.at;
     c.at = vcd_put_time(c.at, now * VCD_TICKS_PER_CYCLE);
+    const size_t time_length = (size_t)(c.at - rise);
     if (c.first)
         c.at = stpcpy(c.at, "$dumpvars\n");
     c.at = vcd_put_bit(c.at, true, r->clock.code);
     sample(r, &c, clock, now);
     if (c.first)
         c.at = stpcpy(c.at, "$end\n");
-    c.at = vcd_put_time(c.at, now * VCD_TICKS_PER_CYCLE + VCD_TICKS_PER_CYCLE / 2);
+    c.at = vcd_put_half_cycle_after(c.at, rise, time_length);
     r->end = vcd_put_bit(c.at, false, r->clock.code);
     r->recorded.until = now + 1;
 }
@@ -149,8 +153,8 @@ static void observe(void *context, gpu_clock *clock, cycle now)
     record_cycle(r, clock, now);
 }
 
-wave_probe *wave_probe_new(gpu *g, const unit_choice *units, cycle from, cycle until, wave_file *file,
-                       layout *l)
+wave_probe *wave_probe_new(gpu *g, const unit_choice *units, cycle from, cycle until,
+                           wave_file *file, layout *l)
 {
     wave_probe *r = g_new0(wave_probe, 1);
     r->probe = (probe){.observe = observe, .context = r};

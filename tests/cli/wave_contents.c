@@ -246,26 +246,34 @@ Test(wave_contents, a_core_shows_each_instruction_for_its_cycles_with_its_lanes)
 }
 
 /* With one warp in a core, it stalls for a reason only just after the instruction that gives it. */
+static json_int_t count_stalls(const char *reason, int registers_kb, const char *last_instruction)
+{
+    succeed(scratch_format(
+        "rastrum run lit.yaml --wave w.vcd --set shader.cores=1 --set shader.warps=1 "
+        "--set shader.latency=9 --set shader.registers_kb=%d",
+        registers_kb));
+    json_int_t stalls = 0;
+    const char *instruction = "";
+    for (dump *d = dump_open("w.vcd"); dump_step(d);) {
+        if (!g_str_equal(instruction, "-") &&
+            g_str_equal(as_text(dump_get(d, "gpu.shader0.stall_reason")), reason)) {
+            cr_assert(g_str_has_prefix(instruction, last_instruction), "%s", instruction);
+            stalls++;
+        }
+        instruction = as_text(dump_get(d, "gpu.shader0.instruction"));
+    }
+    return stalls;
+}
+
 Test(wave_contents, a_stall_has_the_reason_that_the_last_instruction_gives)
 {
-    scratch_write_text("lit.yaml", "size: [12, 12]\ndraws:\n  - {shape: cube, texture: {size: 8}}");
-    succeed("rastrum run lit.yaml --wave w.vcd --set shader.cores=1 --set shader.warps=1 "
-            "--set shader.registers_kb=1 --set shader.latency=9");
-    json_int_t spills = 0, texture_waits = 0;
-    const char *last_instruction = "", *last_stall = "";
-    for (dump *d = dump_open("w.vcd"); dump_step(d);) {
-        const char *stall = as_text(dump_get(d, "gpu.shader0.stall_reason"));
-        const bool begins = !g_str_equal(stall, last_stall);
-        spills += begins && g_str_equal(stall, "spill");
-        texture_waits += begins && g_str_equal(stall, "texture");
-        if (begins && g_str_equal(stall, "texture"))
-            cr_assert(g_str_has_prefix(last_instruction, "wait"), "%s", last_instruction);
-        if (begins && g_str_equal(stall, "finishing"))
-            cr_assert_str_eq(last_instruction, "end");
-        last_instruction = as_text(dump_get(d, "gpu.shader0.instruction"));
-        last_stall = stall;
-    }
-    cr_expect_gt(texture_waits, 0);
+    scratch_write_text(
+        "lit.yaml",
+        "size: [12, 12]\ndraws:\n  - {shape: cube, texture: {size: 8}, shading: unlit}");
+    cr_expect_gt(count_stalls("texture", 64, "wait"), 0);
+    cr_expect_gt(count_stalls("finishing", 64, "end"), 0);
+    succeed("sed -i s/unlit/phong/ lit.yaml");
+    const json_int_t spills = count_stalls("spill", 1, "");
     cr_expect_gt(spills, 0);
     cr_expect_eq(spills, number(read_json("out/stats.json"), "units.shader0.spills"));
 }

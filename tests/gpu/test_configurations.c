@@ -156,7 +156,8 @@ static uint64_t hash_cycle(monitor *wires, const gpu_clock *clock, cycle now)
         const stage *s = clock->stages[i];
         hash = hash * 31 + stage_state_in(s, now);
         if (s->unit_index != NO_UNIT && clock->units[s->unit_index].type == &shader_type) {
-            const core_view core = core_inspect(s, now);
+            core_view core = {0};
+            core_inspect(s, now, &core);
             hash =
                 (((hash * 31 + core.pc) * 31 + core.active) * 31 + core.stall) * 31 + core.resident;
         }
@@ -175,12 +176,13 @@ static void note_cycle(void *context, gpu_clock *clock, cycle now)
 static void glance(void *context, gpu_clock *clock, cycle now)
 {
     onlooker *o = context;
+    o->wires.resumes_at += o->wires.resumes_at != 0; /* a gap, so that it reads everything anew */
     if (hash_cycle(&o->wires, clock, now) != g_array_index(o->hashes, uint64_t, now))
         cr_assert_fail("cycle %lu differs, in a watch from %lu", now, o->probe.from);
     if (now + 1 < o->probe.until)
         return;
     o->probe.from = now + (cycle)g_rand_int_range(o->random, 1, 3 * MOST_CYCLES_AHEAD);
-    o->probe.until = o->probe.from + (cycle)g_rand_int_range(o->random, 1, 50);
+    o->probe.until = o->probe.from + (cycle)g_rand_int_range(o->random, 1, 200);
     o->glances++;
     clock->pause = true;
 }
