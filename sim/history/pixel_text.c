@@ -51,7 +51,7 @@ static void print_clear_line(FILE *out, const clear_record *clear)
     char stencil[16] = "";
     if (stencil_value(clear->stored_mask))
         snprintf(stencil, sizeof stencil, "stencil %u", stencil_value(clear->stored));
-    fprintf(out, "%5s  %-*s" LAST_COLUMNS, "", NAME_COLUMNS, "clear", "",
+    fprintf(out, "%6s  %-*s" LAST_COLUMNS, "", NAME_COLUMNS, "clear", "",
             clear->stored_mask & DEPTH_MAX ? depth_text(clear->stored).text : "", stencil,
             clear->has_color ? color_text(clear->color, 3).text : "");
 }
@@ -74,7 +74,7 @@ static void print_draw_cell(FILE *out, const draw_record *draw)
 static guint print_fragment_line(FILE *out, const history *h, guint index)
 {
     const fragment *f = history_fragment(h, index);
-    fprintf(out, "%5u  ", index);
+    fprintf(out, "%6u  ", index);
     print_draw_cell(out, f->draw);
     char primitive[16];
     snprintf(primitive, sizeof primitive, "%u", f->primitive);
@@ -90,7 +90,7 @@ static guint print_gap(FILE *out, const history *h, selection s, guint index)
     guint count = 0;
     for (; !is_shown(s, index + count); count++)
         outcomes[history_fragment(h, index + count)->outcome]++;
-    fprintf(out, "%5s  %s more", "...", grouped(count).text);
+    fprintf(out, "%6s  %s more", "...", grouped(count).text);
     const char *separator = ": ";
     for (fragment_outcome o = 0; o < OUTCOME_COUNT; o++) {
         if (outcomes[o]) {
@@ -105,7 +105,7 @@ static guint print_gap(FILE *out, const history *h, selection s, guint index)
 
 static void print_table(FILE *out, const history *h, selection s)
 {
-    fprintf(out, "\n%5s  %-*s" LAST_COLUMNS, "#", NAME_COLUMNS, "draw", "triangle", "depth",
+    fprintf(out, "\n%6s  %-*s" LAST_COLUMNS, "#", NAME_COLUMNS, "draw", "triangle", "depth",
             "outcome", "colour after");
     guint clears_done = 0;
     for (guint i = 0;;) {

@@ -80,17 +80,28 @@ static void print_relation_to_pixel(FILE *out, const history_report *report)
             plural(h->fragments->len));
 }
 
+/* With the fewest digits that give the same float back. */
+static short_text float_text(float value)
+{
+    short_text result;
+    int digits = FLT_DIG;
+    do
+        snprintf(result.text, sizeof result.text, "%.*g", digits++, value);
+    while (digits <= FLT_DECIMAL_DIG && strtof(result.text, NULL) != value);
+    return result;
+}
+
 /* A line for each vertex, under a heading that names the columns. */
 static void print_space(FILE *out, const char *label, const char *const columns[4],
                         const space_values *space, uint32_t vertices)
 {
-    fprintf(out, "  %-16s", label);
+    fprintf(out, "  %-10s", label);
     for (uint32_t i = 0; i < space->components; i++)
-        fprintf(out, " %14s", columns[i]);
+        fprintf(out, " %15s", columns[i]);
     for (uint32_t vertex = 0; vertex < vertices; vertex++) {
-        fprintf(out, "\n    %-14u", vertex);
+        fprintf(out, "\n    %-8u", vertex);
         for (uint32_t i = 0; i < space->components; i++)
-            fprintf(out, " %14.8g", space->values[vertex][i]);
+            fprintf(out, " %15s", float_text(space->values[vertex][i]).text);
     }
     fputc('\n', out);
 }
@@ -99,7 +110,7 @@ static const char *const xyzw[] = {"x", "y", "z", "w"};
 
 static void print_fetched(FILE *out, const primitive_record *p)
 {
-    fputs("\nVertices, as fetched and as shaded\n  indices          ", out);
+    fputs("\nVertices, as fetched and as shaded\n  indices    ", out);
     for (uint32_t i = 0; i < vertex_count(p->draw); i++)
         fprintf(out, "%s%u", i ? ", " : "", p->indices[i]);
     fputc('\n', out);

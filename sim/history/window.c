@@ -1,7 +1,7 @@
 /* Chooses the cycles to open in a waveform. */
 #include "sim/history/report.h"
 
-enum { MARGIN = 10, LONGEST_WINDOW = 20000 };
+enum { MARGIN = 10, LONGEST_WINDOW = 100000 };
 
 static void include(cycle_window *window, const trail *t)
 {
