@@ -6,12 +6,22 @@
 typedef struct token_number {
     wave_signal signal;
     uint64_t mask;
-    uint16_t word, shift; /* where it lies; a slot holds whole 64-bit words */
+    uint8_t shift; /* in its word */
     bool is_float;
 } token_number;
 
+/* Most of a token is as it was in the last, so 64 bits are compared at a time. */
+typedef struct token_word {
+    uint64_t bits;
+    token_number *numbers;
+    uint32_t count;
+} token_word;
+
+enum { MAX_TOKEN_WORDS = 64 };
+
 typedef struct {
     signal_list *list;
+    token_word *words;
     token_number *next;
     size_t label_start; /* in the path of a field */
 } field_walk;
@@ -42,7 +52,9 @@ static void declare_number(field_walk *walk, const token_field *field, const cha
     const signal_kind kind = kinds[field->format()->kind];
     token_number *number = walk->next++;
     number->mask = UINT64_MAX >> (64 - field->bits);
-    number->word = (uint16_t)(offset / 8);
+    token_word *word = &walk->words[offset / 8];
+    word->numbers = word->numbers ? word->numbers : number;
+    word->count = (uint32_t)(walk->next - word->numbers);
     number->shift = offset % 8 * 8;
     number->is_float = kind == SIGNAL_REAL;
     layout_row row = signal_declare(walk->list, &number->signal, name, kind, field->bits);
@@ -80,12 +92,14 @@ static void declare_data(link_signals *s, signal_list *list, const token_format 
                          const char *name)
 {
     if (!s->numbers) {
-        s->number_count = count_numbers(format);
-        s->numbers = g_new0(token_number, s->number_count);
+        s->numbers = g_new0(token_number, count_numbers(format));
+        s->word_count = divide_up(format->size, sizeof(uint64_t));
+        s->words = g_new0(token_word, s->word_count);
+        g_assert(s->word_count <= MAX_TOKEN_WORDS);
     }
     layout_begin_group(list->layout, name, GROUP_BULKY);
     signal_list_enter(list, name);
-    declare_fields(&(field_walk){list, s->numbers, list->scope->len}, format, 0);
+    declare_fields(&(field_walk){list, s->words, s->numbers, list->scope->len}, format, 0);
     signal_list_leave(list);
     layout_end_group(list->layout);
 }
@@ -140,6 +154,7 @@ void link_signals_declare(link_signals *s, signal_list *list, const gpu_clock *c
 void link_signals_clear(link_signals *s)
 {
     g_free(s->numbers);
+    g_free(s->words);
 }
 
 /* "3:12" is triangle 12 of draw 3. */
@@ -177,7 +192,11 @@ ALWAYS_INLINE void set_number(changes *c, token_number *number, uint64_t value)
     if (!signal_changes(c, &number->signal, value))
         return;
     const vcd_code code = number->signal.code;
-    if (number->is_float) {
+    if (!value && number->mask != 1) { /* as after every token that none follows */
+        *c->at = number->is_float ? 'r' : 'b';
+        c->at[1] = '0';
+        c->at = vcd_put_code(c->at + 2, code);
+    } else if (number->is_float) {
         const uint32_t bits = (uint32_t)value;
         float real;
         memcpy(&real, &bits, sizeof real);
@@ -188,6 +207,21 @@ ALWAYS_INLINE void set_number(changes *c, token_number *number, uint64_t value)
     }
 }
 
+/* Returns a bit for each word that has changed. A slot holds whole words. */
+ALWAYS_INLINE uint64_t take_words(link_signals *s, const char *token, bool all)
+{
+    static const char zeros[MAX_TOKEN_WORDS * sizeof(uint64_t)];
+    token = token ? token : zeros;
+    uint64_t changed = 0;
+    for (uint32_t i = s->word_count; i-- > 0;) {
+        uint64_t bits;
+        memcpy(&bits, token + i * sizeof bits, sizeof bits);
+        changed = 2 * changed + (bits != s->words[i].bits);
+        s->words[i].bits = bits;
+    }
+    return all && s->word_count ? UINT64_MAX >> (64 - s->word_count) : changed;
+}
+
 /* Without a token every field is 0, so a cycle's values never depend on the cycles before it. */
 void link_signals_set_token(link_signals *s, changes *c, const gpu *g, const void *token)
 {
@@ -196,11 +230,10 @@ void link_signals_set_token(link_signals *s, changes *c, const gpu *g, const voi
     if (s->has_owner)
         set_owner(s, c, g, token);
     changes local = *c;
-    for (token_number *n = s->numbers, *end = n + s->number_count; n < end; n++) {
-        uint64_t word = 0;
-        if (token)
-            memcpy(&word, (const char *)token + n->word * sizeof word, sizeof word);
-        set_number(&local, n, word >> n->shift & n->mask);
+    for (uint64_t left = take_words(s, token, c->first); left; left &= left - 1) {
+        const token_word *word = &s->words[__builtin_ctzll(left)];
+        for (token_number *n = word->numbers; n < word->numbers + word->count; n++)
+            set_number(&local, n, word->bits >> n->shift & n->mask);
     }
     *c = local;
 }

@@ -11,7 +11,8 @@ typedef struct {
     const void *token; /* of the last cycle */
     wave_signal valid, ready, fill, owner;
     bool has_owner;
-    uint32_t number_count;
+    uint32_t word_count;
+    struct token_word *words;
     struct token_number *numbers;
 } link_signals;
 

@@ -1,6 +1,7 @@
 #include "sim/wave/vcd.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "sim/report/text.h"
 
@@ -74,16 +75,25 @@ static char *put_eight_digits(char *at, uint32_t value)
     return at + sizeof digits;
 }
 
-enum { LEAST_EXPONENT = -46, EXPONENTS = 86 }; /* decimal, of floats */
+/* For each decimal exponent that a float can have. */
+typedef struct {
+    double scale; /* to nine whole digits */
+    double next;  /* from here on they round to ten */
+    char text[8];
+    uint8_t length;
+} decade;
 
-/* What brings a number of this decimal exponent to nine whole digits. */
-static double scale_for(int exponent)
+enum { LEAST_EXPONENT = -46, EXPONENTS = 86 };
+static decade decades[EXPONENTS];
+
+__attribute__((constructor)) static void list_decades(void)
 {
-    static double scales[EXPONENTS];
-    double *scale = &scales[exponent - LEAST_EXPONENT];
-    if (G_UNLIKELY(*scale == 0))
-        *scale = pow(10, 8 - exponent);
-    return *scale;
+    for (int exponent = LEAST_EXPONENT; exponent < LEAST_EXPONENT + EXPONENTS; exponent++) {
+        decade *d = &decades[exponent - LEAST_EXPONENT];
+        d->scale = pow(10, 8 - exponent);
+        d->next = (1e9 - 0.75) / d->scale;
+        d->length = exponent ? (uint8_t)snprintf(d->text, sizeof d->text, "e%d", exponent) : 0;
+    }
 }
 
 /* Nine digits tell any two floats apart, with room to spare for a double's rounding. */
@@ -91,19 +101,15 @@ static char *put_scientific(char *at, double magnitude)
 {
     uint64_t bits;
     memcpy(&bits, &magnitude, sizeof bits);
-    int exponent = ((int)(bits >> 52) - 1023) * 1233 >> 12; /* times log10(2): right, or one low */
-    exponent += magnitude * scale_for(exponent) >= 1e9 - 0.5;
-    const uint32_t digits = (uint32_t)llrint(magnitude * scale_for(exponent));
+    const int exponent = ((int)(bits >> 52) - 1023) * 1233 >> 12; /* times log10(2); or one low */
+    const decade *d = &decades[exponent - LEAST_EXPONENT];
+    d += magnitude >= d->next;
+    const uint32_t digits = (uint32_t)llrint(magnitude * d->scale);
     *at++ = (char)('0' + digits / 100000000);
     *at++ = '.';
     at = put_eight_digits(at, digits % 100000000);
-    if (!exponent)
-        return at;
-    at = stpcpy(at, exponent < 0 ? "e-" : "e");
-    if (abs(exponent) >= 10)
-        *at++ = (char)('0' + abs(exponent) / 10);
-    *at++ = (char)('0' + abs(exponent) % 10);
-    return at;
+    memcpy(at, d->text, sizeof d->text);
+    return at + d->length;
 }
 
 char *vcd_put_real(char *at, float value, vcd_code code)
@@ -112,8 +118,8 @@ char *vcd_put_real(char *at, float value, vcd_code code)
     *at++ = 'r';
     *at = '-';
     at += signbit(value) && !isnan(value);
-    if (magnitude < 10 && magnitude == (float)(int)magnitude)
-        *at++ = (char)('0' + (int)magnitude);
+    if (magnitude == 0)
+        *at++ = '0';
     else if (isfinite(value))
         at = put_scientific(at, magnitude);
     else
