@@ -9,6 +9,9 @@ from peer import simulator
 ROW = "{:<34}{:>10}{:>9}{:>10}{:>9}{:>12}"
 HEADINGS = ("", "CPU ms", "x plain", "file MB", "peak MB", "Mchanges/s")
 WINDOW_CYCLES = 2000
+WHOLE_VCD = "VCD of every cycle"
+WHOLE_DISCARDED = "the same, into /dev/null"
+WHOLE_FST = "FST of every cycle"
 NO_LIMIT = ["--wave-limit", "1T"]
 
 
@@ -30,8 +33,9 @@ def cases(folder: Path, stats: Path) -> dict[str, list[str]]:
     return {
         "plain run": run,
         "VCD of the first tenth": vcd + ["--wave-cycles", f":{cycles // 10}"],
-        "VCD of every cycle": vcd,
-        "FST of every cycle": fst,
+        WHOLE_VCD: vcd,
+        WHOLE_DISCARDED: run + ["--wave", str(folder / "null.vcd")] + NO_LIMIT,
+        WHOLE_FST: fst,
         f"VCD of {WINDOW_CYCLES:,} cycles, late": vcd + [
             "--wave-cycles", f"{cycles * 9 // 10}:{cycles * 9 // 10 + WINDOW_CYCLES - 1}"],
         "VCD around the last draw's start": vcd + [
@@ -43,16 +47,18 @@ def cases(folder: Path, stats: Path) -> dict[str, list[str]]:
 
 def report_scene(scene: Path, folder: Path, repeats: int) -> None:
     simulator.cost(["run", scene, "--no-images", "-o", folder])
+    (folder / "null.vcd").symlink_to("/dev/null")
     rows = cases(folder, folder / "stats.json")
     print(ROW.format(scene.stem, *HEADINGS[1:]), flush=True)
     plain_seconds, changes = 0.0, {}
     for name, (command, *options) in rows.items():
-        seconds, peak_bytes = min(simulator.cost([command, scene, *options]) for _ in range(repeats))
+        runs = [simulator.cost([command, scene, *options]) for _ in range(repeats)]
+        seconds, peak_bytes = min(runs)
         plain_seconds = plain_seconds or seconds
         written = [path for path in folder.glob("w.*") if path.suffix in (".vcd", ".fst", ".json")]
         size = sum(path.stat().st_size for path in written)
-        if name == "VCD of every cycle":
-            changes = dict.fromkeys((name, "FST of every cycle"), count_changes(written[0]))
+        if name == WHOLE_VCD:
+            changes = dict.fromkeys((name, WHOLE_DISCARDED, WHOLE_FST), count_changes(written[0]))
         print(ROW.format(name, f"{seconds * 1e3:.0f}", f"{seconds / plain_seconds:.2f}",
                          f"{size / 1e6:.1f}" if size else "-", f"{peak_bytes / 1e6:.0f}",
                          f"{changes[name] / seconds / 1e6:.1f}" if name in changes else "-"),

@@ -66,16 +66,15 @@ bool fst_converter_finish(fst_converter *c, const char *path, const char *name, 
     int status = 0;
     waitpid(c->process, &status, 0);
     c->process = 0;
-    if (WIFSIGNALED(status))
-        return input_error(error, name, 0, "cannot write: vcd2fst was killed: %s",
-                           g_strsignal(WTERMSIG(status)));
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     const bool whole = file >= 0 && status == 0 && is_whole(file, end);
     if (file >= 0)
         close(file);
-    return whole || input_error(error, name, 0,
-                                "cannot write: vcd2fst did not finish the file; is there no space "
-                                "left on this disk, or in /tmp?");
+    return whole ||
+           input_error(error, name, 0,
+                       "cannot write: vcd2fst did not finish the file (%s); is there no "
+                       "space left on this disk, or in /tmp?",
+                       WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "it is cut short");
 }
 
 void fst_converter_abandon(fst_converter *c)

@@ -28,7 +28,7 @@ enum {
     TR_GRP_END = 0x1000000,
 };
 
-enum { MAX_NESTING = 4, VISIBLE_CYCLES = 64, WAVE_PANE_PIXELS = 950 };
+enum { MAX_NESTING = 4, VISIBLE_CYCLES = 64, WAVE_PANE_PIXELS = 830 };
 enum { PICOSECONDS_PER_CYCLE = 1000 }; /* GTKWave counts in the timescale's unit */
 
 struct layout {
@@ -137,7 +137,7 @@ static void write_view(const layout *l, layout_view view, FILE *file)
     fprintf(file,
             FIRST_LINE "[dumpfile] \"" SOME_FOLDER "%s\"\n[savefile] \"" SOME_FOLDER
                        "layout.gtkw\"\n"
-                       "[timestart] %" PRIu64 "\n[size] 1600 1000\n*%f %" PRIu64 "\n"
+                       "[timestart] %" PRIu64 "\n[size] 1500 940\n*%f %" PRIu64 "\n"
                        "[treeopen] gpu.\n[sst_width] 210\n[signals_width] 400\n",
             l->wave_name, start * PICOSECONDS_PER_CYCLE, zoom, view.marker * PICOSECONDS_PER_CYCLE);
 }
