@@ -110,14 +110,15 @@ static bool starts_with_tag(const token_format *format)
                                              starts_with_tag(format->fields[0].format()));
 }
 
-/* The queues between units are also shown together, but for those of the caches and the cores. */
+/* The queues between units are also shown together, but for those of the caches and the cores,
+ * and those back to the first unit. */
 static void add_to_overview(layout *l, layout_row fill, const gpu_clock *clock, const fifo *link)
 {
     const clock_unit *from = &clock->units[unit_at(link, PRODUCER_END)];
     const clock_unit *to = &clock->units[unit_at(link, CONSUMER_END)];
     g_autofree char *label = g_strconcat(from->name, " > ", to->name, NULL);
     fill.label = label;
-    if (from != to && from->type != &shader_type && to->type != &shader_type)
+    if (from != to && to != clock->units && from->type != &shader_type && to->type != &shader_type)
         layout_add(l, SECTION_FILLS, fill);
 }
 
