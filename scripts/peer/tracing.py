@@ -3,16 +3,31 @@
 import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from peer import simulator
 
 ROW = "{:<34}{:>10}{:>9}{:>10}{:>9}{:>12}"
-HEADINGS = ("", "CPU ms", "x plain", "file MB", "peak MB", "Mchanges/s")
+HEADINGS = ("CPU ms", "x plain", "file MB", "peak MB", "Mchanges/s")
 WINDOW_CYCLES = 2000
+PLAIN = "plain run"
 WHOLE_VCD = "VCD of every cycle"
 WHOLE_DISCARDED = "the same, into /dev/null"
 WHOLE_FST = "FST of every cycle"
 NO_LIMIT = ["--wave-limit", "1T"]
+
+
+class Result(NamedTuple):
+    cpu_seconds: float
+    peak_bytes: int
+    file_bytes: int
+    changes: int
+
+    def cells(self, plain: "Result") -> list[str]:
+        return [f"{self.cpu_seconds * 1e3:.0f}", f"{self.cpu_seconds / plain.cpu_seconds:.2f}",
+                f"{self.file_bytes / 1e6:.1f}" if self.file_bytes else "-",
+                f"{self.peak_bytes / 1e6:.0f}",
+                f"{self.changes / self.cpu_seconds / 1e6:.1f}" if self.changes else "-"]
 
 
 def count_changes(vcd: Path) -> int:
@@ -31,7 +46,7 @@ def cases(folder: Path, stats: Path) -> dict[str, list[str]]:
     run = ["run", "--no-images", "-o", str(folder)]
     vcd, fst = (run + ["--wave", str(folder / name)] + NO_LIMIT for name in ("w.vcd", "w.fst"))
     return {
-        "plain run": run,
+        PLAIN: run,
         "VCD of the first tenth": vcd + ["--wave-cycles", f":{cycles // 10}"],
         WHOLE_VCD: vcd,
         WHOLE_DISCARDED: run + ["--wave", str(folder / "null.vcd")] + NO_LIMIT,
@@ -45,30 +60,31 @@ def cases(folder: Path, stats: Path) -> dict[str, list[str]]:
     }
 
 
-def report_scene(scene: Path, folder: Path, repeats: int) -> None:
+def measure(scene: Path, folder: Path, repeats: int) -> dict[str, Result]:
+    """The best of the repeats, taken in turns so that a busy spell of the host hits all alike."""
     simulator.cost(["run", scene, "--no-images", "-o", folder])
     (folder / "null.vcd").symlink_to("/dev/null")
     rows = cases(folder, folder / "stats.json")
-    print(ROW.format(scene.stem, *HEADINGS[1:]), flush=True)
-    plain_seconds, changes = 0.0, {}
-    for name, (command, *options) in rows.items():
-        runs = [simulator.cost([command, scene, *options]) for _ in range(repeats)]
-        seconds, peak_bytes = min(runs)
-        plain_seconds = plain_seconds or seconds
+    results: dict[str, Result] = {}
+    changes = 0
+    for name, (command, *options) in list(rows.items()) * repeats:
+        seconds, peak_bytes = simulator.cost([command, scene, *options])
         written = [path for path in folder.glob("w.*") if path.suffix in (".vcd", ".fst", ".json")]
-        size = sum(path.stat().st_size for path in written)
-        if name == WHOLE_VCD:
-            changes = dict.fromkeys((name, WHOLE_DISCARDED, WHOLE_FST), count_changes(written[0]))
-        print(ROW.format(name, f"{seconds * 1e3:.0f}", f"{seconds / plain_seconds:.2f}",
-                         f"{size / 1e6:.1f}" if size else "-", f"{peak_bytes / 1e6:.0f}",
-                         f"{changes[name] / seconds / 1e6:.1f}" if name in changes else "-"),
-              flush=True)
+        if name == WHOLE_VCD and not changes:
+            changes = count_changes(written[0])
+        result = Result(seconds, peak_bytes, sum(path.stat().st_size for path in written),
+                        changes if name in (WHOLE_VCD, WHOLE_DISCARDED, WHOLE_FST) else 0)
+        results[name] = min(result, results.get(name, result))
         for path in written:
             path.unlink()
+    return results
 
 
 def report(scenes: list[Path], repeats: int) -> int:
     for scene in scenes:
         with TemporaryDirectory() as folder:
-            report_scene(scene.resolve(), Path(folder), repeats)
+            results = measure(scene.resolve(), Path(folder), repeats)
+        print(ROW.format(scene.stem, *HEADINGS))
+        for name, result in results.items():
+            print(ROW.format(name, *result.cells(results[PLAIN])), flush=True)
     return 0

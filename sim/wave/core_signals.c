@@ -2,22 +2,38 @@
 
 #include "pipeline/shader/listing.h"
 
-void listings_clear(listings *l)
+struct listing {
+    uint64_t epoch; /* in a later one, another program may have this one's address */
+    resource_id shader;
+    GPtrArray *lines; /* by pc; each is NULL until first needed */
+};
+
+static void free_listing(void *data)
 {
-    for (size_t slot = 0; slot < MAX_WORK_SLOTS; slot++)
-        for (size_t kind = 0; kind < 2; kind++)
-            g_clear_pointer(&l->of[slot][kind].lines, g_ptr_array_unref);
+    struct listing *listing = data;
+    g_ptr_array_unref(listing->lines);
+    g_free(listing);
+}
+
+listings *listings_new(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, free_listing);
 }
 
 static struct listing *listing_of(listings *l, const gpu *g, const warp_job *job)
 {
     const shader_program *program = job->warp.binding->program;
-    const uint64_t sequence = gpu_work(g, job->slot)->sequence;
-    struct listing *listing = &l->of[job->slot][program->stage];
-    if (listing->sequence != sequence) {
-        g_clear_pointer(&listing->lines, g_ptr_array_unref);
-        *listing = (struct listing){sequence, gpu_shader_id(g, program),
-                                    g_ptr_array_new_with_free_func(g_free)};
+    const uint64_t epoch = gpu_work(g, job->slot)->epoch;
+    struct listing *listing = g_hash_table_lookup(l, program);
+    if (!listing) {
+        listing = g_new0(struct listing, 1);
+        listing->lines = g_ptr_array_new_with_free_func(g_free);
+        g_hash_table_insert(l, (void *)program, listing);
+    }
+    if (!listing->shader || listing->epoch < epoch) {
+        listing->epoch = epoch;
+        listing->shader = gpu_shader_id(g, program);
+        g_ptr_array_set_size(listing->lines, 0);
         g_ptr_array_set_size(listing->lines, (int)program->instruction_count);
     }
     return listing;

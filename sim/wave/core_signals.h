@@ -5,16 +5,9 @@
 #include "pipeline/shader/core.h"
 #include "sim/wave/signals.h"
 
-/* The programs of the work in flight, as text. Zeroed, it is ready for use. */
-typedef struct {
-    struct listing {
-        uint64_t sequence; /* of the work */
-        resource_id shader;
-        GPtrArray *lines; /* by pc; NULL until first needed */
-    } of[MAX_WORK_SLOTS][2];
-} listings;
-
-void listings_clear(listings *l);
+/* The programs that the cores have run, as text. Free it with g_hash_table_unref. */
+typedef GHashTable listings;
+listings *listings_new(void);
 
 typedef struct {
     const stage *issue;

@@ -24,7 +24,7 @@ struct wave_probe {
     core_signals cores[MAX_CORES];
 
     link_signals links[MAX_LINKS];
-    listings listings;
+    listings *listings;
     monitor wires;
 };
 
@@ -115,7 +115,7 @@ static void sample(wave_probe *r, changes *c, const gpu_clock *clock, cycle now)
             unit_signals_sample(&r->units[unit], c, &r->wires);
     }
     for (uint32_t i = 0; i < r->core_count; i++)
-        core_signals_sample(&r->cores[i], c, r->gpu, &r->listings, now);
+        core_signals_sample(&r->cores[i], c, r->gpu, r->listings, now);
     FOR_EACH_INDEX (i, &r->wires.changed_links, clock->link_count)
         if (link_signals_are_declared(&r->links[i]))
             link_signals_sample(&r->links[i], c, r->gpu, r->wires.links[i]);
@@ -162,6 +162,7 @@ wave_probe *wave_probe_new(gpu *g, const unit_choice *units, cycle from, cycle u
     r->file = file;
     r->recorded = (recording){.from = from, .until = from};
     r->list = signal_list_new(l);
+    r->listings = listings_new();
     declare(r, gpu_get_clock(g), units);
     r->end = r->buffer = g_malloc(BUFFER_BYTES + r->list.header->len + r->list.most_bytes +
                                   4 * (size_t)VCD_LONGEST_NUMBER);
@@ -181,7 +182,7 @@ void wave_probe_free(wave_probe *r)
     clock_remove_probe(gpu_get_clock(r->gpu), &r->probe);
     for (uint32_t i = 0; i < MAX_LINKS; i++)
         link_signals_clear(&r->links[i]);
-    listings_clear(&r->listings);
+    g_hash_table_unref(r->listings);
     signal_list_clear(&r->list);
     g_free(r->buffer);
     g_free(r);
