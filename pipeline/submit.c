@@ -87,7 +87,8 @@ static void describe_deadlock(gpu *g)
 static gpu_status fail(gpu *g, gpu_status status)
 {
     const cycle now = g->board.clock->now;
-    if (status == GPU_RUNAWAY_SHADER)
+    status = g->runaway ? GPU_RUNAWAY_SHADER : status;
+    if (g->runaway)
         describe_runaway(g);
     else if (status == GPU_DEADLOCK)
         describe_deadlock(g);
@@ -129,7 +130,7 @@ static gpu_status advance(gpu *g)
     if (g->interrupted)
         stop_soon(g, GPU_INTERRUPTED);
     if (clock->now >= g->stop_at)
-        return fail(g, g->runaway ? GPU_RUNAWAY_SHADER : g->stop_reason);
+        return fail(g, g->stop_reason);
     const cycle milestone = (clock->now / PROGRESS_CYCLES + 1) * PROGRESS_CYCLES;
     if (clock_run(clock, earlier(milestone, set_pace(g))) == CLOCK_DEADLOCKED) {
         keep_in_step(g, true);

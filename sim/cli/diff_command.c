@@ -27,7 +27,7 @@ static bool store_picture(void *context, uint32_t frame, const picture *p, GErro
 
 static bool is_difference_picture(const char *path)
 {
-    return has_numbered_name(path, DIFF_FILE_FORMAT) && has_png_mark(path);
+    return has_numbered_name(path, DIFF_FILE_FORMAT, NULL) && has_png_mark(path);
 }
 
 static bool holds_difference_pictures(const char *folder)
@@ -51,7 +51,7 @@ static bool commit_store(picture_store *store, GError **error)
 static bool check_out_of_the_way(const char *path, const char *folder, GError **error)
 {
     g_autofree char *real_path = realpath(path, NULL), *real_folder = realpath(folder, NULL);
-    if (!real_path || !real_folder || !has_numbered_name(real_path, DIFF_FILE_FORMAT))
+    if (!real_path || !real_folder || !has_numbered_name(real_path, DIFF_FILE_FORMAT, NULL))
         return true;
     g_autofree char *parent = g_path_get_dirname(real_path);
     return !g_str_equal(parent, real_folder) ||
@@ -127,7 +127,8 @@ static bool diff(const options *given, GError **error)
 
 static const struct argp_option diff_options[] = {
     OPTION("frame", OPTION_FRAME, "N",
-           "Compare only this frame (default: all that both runs have; against a PNG, 0)"),
+           "Compare only this frame (default: all that both runs have; against a PNG, the one in "
+           "its name, or 0)"),
     OPTION("tolerance", OPTION_TOLERANCE, "N", "Let each channel be up to N off (default: 0)"),
     OPTION("output", OPTION_OUTPUT, "DIR", "Put the difference pictures in DIR (default: diff)"),
     OPTION("no-images", OPTION_NO_IMAGES, NULL, "Compare only settings and counters"),

@@ -3,8 +3,8 @@
 #include <glib.h>
 #include <signal.h>
 
-static const int requests[] = {SIGINT, SIGTERM};
-static struct sigaction earlier_actions[G_N_ELEMENTS(requests)];
+static const int requests[] = {SIGINT, SIGTERM, SIGHUP};
+static struct sigaction earlier_actions[NSIG];
 static volatile sig_atomic_t caught;
 
 /* `timeout` signals its child twice, directly and through their process group. */
@@ -17,7 +17,7 @@ static void note_request(int signal_number)
         first_time = now;
         signal(SIGPIPE, SIG_IGN); /* the rest of a shell's pipeline has died of the same Ctrl-C */
     } else if (now - first_time > G_USEC_PER_SEC) {
-        sigaction(signal_number, &earlier_actions[signal_number == requests[1]], NULL);
+        sigaction(signal_number, &earlier_actions[signal_number], NULL);
         raise(signal_number);
     }
 }
@@ -26,8 +26,8 @@ void catch_interrupts(void)
 {
     const struct sigaction note = {.sa_handler = note_request, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < G_N_ELEMENTS(requests); i++) {
-        sigaction(requests[i], NULL, &earlier_actions[i]);
-        if (earlier_actions[i].sa_handler != SIG_IGN)
+        sigaction(requests[i], NULL, &earlier_actions[requests[i]]);
+        if (earlier_actions[requests[i]].sa_handler != SIG_IGN)
             sigaction(requests[i], &note, NULL);
     }
 }

@@ -1,4 +1,4 @@
-/* Ctrl-C and SIGTERM as a request to stop and keep what there is. */
+/* Ctrl-C, SIGTERM and SIGHUP as a request to stop and keep what there is. */
 #pragma once
 
 #include <stdbool.h>

@@ -113,7 +113,7 @@ static void show_progress(void *context, uint64_t now)
 static recorder *record_frame(gpu *g, scene *s, const request *r, history_report *report,
                               GError **error)
 {
-    progress p = {progress_start(), 0, r->frame + 1};
+    progress p = {progress_start("Frame"), 0, r->frame + 1};
     gpu_set_listener(g, &(gpu_listener){.context = &p, .progress = show_progress});
     gpu_set_cycle_limit(g, r->options.max_cycles);
     while (p.frame < r->frame && play_frame_on(g, s, p.frame, NULL, NULL, error))

@@ -1,4 +1,5 @@
 #include "sim/cli/commands.h"
+#include "sim/cli/interrupt.h"
 #include "sim/cli/simulation.h"
 #include "sim/cli/terminal.h"
 #include "sim/cli/tracing.h"
@@ -6,14 +7,18 @@
 #include "sim/report/stats_file.h"
 #include "sim/report/summary.h"
 
+#define PARTIAL_FOLDER "partial"
+
 /* Partial results never replace whole ones. */
-static bool make_way_for_partial(output *o, GError **error)
+static bool make_way_for_partial(output *o, tracing *t, GError **error)
 {
     g_autofree char *stats = g_build_filename(output_folder(o), STATS_FILE_NAME, NULL);
     g_autofree char *frame = g_strdup_printf("%s/" FRAME_FILE_FORMAT, output_folder(o), 0);
     const bool holds_results =
         g_file_test(stats, G_FILE_TEST_EXISTS) || g_file_test(frame, G_FILE_TEST_EXISTS);
-    return !holds_results || is_partial_stats_file(stats) || output_descend(o, "partial", error);
+    return !holds_results || is_partial_stats_file(stats) ||
+           (tracing_descend(t, output_folder(o), PARTIAL_FOLDER, error) &&
+            output_descend(o, PARTIAL_FOLDER, error));
 }
 
 /* The commits come last, so that no run both fails to write and replaces earlier files. */
@@ -21,14 +26,15 @@ static bool report(const options *given, const run_record *record, output *o, tr
                    GError **error)
 {
     const bool partial = record->ending != GPU_OK;
-    if (!tracing_finish(t, partial, error) || (partial && !make_way_for_partial(o, error)))
+    if (partial && !make_way_for_partial(o, t, error))
         return false;
     if (!partial)
         print_summary(stdout, record);
     print_results(stdout, record, output_folder(o), !given->no_images);
     tracing_print(t, stdout);
     /* Ctrl-C also ends the reader in `rastrum run | tee`, which is no reason to lose the files. */
-    return (flush_stdout(partial ? NULL : error) || partial) && tracing_commit(t, error) &&
+    const bool must_print = !is_interrupted();
+    return (flush_stdout(must_print ? error : NULL) || !must_print) && tracing_commit(t, error) &&
            output_commit(o, is_frame_file, error);
 }
 
@@ -44,7 +50,9 @@ static bool run(const options *given, GError **error)
     g_autoptr(scene) s = scene_load(given->input, given->extent, !given->no_materials, error);
     g_autoptr(GError) stop = NULL;
     run_record record;
-    if (!s || !tracing_start(t, s, error) || !simulate(given, s, g, o, &record, &stop, error) ||
+    if (!s || !tracing_start(t, s, error) ||
+        !simulate((simulation_setup){given, s, g, o, tracing_scout(t)}, &record, &stop, error) ||
+        !tracing_finish(t, s, record.ending != GPU_OK, error) ||
         !report(given, &record, o, t, error))
         return false;
     g_autofree char *overflow = tracing_overflow(t);

@@ -7,14 +7,12 @@
 #include "sim/report/stats_file.h"
 
 typedef struct {
-    gpu *gpu;
-    output *output;
+    simulation_setup setup;
     stats_file *stats;
     run_record *record;
     progress_line progress;
     frame_picture picture; /* without pixels if no images are wanted */
     work_statistics frame_work;
-
 } simulation;
 
 static void draw_done(void *context, const char *label, const work_statistics *draw)
@@ -22,6 +20,8 @@ static void draw_done(void *context, const char *label, const work_statistics *d
     simulation *sim = context;
     sim->record->draws++;
     stats_file_add_draw(sim->stats, label, draw);
+    if (sim->setup.scout)
+        scout_draw_done(sim->setup.scout, draw);
 }
 
 static void frame_done(void *context, const work_statistics *frame)
@@ -35,57 +35,86 @@ static void show_progress(void *context, uint64_t now)
     simulation *sim = context;
     progress_update(&sim->progress, sim->record->whole_frames, sim->record->extent.frames, now);
     if (is_interrupted())
-        gpu_interrupt(sim->gpu);
+        gpu_interrupt(sim->setup.gpu);
 }
 
-static bool play_frame(simulation *sim, scene *s, GError **stop, GError **error)
+static bool play_frame(simulation *sim, GError **stop, GError **error)
 {
     run_record *record = sim->record;
     uint32_t culled_draws = 0;
-    const bool whole =
-        play_frame_on(sim->gpu, s, record->whole_frames, sim->picture.pixels, &culled_draws, stop);
+    const bool whole = play_frame_on(sim->setup.gpu, sim->setup.scene, record->whole_frames,
+                                     sim->picture.pixels, &culled_draws, stop);
     if (!whole && (*stop)->domain != SIMULATION_ERROR) {
         g_propagate_error(error, g_steal_pointer(stop));
         return false;
     }
     record->culled_draws += culled_draws;
-    if (!stats_file_add_frame(sim->stats, &sim->frame_work, culled_draws, !whole, error))
+    record->ending = whole ? GPU_OK : (gpu_status)(*stop)->code;
+    if (!stats_file_add_frame(sim->stats, &sim->frame_work, culled_draws, !whole, error) ||
+        (sim->setup.scout && !scout_frame_done(sim->setup.scout, record->ending, error)))
         return false;
-    if (!whole) {
-        record->ending = (gpu_status)(*stop)->code;
+    if (!whole)
         return true;
-    }
-    show_progress(sim, gpu_get_clock(sim->gpu)->now);
+    show_progress(sim, gpu_get_clock(sim->setup.gpu)->now);
     const uint32_t frame = record->whole_frames++;
-    return !sim->picture.pixels || add_frame_file(sim->output, frame, sim->picture, error);
+    return !sim->picture.pixels || add_frame_file(sim->setup.output, frame, sim->picture, error);
 }
 
-bool simulate(const options *given, scene *s, gpu *g, output *o, run_record *record, GError **stop,
-              GError **error)
+bool simulate(simulation_setup setup, run_record *record, GError **stop, GError **error)
 {
-    const scene_extent extent = scene_get_extent(s);
+    const options *given = setup.given;
+    gpu *g = setup.gpu;
+    const scene_extent extent = scene_get_extent(setup.scene);
     *record = (run_record){.input = given->input,
                            .extent = extent,
                            .with_materials = !given->no_materials,
                            .config = &given->config,
                            .gpu = g};
-    g_autoptr(stats_file) stats = stats_file_new(o, error);
+    g_autoptr(stats_file) stats = stats_file_new(setup.output, error);
     if (!stats)
         return false;
     g_autofree uint8_t *pixels =
         given->no_images ? NULL : g_malloc((size_t)extent.width * extent.height * 4);
-    simulation sim = {.gpu = g,
-                      .output = o,
+    simulation sim = {.setup = setup,
                       .stats = stats,
                       .record = record,
-                      .progress = progress_start(),
+                      .progress = progress_start("Frame"),
                       .picture = {extent.width, extent.height, pixels}};
     gpu_set_listener(g, &(gpu_listener){&sim, draw_done, frame_done, show_progress});
     gpu_set_cycle_limit(g, given->max_cycles);
     catch_interrupts();
     bool recorded = true;
     while (recorded && !*stop && record->whole_frames < extent.frames)
-        recorded = play_frame(&sim, s, stop, error);
+        recorded = play_frame(&sim, stop, error);
     progress_erase(&sim.progress);
     return recorded && stats_file_finish(stats, record, error);
+}
+
+typedef struct {
+    gpu *gpu;
+    progress_line progress;
+    uint32_t frame, frames;
+    bool heeds_interrupt; /* not the one that ended the run itself */
+} replay_state;
+
+static void show_replay(void *context, uint64_t now)
+{
+    replay_state *r = context;
+    progress_update(&r->progress, r->frame, r->frames, now);
+    if (r->heeds_interrupt && is_interrupted())
+        gpu_interrupt(r->gpu);
+}
+
+bool replay(scene *s, gpu *g, cycle until)
+{
+    replay_state r = {g, progress_start("Replay of frame"), 0, scene_get_extent(s).frames,
+                      !is_interrupted()};
+    scene_rewind(s);
+    gpu_set_listener(g, &(gpu_listener){.context = &r, .progress = show_replay});
+    gpu_set_cycle_limit(g, until);
+    g_autoptr(GError) stop = NULL;
+    while (r.frame < r.frames && play_frame_on(g, s, r.frame, NULL, NULL, &stop))
+        r.frame++;
+    progress_erase(&r.progress);
+    return !g_error_matches(stop, SIMULATION_ERROR, GPU_INTERRUPTED);
 }

@@ -6,7 +6,18 @@
 #include "sim/report/run_record.h"
 #include "sim/scene/player.h"
 
+typedef struct {
+    const options *given;
+    scene *scene;
+    gpu *gpu;
+    output *output;
+    scout *scout; /* may be NULL */
+} simulation_setup;
+
 /* If the simulation cannot finish, that is no error: `stop` says why, and the statistics are
  * partial. */
-bool simulate(const options *given, scene *s, gpu *g, output *o, run_record *record, GError **stop,
-              GError **error);
+bool simulate(simulation_setup setup, run_record *record, GError **stop, GError **error);
+
+/* Plays the scene again on a new GPU, for its probes alone. Returns false if Ctrl-C ended that
+ * before the cycle `until`. */
+bool replay(scene *s, gpu *g, cycle until);

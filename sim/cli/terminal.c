@@ -14,9 +14,10 @@ bool flush_stdout(GError **error)
            write_error(error, "standard output");
 }
 
-progress_line progress_start(void)
+progress_line progress_start(const char *label)
 {
-    return (progress_line){.enabled = isatty(STDERR_FILENO),
+    return (progress_line){.label = label,
+                           .enabled = isatty(STDERR_FILENO),
                            .due = g_get_monotonic_time() + FIRST_PROGRESS_US};
 }
 
@@ -27,7 +28,7 @@ void progress_update(progress_line *line, uint32_t frame, uint32_t frames, uint6
         return;
     line->shown = true;
     line->due = now + NEXT_PROGRESS_US;
-    fprintf(stderr, ERASE_LINE "Frame %u of %u, %.1f million cycles", frame + 1, frames,
+    fprintf(stderr, ERASE_LINE "%s %u of %u, %.1f million cycles", line->label, frame + 1, frames,
             cycle / 1e6);
 }
 

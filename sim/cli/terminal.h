@@ -10,10 +10,11 @@ bool flush_stdout(GError **error);
 
 /* One line on stderr that rewrites itself. Only a terminal gets it, and only in a long run. */
 typedef struct {
+    const char *label; /* before the frame's number */
     bool enabled, shown;
     int64_t due; /* in microseconds */
 } progress_line;
 
-progress_line progress_start(void);
+progress_line progress_start(const char *label);
 void progress_update(progress_line *line, uint32_t frame, uint32_t frames, uint64_t cycle);
 void progress_erase(progress_line *line);

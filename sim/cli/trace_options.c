@@ -66,7 +66,8 @@ static bool parse_draw(trace_options *o, const char *text, GError **error)
     o->trigger.kind = TRIGGER_WHOLE_DRAW;
     return parse_place(text, 1, ':', &o->trigger) ||
            input_error(error, "--wave-draw", 0,
-                       "expected a draw's number, or FRAME:DRAW, as in 3 or 10:3; found '%s'",
+                       "expected a draw's index in stats.json, or FRAME:DRAW, as in 3 or 10:3; "
+                       "found '%s'",
                        text);
 }
 
@@ -130,7 +131,8 @@ bool take_trace_option(trace_options *o, int key, const char *value, GError **er
         return take_wave_path(o, value, error);
     case OPTION_TIMELINE:
         o->timeline = value;
-        return *value || input_error(error, "--timeline", 0, "the file's name is empty");
+        return (*value && *value != '-') ||
+               input_error(error, "--timeline", 0, "expected a file's name, found '%s'", value);
     case OPTION_WAVE_CYCLES:
         return choose_window_by(o, "--wave-cycles", error) && parse_cycles(o, value, error);
     case OPTION_WAVE_DRAW:

@@ -2,9 +2,8 @@
 
 #include <inttypes.h>
 
-#include "pipeline/inspect.h"
 #include "sim/cli/command_line.h"
-#include "sim/cli/terminal.h"
+#include "sim/cli/simulation.h"
 #include "sim/report/staged_file.h"
 #include "sim/report/stats_file.h"
 #include "sim/report/summary.h"
@@ -16,7 +15,8 @@
 struct tracing {
     const options *given;
     const trace_options *asked;
-    gpu *gpu;
+    gpu *gpu, *replay_gpu; /* the second is ours */
+    scout *scout;
     cycle from, until; /* NEVER if the trigger did not fire */
     cycle marker;
     bool has_cycles, partial; /* known after the run */
@@ -71,51 +71,49 @@ void tracing_free(tracing *t)
     g_clear_pointer(&t->timeline, timeline_free);
     staged_file_free(t->timeline_file);
     g_clear_pointer(&t->wave, waveform_free);
+    g_clear_pointer(&t->scout, scout_free);
+    gpu_destroy(t->replay_gpu);
     g_free(t);
 }
 
-typedef struct {
-    progress_line line;
-    const gpu *gpu;
-    uint32_t frames;
-} search_progress;
-
-static void show_search(void *context, uint64_t now)
+static void attach_probes(tracing *t, gpu *g)
 {
-    search_progress *p = context;
-    progress_update(&p->line, (uint32_t)gpu_frame(p->gpu), p->frames, now);
+    if (t->wave)
+        waveform_record(t->wave, g, &t->units, t->from, t->until, t->marker);
+    if (t->timeline_file)
+        t->timeline = timeline_new(g, &t->given->config, t->from, t->until);
 }
 
-static bool find_window(tracing *t, scene *s, GError **error)
+bool tracing_start(tracing *t, const scene *s, GError **error)
 {
-    const trace_options *asked = t->asked;
-    g_autoptr(gpu) g = gpu_create(&t->given->config);
-    gpu_set_cycle_limit(g, t->given->max_cycles);
-    search_progress progress = {progress_start(), g, scene_get_extent(s).frames};
-    event found;
-    const bool possible = find_event(asked->trigger, s, g, show_search, &progress, &found, error);
-    progress_erase(&progress.line);
-    if (!possible) {
-        g_prefix_error(error, "%s: ", asked->window_option);
-        return false;
+    if (t->asked->trigger.kind != TRIGGER_NONE) {
+        t->scout = scout_new(t->asked->trigger, t->gpu, scene_get_extent(s), error);
+        return t->scout;
     }
-    t->marker = found.first;
-    t->from = found.first == NEVER ? NEVER : found.first - earlier(asked->before, found.first);
-    t->until = found.last == NEVER ? NEVER : found.last + 1 + asked->after;
-    return true;
-}
-
-bool tracing_start(tracing *t, scene *s, GError **error)
-{
     t->marker = t->from = t->asked->from;
     t->until = t->asked->until;
-    if (t->asked->trigger.kind != TRIGGER_NONE && !find_window(t, s, error))
-        return false;
-    if (t->wave)
-        waveform_record(t->wave, t->gpu, &t->units, t->from, t->until, t->marker);
-    if (t->timeline_file && t->from != NEVER)
-        t->timeline = timeline_new(t->gpu, &t->given->config, t->from, t->until);
+    attach_probes(t, t->gpu);
     return true;
+}
+
+scout *tracing_scout(const tracing *t)
+{
+    return t->scout;
+}
+
+/* `end` is where the run ended. Returns where the replay did. */
+static cycle replay_event(tracing *t, scene *s, cycle end)
+{
+    const event found = scout_event(t->scout);
+    t->from = t->marker = found.first;
+    if (found.first == NEVER)
+        return end;
+    t->from -= earlier(t->asked->before, found.first);
+    t->until = found.last == NEVER ? NEVER : found.last + 1 + t->asked->after;
+    t->replay_gpu = gpu_create(&t->given->config);
+    attach_probes(t, t->replay_gpu);
+    t->partial |= !replay(s, t->replay_gpu, earlier(t->until, end));
+    return gpu_get_clock(t->replay_gpu)->now;
 }
 
 static bool write_timeline(FILE *file, void *context)
@@ -124,13 +122,14 @@ static bool write_timeline(FILE *file, void *context)
     return timeline_write(t->timeline, file, t->partial);
 }
 
-bool tracing_finish(tracing *t, bool partial, GError **error)
+bool tracing_finish(tracing *t, scene *s, bool partial, GError **error)
 {
-    const cycle end = gpu_get_clock(t->gpu)->now;
     t->partial = partial;
+    const cycle run_end = gpu_get_clock(t->gpu)->now;
+    const cycle end = t->scout ? replay_event(t, s, run_end) : run_end;
     t->has_cycles = t->from < end;
     if (!t->has_cycles)
-        return partial || t->from == NEVER ||
+        return t->partial || t->scout ||
                input_error(error, "--wave-cycles", 0,
                            "the window begins in cycle %" PRIu64
                            ", but the run's last cycle is %" PRIu64,
@@ -139,31 +138,39 @@ bool tracing_finish(tracing *t, bool partial, GError **error)
            (!t->timeline || staged_file_write(t->timeline_file, write_timeline, t, error));
 }
 
+bool tracing_descend(tracing *t, const char *folder, const char *name, GError **error)
+{
+    const bool timeline_moves = t->timeline && staged_file_replaces_in(t->timeline_file, folder);
+    return !t->has_cycles ||
+           ((!t->wave || waveform_descend(t->wave, folder, name, error)) &&
+            (!timeline_moves || staged_file_descend(t->timeline_file, name, error)));
+}
+
 char *tracing_overflow(const tracing *t)
 {
     if (!t->recorded.out_of_room)
         return NULL;
-    g_autofree char *path = printable_text(t->asked->wave, false);
+    const bool at_limit = t->recorded.bytes >= t->asked->limit;
+    g_autofree char *path = printable_text(waveform_path(t->wave), false);
     g_autofree char *size = g_format_size_full(t->asked->limit, G_FORMAT_SIZE_IEC_UNITS);
-    g_autofree char *cause = t->recorded.bytes >= t->asked->limit
-                                 ? g_strconcat("reached its limit of ", size, " as VCD", NULL)
-                                 : g_strdup("would fill the disk");
+    g_autofree char *cause = at_limit ? g_strconcat("reached its limit of ", size, " as VCD", NULL)
+                                      : g_strdup("might fill the disk");
     return g_strdup_printf(
         "%s: the waveform %s after cycle %" PRIu64 ". Choose what to record:\n"
         "  --wave-cycles A:B      a window of cycles\n"
         "  --wave-draw N          one draw\n"
         "  --wave-units A,B       some units\n"
-        "  --wave-trigger EVENT   around draw=N, triangle=DRAW:N, pixel=X,Y or deadlock\n"
-        "  --wave-limit SIZE      or allow more, if the disk has room",
-        path, cause, t->recorded.until - 1);
+        "  --wave-trigger EVENT   around draw=N, triangle=DRAW:N, pixel=X,Y or deadlock%s",
+        path, cause, t->recorded.until - 1,
+        at_limit ? "\n  --wave-limit SIZE      or allow more" : "");
 }
 
 static void print_wave(const tracing *t, FILE *out)
 {
-    g_autofree char *path = printable_text(t->asked->wave, false);
+    g_autofree char *path = printable_text(waveform_path(t->wave), false);
     g_autoptr(GString) viewer = g_string_new("gtkwave");
     if (waveform_keeps_layout(t->wave))
-        append_shell_path(viewer, t->asked->wave);
+        append_shell_path(viewer, waveform_path(t->wave));
     append_shell_path(viewer, waveform_layout_path(t->wave));
     fprintf(out, "%-*s%s, cycles %" PRIu64 " to %" PRIu64, LABEL_WIDTH, "Waveform", path,
             t->recorded.from, t->recorded.until - 1);
@@ -174,16 +181,28 @@ static void print_wave(const tracing *t, FILE *out)
     fprintf(out, "\n%*s%s\n", LABEL_WIDTH, "", viewer->str);
 }
 
+static void print_nothing_recorded(const tracing *t, FILE *out)
+{
+    const char *asked = t->wave ? t->asked->wave : t->asked->timeline;
+    g_autofree char *path = printable_text(asked, false);
+    const bool for_deadlock = t->asked->trigger.kind == TRIGGER_DEADLOCK && t->from == NEVER;
+    print_row(out, LABEL_WIDTH, "Note", "Nothing was recorded, as %s.%s%s",
+              for_deadlock ? "there was no deadlock" : "the run stopped before the chosen cycles",
+              file_has_contents(asked) ? " An earlier run left " : "",
+              file_has_contents(asked) ? path : "");
+    if (for_deadlock && t->partial)
+        print_row(out, LABEL_WIDTH, "", "--max-cycles %" PRIu64 " would record where it stopped.",
+                  gpu_get_clock(t->gpu)->now);
+}
+
 void tracing_print(const tracing *t, FILE *out)
 {
     if (!t->has_cycles && (t->wave || t->timeline_file))
-        print_row(out, LABEL_WIDTH, "Note", "No %s was written: %s.",
-                  t->wave ? "waveform" : "timeline",
-                  t->partial ? "the run ended before its first cycle" : "there was no deadlock");
+        print_nothing_recorded(t, out);
     if (t->has_cycles && t->wave)
         print_wave(t, out);
     if (t->has_cycles && t->timeline) {
-        g_autofree char *path = printable_text(t->asked->timeline, false);
+        g_autofree char *path = printable_text(t->timeline_file->path, false);
         fprintf(out, "%-*s%s, for https://ui.perfetto.dev\n", LABEL_WIDTH, "Timeline", path);
     }
 }

@@ -10,12 +10,17 @@ tracing *tracing_open(const options *given, gpu *g, GError **error);
 void tracing_free(tracing *t);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tracing, tracing_free)
 
-/* Finds the cycles to record, and attaches the probes. */
-bool tracing_start(tracing *t, scene *s, GError **error);
+/* Attaches the probes, or else a scout for the trigger. */
+bool tracing_start(tracing *t, const scene *s, GError **error);
+scout *tracing_scout(const tracing *t);
 
-/* Call after the run. Fails if a file could not be written, or a whole run had no cycle to record.
- */
-bool tracing_finish(tracing *t, bool partial, GError **error);
+/* Call after the run. It replays the scene for the cycles that the scout has found. Fails if a file
+ * could not be written, or a whole run had no cycle of its window. */
+bool tracing_finish(tracing *t, scene *s, bool partial, GError **error);
+
+/* Call when the results move from `folder` into one inside it. If the waveform or the timeline
+ * would replace a file in `folder`, it moves with them. */
+bool tracing_descend(tracing *t, const char *folder, const char *name, GError **error);
 
 /* Why the waveform stopped the run, in words for the user; or NULL. The caller frees it. */
 char *tracing_overflow(const tracing *t);

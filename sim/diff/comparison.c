@@ -1,5 +1,7 @@
 #include "sim/diff/comparison.h"
 
+#include "sim/report/frame_files.h"
+#include "sim/report/png_file.h"
 #include "sim/report/text.h"
 
 static bool check_frame(const diff_side *side, uint32_t frame, GError **error)
@@ -12,6 +14,16 @@ static bool check_frame(const diff_side *side, uint32_t frame, GError **error)
                        plural(count));
 }
 
+/* A picture that is named like one of the run's frames stands for that frame. */
+static uint32_t frame_meant(const diff_side *png, const saved_run *run)
+{
+    uint32_t frame;
+    return run && has_numbered_name(png->path, FRAME_FILE_FORMAT, &frame) &&
+                   frame < run->finished_frames
+               ? frame
+               : 0;
+}
+
 static bool open_sides(comparison *c, const comparison_request *request, GError **error)
 {
     for (int i = 0; i < SIDES; i++) {
@@ -22,9 +34,10 @@ static bool open_sides(comparison *c, const comparison_request *request, GError 
             return input_error(
                 error, side->path, 0,
                 "a picture has no counters, so --no-images leaves nothing to compare");
-        if (!side->run && c->frame == EVERY_FRAME)
-            c->frame = 0;
     }
+    if (c->frame == EVERY_FRAME && !(c->sides[SIDE_A].run && c->sides[SIDE_B].run))
+        c->frame = c->sides[SIDE_A].run ? frame_meant(&c->sides[SIDE_B], c->sides[SIDE_A].run)
+                                        : frame_meant(&c->sides[SIDE_A], c->sides[SIDE_B].run);
     return c->sides[SIDE_A].run || c->sides[SIDE_B].run || c->frame == 0 ||
            input_error(error, "--frame", 0, "picks a run's frame, but both sides are pictures");
 }

@@ -120,6 +120,12 @@ void print_unconfirmed_warning(FILE *out)
               "the unit's result differs from what these tests and this blend give");
 }
 
+/* On an edge, rounding leaves a weight that would print as -0.000000. */
+static double shown_weight(float weight)
+{
+    return weight < 0 && weight > -5e-7 ? 0 : weight;
+}
+
 void print_fragment(FILE *out, const history *h, guint index)
 {
     const fragment *f = history_fragment(h, index);
@@ -128,8 +134,8 @@ void print_fragment(FILE *out, const history *h, guint index)
     if (vertex_count(f->draw) == 3)
         fprintf(out, ", %s-facing", facing_name(f->back_facing));
     fputc('\n', out);
-    print_row(out, ROW_INDENT, "  weights", "%.6f %.6f %.6f", f->weights[0], f->weights[1],
-              f->weights[2]);
+    print_row(out, ROW_INDENT, "  weights", "%.6f %.6f %.6f", shown_weight(f->weights[0]),
+              shown_weight(f->weights[1]), shown_weight(f->weights[2]));
     const bool late = f->draw->depth_stage == DEPTH_LATE;
     if (late)
         print_shading(out, f);

@@ -10,5 +10,5 @@ bool add_frame_file(output *o, uint32_t frame, frame_picture drawn, GError **err
 
 bool is_frame_file(const char *path)
 {
-    return has_numbered_name(path, FRAME_FILE_FORMAT) && has_png_mark(path);
+    return has_numbered_name(path, FRAME_FILE_FORMAT, NULL) && has_png_mark(path);
 }

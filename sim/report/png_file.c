@@ -53,11 +53,13 @@ bool add_png_file(output *o, const char *format, uint32_t number, const picture 
     return output_add(o, name, write_png, (void *)p, error);
 }
 
-bool has_numbered_name(const char *path, const char *format)
+bool has_numbered_name(const char *path, const char *format, uint32_t *found)
 {
     g_autofree char *name = g_path_get_basename(path);
     const uint32_t number = g_ascii_strtoull(name + strcspn(name, "0123456789"), NULL, 10);
     g_autofree char *numbered = g_strdup_printf(format, number);
+    if (found)
+        *found = number;
     return g_str_equal(name, numbered);
 }
 

@@ -9,7 +9,8 @@ static bool stage_beside(staged_file *f, const char *path)
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *link = g_file_read_link(path, NULL);
     if (link) { /* stat has found no loop */
-        g_autofree char *target = g_build_filename(g_path_is_absolute(link) ? "/" : folder, link, NULL);
+        g_autofree char *target =
+            g_build_filename(g_path_is_absolute(link) ? "/" : folder, link, NULL);
         return stage_beside(f, target);
     }
 
@@ -48,6 +49,26 @@ staged_file *staged_file_open(const char *path, GError **error)
 bool staged_file_write(staged_file *f, file_writer writer, void *context, GError **error)
 {
     return write_file(f->draft, writer, context) || write_error(error, f->path);
+}
+
+bool staged_file_replaces_in(const staged_file *f, const char *folder)
+{
+    struct stat ours, theirs;
+    return f->stage && access(f->path, F_OK) == 0 && stat(output_folder(f->stage), &ours) == 0 &&
+           stat(folder, &theirs) == 0 && ours.st_dev == theirs.st_dev &&
+           ours.st_ino == theirs.st_ino;
+}
+
+bool staged_file_descend(staged_file *f, const char *name, GError **error)
+{
+    if (!f->stage)
+        return true;
+    if (!output_descend(f->stage, name, error))
+        return false;
+    g_autofree char *file = g_path_get_basename(f->draft);
+    g_free(f->path);
+    f->path = g_build_filename(output_folder(f->stage), file, NULL);
+    return true;
 }
 
 bool staged_file_commit(staged_file *f, GError **error)

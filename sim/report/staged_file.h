@@ -13,6 +13,12 @@ typedef struct {
 
 staged_file *staged_file_open(const char *path, GError **error);
 bool staged_file_write(staged_file *f, file_writer writer, void *context, GError **error);
+/* Whether it would replace a file that lies in this folder. */
+bool staged_file_replaces_in(const staged_file *f, const char *folder);
+
+/* Makes it go to a folder of this name beside its path. */
+bool staged_file_descend(staged_file *f, const char *name, GError **error);
+
 bool staged_file_commit(staged_file *f, GError **error);
 void staged_file_free(staged_file *f);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(staged_file, staged_file_free)

@@ -116,7 +116,7 @@ static void add_to_overview(layout *l, layout_row fill, const gpu_clock *clock, 
 {
     const clock_unit *from = &clock->units[unit_at(link, PRODUCER_END)];
     const clock_unit *to = &clock->units[unit_at(link, CONSUMER_END)];
-    g_autofree char *label = g_strconcat(from->name, " > ", to->name, NULL);
+    g_autofree char *label = g_strdup_printf("%s > %s /%u", from->name, to->name, link->capacity);
     fill.label = label;
     if (from != to && to != clock->units && from->type != &shader_type && to->type != &shader_type)
         layout_add(l, SECTION_FILLS, fill);

@@ -5,7 +5,7 @@
 #include "pipeline/inspect.h"
 #include "sim/history/tokens.h"
 
-typedef struct {
+struct scout {
     probe probe;
     gpu *gpu;
     trigger wanted;
@@ -13,9 +13,7 @@ typedef struct {
     event found;
     uint32_t draws_retired; /* in the wanted frame */
     uint64_t triangles;     /* of the wanted draw */
-    void (*progress)(void *context, uint64_t cycle);
-    void *context;
-} scout;
+};
 
 static bool is_wanted_draw(const scout *s, const work_item *work)
 {
@@ -39,43 +37,34 @@ static void watch(void *context, gpu_clock *clock, cycle now)
     scout *s = context;
     if (!happens(s, now))
         return;
-    s->found.first = now;
+    s->found = (event){now, s->wanted.kind == TRIGGER_WHOLE_DRAW ? NEVER : now};
     s->probe.until = now + 1;
-    clock->pause = true;
-    if (s->wanted.kind != TRIGGER_WHOLE_DRAW) {
-        s->found.last = now;
-        gpu_interrupt(s->gpu);
-    }
+    clock->pause = true; /* so that the units work ahead again at once */
 }
 
-static void draw_done(void *context, const char *label, const work_statistics *draw)
+/* The probe waits for the wanted frame. */
+static void begin_frame(scout *s)
 {
-    (void)label;
-    scout *s = context;
-    if (gpu_frame(s->gpu) != s->wanted.frame || s->draws_retired++ != s->wanted.draw)
+    if (s->wanted.kind == TRIGGER_DEADLOCK || gpu_frame(s->gpu) != s->wanted.frame)
         return;
-    s->triangles = draw->pipeline.ia_primitives;
-    if (s->wanted.kind == TRIGGER_WHOLE_DRAW)
-        s->found.last = gpu_get_clock(s->gpu)->now - 1;
-    if (s->wanted.kind == TRIGGER_WHOLE_DRAW || s->wanted.kind == TRIGGER_TRIANGLE)
-        gpu_interrupt(s->gpu);
+    s->probe.from = gpu_get_clock(s->gpu)->now;
+    s->probe.until = NEVER;
 }
 
-static void pass_on_progress(void *context, uint64_t now)
+static const char *option_of(trigger t)
 {
-    const scout *s = context;
-    s->progress(s->context, now);
+    return t.kind == TRIGGER_WHOLE_DRAW ? "--wave-draw" : "--wave-trigger";
 }
 
 static bool is_in_scene(trigger t, scene_extent extent, GError **error)
 {
     if (t.frame >= extent.frames)
-        return input_error(error, NULL, 0,
+        return input_error(error, option_of(t), 0,
                            "there is no frame %u: frames count from 0, and --frames is %u", t.frame,
                            extent.frames);
     if (t.kind == TRIGGER_PIXEL && (t.x >= extent.width || t.y >= extent.height))
-        return input_error(error, NULL, 0, "pixel %u,%u lies outside the picture of %ux%u", t.x,
-                           t.y, extent.width, extent.height);
+        return input_error(error, option_of(t), 0, "pixel %u,%u lies outside the picture of %ux%u",
+                           t.x, t.y, extent.width, extent.height);
     return true;
 }
 
@@ -84,70 +73,63 @@ static bool missing_event(const scout *s, GError **error)
 {
     const trigger t = s->wanted;
     if (t.kind == TRIGGER_PIXEL)
-        return input_error(error, NULL, 0, "no fragment reaches pixel %u,%u in frame %u", t.x, t.y,
-                           t.frame);
+        return input_error(error, option_of(t), 0, "no fragment reaches pixel %u,%u in frame %u",
+                           t.x, t.y, t.frame);
     if (t.draw >= s->draws_retired)
-        return input_error(error, NULL, 0,
+        return input_error(error, option_of(t), 0,
                            "there is no draw %u: draws count from 0, and frame %u has %u in view",
                            t.draw, t.frame, s->draws_retired);
-    return input_error(error, NULL, 0,
+    return input_error(error, option_of(t), 0,
                        "there is no triangle %u: they count from 0, and draw %u has %" PRIu64,
                        t.triangle, t.draw, s->triangles);
 }
 
-/* Returns how the last of them ended. */
-static gpu_status play_frames(gpu *g, scene *played, uint32_t from, uint32_t until)
+scout *scout_new(trigger t, gpu *g, scene_extent extent, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    for (uint32_t frame = from; frame < until; frame++)
-        if (!play_frame_on(g, played, frame, NULL, NULL, &error))
-            return error->domain == SIMULATION_ERROR ? (gpu_status)error->code : GPU_BAD_COMMAND;
-    return GPU_OK;
+    if (!is_in_scene(t, extent, error))
+        return NULL;
+    gpu_clock *clock = gpu_get_clock(g);
+    scout *s = g_new(scout, 1);
+    *s = (scout){.probe = {.observe = watch, .context = s},
+                 .gpu = g,
+                 .wanted = t,
+                 .link = t.kind == TRIGGER_PIXEL
+                             ? clock_find_link(clock, "scan_converter", "emit")
+                             : clock_find_link(clock, "primitive_assembly", "assemble"),
+                 .found = {NEVER, NEVER}};
+    clock_add_probe_between(clock, &s->probe, NEVER, NEVER);
+    begin_frame(s);
+    return s;
 }
 
-static void find_failure(scout *s, scene *played)
+void scout_free(scout *s)
+{
+    clock_remove_probe(gpu_get_clock(s->gpu), &s->probe);
+    g_free(s);
+}
+
+void scout_draw_done(scout *s, const work_statistics *draw)
+{
+    if (gpu_frame(s->gpu) != s->wanted.frame || s->draws_retired++ != s->wanted.draw)
+        return;
+    s->triangles = draw->pipeline.ia_primitives;
+    if (s->wanted.kind == TRIGGER_WHOLE_DRAW)
+        s->found.last = gpu_get_clock(s->gpu)->now - 1;
+}
+
+bool scout_frame_done(scout *s, gpu_status ending, GError **error)
 {
     const gpu_clock *clock = gpu_get_clock(s->gpu);
-    const gpu_status status = play_frames(s->gpu, played, 0, scene_get_extent(played).frames);
-    if (status != GPU_OK)
+    if (s->wanted.kind == TRIGGER_DEADLOCK && ending != GPU_OK && ending != GPU_INTERRUPTED)
         s->found.first = s->found.last =
-            status == GPU_DEADLOCK ? clock_still_since(clock) : clock->now - 1;
+            ending == GPU_DEADLOCK ? clock_still_since(clock) : clock->now - 1;
+    if (ending == GPU_OK && s->probe.from != NEVER && s->found.first == NEVER)
+        return missing_event(s, error);
+    begin_frame(s);
+    return true;
 }
 
-static bool find_in_frame(scout *s, scene *played, GError **error)
+event scout_event(const scout *s)
 {
-    gpu_clock *clock = gpu_get_clock(s->gpu);
-    if (play_frames(s->gpu, played, 0, s->wanted.frame) != GPU_OK)
-        return true;
-    s->link = s->wanted.kind == TRIGGER_PIXEL
-                  ? clock_find_link(clock, "scan_converter", "emit")
-                  : clock_find_link(clock, "primitive_assembly", "assemble");
-    clock_add_probe(clock, &s->probe);
-    const gpu_status status = play_frames(s->gpu, played, s->wanted.frame, s->wanted.frame + 1);
-    clock_remove_probe(clock, &s->probe);
-    return s->found.first != NEVER || (status != GPU_OK && status != GPU_INTERRUPTED) ||
-           missing_event(s, error);
-}
-
-bool find_event(trigger t, scene *s, gpu *g, void (*progress)(void *context, uint64_t cycle),
-                void *context, event *found, GError **error)
-{
-    scout search = {.probe = {.observe = watch, .context = &search},
-                    .gpu = g,
-                    .wanted = t,
-                    .found = {NEVER, NEVER},
-                    .progress = progress,
-                    .context = context};
-    if (!is_in_scene(t, scene_get_extent(s), error))
-        return false;
-    gpu_set_listener(
-        g, &(gpu_listener){&search, .draw_done = draw_done, .progress = pass_on_progress});
-    bool possible = true;
-    if (t.kind == TRIGGER_DEADLOCK)
-        find_failure(&search, s);
-    else
-        possible = find_in_frame(&search, s, error);
-    scene_rewind(s);
-    *found = search.found;
-    return possible;
+    return s->found;
 }

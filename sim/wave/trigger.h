@@ -1,9 +1,10 @@
-/* Finds the cycles of an event. A run is deterministic, so a first one at full speed finds them,
- * and a second can record any number of cycles before. */
+/* A scout finds the cycles of an event as a run goes. Runs are deterministic, so a replay can then
+ * record any number of cycles before it. */
 #pragma once
 
+#include "pipeline/gpu.h"
 #include "pipeline/kernel/stage.h"
-#include "sim/scene/player.h"
+#include "sim/scene/scene.h"
 
 typedef enum {
     TRIGGER_NONE,
@@ -32,7 +33,17 @@ typedef struct {
     cycle first, last;
 } event;
 
-/* Plays the scene on a new GPU, as far as it must. An event that the scene cannot have is an error.
- * `progress` is as in a gpu_listener. */
-bool find_event(trigger t, scene *s, gpu *g, void (*progress)(void *context, uint64_t cycle),
-                void *context, event *found, GError **error);
+typedef struct scout scout;
+
+/* Call before the GPU's first command. An event outside the extent is an error. */
+scout *scout_new(trigger t, gpu *g, scene_extent extent, GError **error);
+
+/* The GPU must still exist. */
+void scout_free(scout *s);
+
+void scout_draw_done(scout *s, const work_statistics *draw);
+
+/* Call after each frame, whole or not. Fails if the wanted frame was whole without the event. */
+bool scout_frame_done(scout *s, gpu_status ending, GError **error);
+
+event scout_event(const scout *s);

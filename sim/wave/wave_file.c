@@ -6,17 +6,17 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "sim/report/staged_file.h"
 #include "sim/util/file.h"
 #include "sim/wave/fst.h"
 
 enum {
     MOST_KEPT_FREE = 1 << 30, /* or else a quarter of what was free at first */
     MOST_HELD_BY_VCD2FST = 256 << 20,
+    LEAST_FST_COMPRESSION = 3,
 };
 
 struct wave_file {
-    staged_file *staged;
+    const staged_file *staged;
     int descriptor;
     fst_converter converter;
     uint64_t limit, written, kept_free;
@@ -48,12 +48,12 @@ static bool start_vcd(wave_file *f, GError **error)
     return f->descriptor >= 0 || write_error(error, f->staged->path);
 }
 
-wave_file *wave_file_open(const char *path, uint64_t limit, GError **error)
+wave_file *wave_file_open(const staged_file *staged, uint64_t limit, GError **error)
 {
-    g_autofree char *extension = file_extension(path);
+    g_autofree char *extension = file_extension(staged->path);
     wave_file *f = g_new(wave_file, 1);
-    *f = (wave_file){.staged = staged_file_open(path, error), .descriptor = -1, .limit = limit};
-    if (!f->staged || !(g_str_equal(extension, "fst") ? start_fst : start_vcd)(f, error)) {
+    *f = (wave_file){.staged = staged, .descriptor = -1, .limit = limit};
+    if (!(g_str_equal(extension, "fst") ? start_fst : start_vcd)(f, error)) {
         wave_file_free(f);
         return NULL;
     }
@@ -67,7 +67,7 @@ void wave_file_free(wave_file *f)
     fst_converter_abandon(&f->converter);
     if (f->descriptor >= 0)
         close(f->descriptor);
-    staged_file_free(f->staged);
+
     g_free(f);
 }
 
@@ -92,7 +92,8 @@ static uint64_t left_after(uint64_t whole, uint64_t taken)
 
 uint64_t wave_file_room(const wave_file *f)
 {
-    const uint64_t unwritten = f->converter.process ? MIN(f->written, MOST_HELD_BY_VCD2FST) : 0;
+    const uint64_t unwritten =
+        f->converter.process ? MIN(f->written / LEAST_FST_COMPRESSION, MOST_HELD_BY_VCD2FST) : 0;
     const uint64_t on_disk = left_after(free_space(f), f->kept_free + unwritten);
     const uint64_t allowed = left_after(f->limit, f->written);
     return f->failure ? 0 : MIN(on_disk, allowed);
@@ -107,9 +108,4 @@ bool wave_file_close(wave_file *f, uint64_t end, GError **error)
         return false;
     errno = f->failure;
     return !f->failure || write_error(error, f->staged->path);
-}
-
-bool wave_file_commit(wave_file *f, GError **error)
-{
-    return staged_file_commit(f->staged, error);
 }

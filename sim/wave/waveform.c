@@ -10,7 +10,7 @@ enum { MOST_BYTES_FOR_ALL_FIELDS = 100 << 20 };
 struct waveform {
     char *name, *colors_name, *layout_path;
     wave_file *file;
-    staged_file *colors_file;
+    staged_file *staged, *colors_file;
     staged_file *layout_file; /* NULL if the user's is kept */
     layout *layout;
     wave_probe *probe;
@@ -39,7 +39,8 @@ static bool open_layout(waveform *w, const char *wave_path, GError **error)
 waveform *waveform_open(const char *path, uint64_t limit, GError **error)
 {
     waveform *w = g_new0(waveform, 1);
-    w->file = wave_file_open(path, limit, error);
+    w->staged = staged_file_open(path, error);
+    w->file = w->staged ? wave_file_open(w->staged, limit, error) : NULL;
     if (!w->file || !open_layout(w, path, error))
         g_clear_pointer(&w, waveform_free);
     return w;
@@ -52,6 +53,7 @@ void waveform_free(waveform *w)
     staged_file_free(w->layout_file);
     staged_file_free(w->colors_file);
     g_clear_pointer(&w->file, wave_file_free);
+    staged_file_free(w->staged);
     g_free(w->layout_path);
     g_free(w->colors_name);
     g_free(w->name);
@@ -83,15 +85,28 @@ bool waveform_finish(waveform *w, recording *recorded, GError **error)
            (!w->layout_file || staged_file_write(w->layout_file, write_layout, w, error));
 }
 
+bool waveform_descend(waveform *w, const char *folder, const char *name, GError **error)
+{
+    return !staged_file_replaces_in(w->staged, folder) ||
+           (staged_file_descend(w->staged, name, error) &&
+            staged_file_descend(w->colors_file, name, error) &&
+            (!w->layout_file || staged_file_descend(w->layout_file, name, error)));
+}
+
 bool waveform_commit(waveform *w, GError **error)
 {
-    return wave_file_commit(w->file, error) && staged_file_commit(w->colors_file, error) &&
+    return staged_file_commit(w->staged, error) && staged_file_commit(w->colors_file, error) &&
            (!w->layout_file || staged_file_commit(w->layout_file, error));
+}
+
+const char *waveform_path(const waveform *w)
+{
+    return w->staged->path;
 }
 
 const char *waveform_layout_path(const waveform *w)
 {
-    return w->layout_path;
+    return w->layout_file ? w->layout_file->path : w->layout_path;
 }
 
 bool waveform_keeps_layout(const waveform *w)

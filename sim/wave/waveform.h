@@ -17,7 +17,12 @@ void waveform_record(waveform *w, gpu *g, const unit_choice *units, cycle from, 
 
 /* Call after a run that has reached the first cycle to record. */
 bool waveform_finish(waveform *w, recording *recorded, GError **error);
+
+/* If it would replace a waveform in `folder`, it goes into the folder `name` inside that. */
+bool waveform_descend(waveform *w, const char *folder, const char *name, GError **error);
 bool waveform_commit(waveform *w, GError **error);
+
+const char *waveform_path(const waveform *w);
 
 /* The layout's path. A layout that the user has saved there is kept. */
 const char *waveform_layout_path(const waveform *w);

@@ -192,7 +192,8 @@ Test(diff_runs, a_partial_run_is_called_so)
     expect_text(result.out, "It stopped in frame 1");
     succeed("rastrum diff a b --frame 0");
     expect_failure(2, "rastrum diff a b --frame 1", "b: no picture");
-    expect_text(shell("rastrum diff b a/frame_0001.png").out, " --frames 7");
+    succeed("rastrum diff a a/frame_0001.png && cp a/frame_0001.png other.png");
+    expect_text(shell("rastrum diff b other.png").out, " --frames 7");
 }
 
 Test(diff_runs, statistics_read_the_same_however_they_are_laid_out)

@@ -52,16 +52,20 @@ Test(partial_results, a_cycle_limit_gives_the_statistics_that_a_probe_would_see)
 
 Test(partial_results, whole_frames_are_kept_and_whole_runs_are_not_replaced)
 {
-    succeed("rastrum run small.yaml --frames 3 && cp -r out whole");
+    succeed("rastrum run small.yaml --frames 3 --wave out/w.fst --timeline out/t.json && cp -r out "
+            "whole");
     const json_t *whole = read_json("whole/stats.json");
     cr_expect(json_is_false(member(whole, "partial")));
-    const outcome stopped =
-        shell("rastrum run small.yaml --frames 3 --max-cycles %lld", number(whole, "cycles") - 1);
+    const outcome stopped = shell("rastrum run small.yaml --frames 3 --max-cycles %lld "
+                                  "--wave ./out/w.fst --timeline out/t.json",
+                                  number(whole, "cycles") - 1);
     expect_text(stopped.out, "out/partial/stats.json");
+    expect_text(stopped.out, "gtkwave ./out/partial/w.gtkw");
     read_partial("out/partial/stats.json", "cycle_limit");
-    cr_expect_str_eq(succeed("diff -r -x partial whole out && echo $(ls -A out/partial) &&"
-                             "cmp whole/frame_0001.png out/partial/frame_0001.png"),
-                     "frame_0000.png frame_0001.png stats.json\n");
+    cr_expect_str_eq(
+        succeed("diff -r -x partial whole out && echo $(ls -A out/partial) &&"
+                "cmp whole/frame_0001.png out/partial/frame_0001.png"),
+        "frame_0000.png frame_0001.png stats.json t.json w.fst w.gtkw w.gtkw-colors\n");
 }
 
 Test(partial_results, an_endless_shader_leaves_its_loop_in_the_waveform)
@@ -97,35 +101,30 @@ static gpu *broken_gpu(const gpu_config *config)
     return g;
 }
 
-static void ignore_progress(void *context, uint64_t now)
-{
-    (void)context;
-    (void)now;
-}
-
 /* Returns the trigger's cycle. */
 static cycle record_deadlock(void)
 {
     const options given = {.config = config_default(), .max_cycles = NEVER};
     g_autoptr(scene) s = scene_load("busy.yaml", given.extent, true, NULL);
-    g_autoptr(gpu) scout = broken_gpu(&given.config);
-    event found;
-    cr_assert(find_event((trigger){.kind = TRIGGER_DEADLOCK}, s, scout, ignore_progress, NULL,
-                         &found, NULL));
-
     g_autoptr(output) o = output_open("out", NULL);
     g_autoptr(gpu) g = broken_gpu(&given.config);
     g_autoptr(GError) stop = NULL;
+    scout *search = scout_new((trigger){.kind = TRIGGER_DEADLOCK}, g, scene_get_extent(s), NULL);
+    cr_assert(simulate((simulation_setup){&given, s, g, o, search}, &(run_record){0}, &stop, NULL));
+    const cycle found = scout_event(search).first;
+    scout_free(search);
+    expect_text(stop->message, scratch_format("deadlock in cycle %lu:", found));
+
+    g_autoptr(gpu) again = broken_gpu(&given.config);
     waveform *w = waveform_open("w.fst", UINT64_MAX, NULL);
     unit_choice units;
-    choose_units(gpu_get_clock(g), NULL, &units, NULL);
-    waveform_record(w, g, &units, found.first - 200, NEVER, found.first);
-    cr_assert(simulate(&given, s, g, o, &(run_record){0}, &stop, NULL));
+    choose_units(gpu_get_clock(again), NULL, &units, NULL);
+    waveform_record(w, again, &units, found - 200, NEVER, found);
+    replay(s, again, gpu_get_clock(g)->now);
     cr_assert(waveform_finish(w, &(recording){0}, NULL) && waveform_commit(w, NULL) &&
               output_commit(o, NULL, NULL));
     waveform_free(w);
-    expect_text(stop->message, "deadlock in cycle");
-    return found.first;
+    return found;
 }
 
 Test(partial_results, a_deadlock_triggers_soon_after_the_last_busy_cycle)
@@ -146,23 +145,42 @@ Test(partial_results, a_deadlock_triggers_soon_after_the_last_busy_cycle)
 }
 
 /* A terminal signals the whole process group, and `timeout` signals twice. */
+static outcome interrupt(int signal_number, const char *arguments)
+{
+    const outcome result =
+        shell("setsid env --default-signal rastrum run small.yaml --frames 100000 %s &"
+              "while kill -0 $! && ! compgen -G 'out/.*/frame_0001.png'; do sleep 0.01; done;"
+              "kill -%d -- -$! $!; wait $!",
+              arguments, signal_number);
+    cr_assert_eq(result.status, 128 + signal_number, "%s", result.err);
+    expect_text(result.err, "interrupted after");
+    cr_expect_str_eq(succeed("find . -name '.rastrum*'"), "");
+    return result;
+}
+
 Test(partial_results, ctrl_c_leaves_a_readable_waveform_and_timeline)
 {
     static const struct {
         int signal;
         const char *file;
-    } cases[] = {{SIGINT, "w.fst"}, {SIGTERM, "w.vcd"}};
+    } cases[] = {{SIGINT, "w.fst"}, {SIGTERM, "w.vcd"}, {SIGHUP, "hung_up.fst"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        const outcome result =
-            shell("setsid env --default-signal rastrum run small.yaml --frames 100000 --wave %s "
-                  "--wave-units divider --timeline t.json &"
-                  "while kill -0 $! && ! compgen -G 'out/.*/frame_0001.png'; do sleep 0.01; done;"
-                  "kill -%d -- -$! $!; wait $!",
-                  cases[i].file, cases[i].signal);
-        cr_assert_eq(result.status, 128 + cases[i].signal, "%s", result.err);
-        expect_text(result.err, "interrupted after");
+        interrupt(
+            cases[i].signal,
+            scratch_format("--wave %s --wave-units divider --timeline t.json", cases[i].file));
         expect_whole_waveform(cases[i].file, read_partial("out/stats.json", "interrupt"));
         read_json("t.json");
-        cr_expect_str_eq(succeed("find . -name '.rastrum*'"), "");
     }
+}
+
+Test(partial_results, ctrl_c_keeps_a_trigger_that_has_fired_and_says_so_of_one_that_has_not)
+{
+    interrupt(SIGINT, "--wave w.vcd --wave-draw 0:1");
+    succeed(
+        "rastrum run small.yaml --wave whole.vcd --wave-draw 0:1 -o whole && cmp w.vcd whole.vcd");
+    const char *said = interrupt(SIGINT, "--wave w.vcd --wave-trigger deadlock").out;
+    const json_t *stats = read_partial("out/stats.json", "interrupt");
+    expect_text(said, scratch_format("--max-cycles %lld", number(stats, "cycles")));
+    expect_text(said, "An earlier run left w.vcd");
+    expect_text(interrupt(SIGINT, "--wave w.vcd --wave-draw 99999:0").out, "stopped before");
 }

@@ -35,6 +35,7 @@ Test(wave_errors, bad_options_are_named)
     expect_refusal("--wave w.vcd --wave-trigger pixel=1:2", "pixel=[FRAME:]X,Y");
     expect_refusal("--wave w.vcd --wave-trigger triangle=7", "DRAW:TRIANGLE");
     expect_refusal("--wave w.vcd --wave-limit lots", "500M");
+    expect_refusal("--timeline --no-images", "expected a file's name");
 }
 
 Test(wave_errors, an_event_that_never_comes_is_an_error)
