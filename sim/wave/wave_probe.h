@@ -17,8 +17,8 @@ typedef struct wave_probe wave_probe;
 
 /* Call before the GPU's first command. It records the cycles from `from` to before `until`, and
  * interrupts the GPU if the file fails or has no more room. It adds its signals to the layout. */
-wave_probe *wave_probe_new(gpu *g, const unit_choice *units, cycle from, cycle until, wave_file *file,
-                       layout *l);
+wave_probe *wave_probe_new(gpu *g, const unit_choice *units, cycle from, cycle until,
+                           wave_file *file, layout *l);
 
 typedef struct {
     cycle from, until;

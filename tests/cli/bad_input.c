@@ -9,7 +9,7 @@ CLI_SUITE(bad_input);
     do {                                                                \
         succeed("rastrum run small.yaml --frames 2 && cp -rT out old"); \
         expect_failure(status, "rastrum run " arguments, __VA_ARGS__);  \
-        succeed("diff -r -x partial old out");                                       \
+        succeed("diff -r -x partial old out");                          \
     } while (0)
 
 Test(bad_input, a_missing_file)
