@@ -12,7 +12,8 @@ typedef struct {
     struct chain *chain;            /* the rasterizer's flows */
     struct work_item *work;         /* the slots of work in flight */
     struct warp_job *jobs;          /* of both warp buffers */
-    const struct warp_job *runaway; /* set by a core that gives up on a warp */
+    const struct warp_job *runaway; /* the first warp that a core gave up on */
+    cycle runaway_at;
     struct memory_link *memory_links[MAX_MEMORY_LINKS];
     uint32_t memory_link_count;
 } board;

@@ -43,6 +43,10 @@ gpu_status gpu_submit(gpu *g, const command *c);
 /* Why the last command failed, in words for the user. A deadlock's report has several lines. */
 const char *gpu_error(const gpu *g);
 
+/* Once the simulation has failed: the cycle of the deadlock, the one in which a core gave up on a
+ * shader, or else the last one run. */
+uint64_t gpu_failed_at(const gpu *g);
+
 work_statistics gpu_totals(const gpu *g);
 
 /* The units, in pipeline order. Like the totals, they are exact between frames and after a

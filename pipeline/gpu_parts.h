@@ -18,7 +18,7 @@ struct gpu {
     gpu_listener listener;
     cycle stop_at;
     gpu_status stop_reason;
-    const warp_job *runaway; /* the first */
+    cycle failed_at;
     bool interrupted;
     bool in_step;       /* no unit works ahead of the clock */
     gpu_status failure; /* once the simulation has failed, every command does */

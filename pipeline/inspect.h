@@ -10,6 +10,11 @@ uint64_t gpu_frame(const gpu *g);
 /* A tag's `slot`. */
 const work_item *gpu_work(const gpu *g, uint32_t slot);
 
+static inline const char *work_kind_name(work_kind kind)
+{
+    return kind == WORK_DRAW ? "draw" : kind == WORK_CLEAR ? "clear" : "flush";
+}
+
 /* The work issued last, or NULL if all has retired. */
 const work_item *gpu_newest_work(const gpu *g);
 

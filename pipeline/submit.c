@@ -19,9 +19,10 @@ void gpu_set_cycle_limit(gpu *g, uint64_t cycles)
     g->stop_reason = GPU_CYCLE_LIMIT;
 }
 
-static void stop_soon(gpu *g, gpu_status reason)
+/* Nothing has been done ahead of the clock for cycles that lie MOST_CYCLES_AHEAD after `cause`. */
+static void stop_soon_after(gpu *g, cycle cause, gpu_status reason)
 {
-    const cycle level = g->board.clock->now + MOST_CYCLES_AHEAD;
+    const cycle level = cause + 1 + MOST_CYCLES_AHEAD;
     if (level < g->stop_at) {
         g->stop_at = level;
         g->stop_reason = reason;
@@ -36,6 +37,11 @@ void gpu_interrupt(gpu *g)
 const char *gpu_error(const gpu *g)
 {
     return g->error;
+}
+
+uint64_t gpu_failed_at(const gpu *g)
+{
+    return g->failed_at;
 }
 
 static void add_to_totals(gpu *g, const work_item *work)
@@ -67,28 +73,31 @@ static void report_frame(gpu *g)
 
 static void describe_runaway(gpu *g)
 {
-    const work_item *work = &g->board.work[g->runaway->slot];
+    const work_item *work = &g->board.work[g->board.runaway->slot];
     snprintf(g->error, sizeof g->error,
              "the %s shader of draw %u (%.200s) in frame %" PRIu64
              " seems to loop forever: a warp ran more than %u instructions "
              "(shader.max_instructions)",
-             g->runaway->warp.binding == &work->vertex ? "vertex" : "fragment", work->number,
+             g->board.runaway->warp.binding == &work->vertex ? "vertex" : "fragment", work->number,
              work->label[0] ? work->label : "unnamed", g->frames,
              BOARD_PARAMS(&g->board, shader).max_instructions);
 }
 
 static void describe_deadlock(gpu *g)
 {
-    const int length = snprintf(g->error, sizeof g->error, "deadlock in cycle %" PRIu64 ":",
-                                clock_still_since(g->board.clock));
+    const int length =
+        snprintf(g->error, sizeof g->error, "deadlock in cycle %" PRIu64 ":", g->failed_at);
     clock_describe_waits(g->board.clock, g->error + length, sizeof g->error - (size_t)length);
 }
 
 static gpu_status fail(gpu *g, gpu_status status)
 {
     const cycle now = g->board.clock->now;
-    status = g->runaway ? GPU_RUNAWAY_SHADER : status;
-    if (g->runaway)
+    status = g->board.runaway ? GPU_RUNAWAY_SHADER : status;
+    g->failed_at = g->board.runaway         ? g->board.runaway_at
+                   : status == GPU_DEADLOCK ? clock_still_since(g->board.clock)
+                                            : now - 1;
+    if (g->board.runaway)
         describe_runaway(g);
     else if (status == GPU_DEADLOCK)
         describe_deadlock(g);
@@ -128,7 +137,7 @@ static gpu_status advance(gpu *g)
 {
     gpu_clock *clock = g->board.clock;
     if (g->interrupted)
-        stop_soon(g, GPU_INTERRUPTED);
+        stop_soon_after(g, clock->now, GPU_INTERRUPTED);
     if (clock->now >= g->stop_at)
         return fail(g, g->stop_reason);
     const cycle milestone = (clock->now / PROGRESS_CYCLES + 1) * PROGRESS_CYCLES;
@@ -139,10 +148,8 @@ static gpu_status advance(gpu *g)
     report_retired(g);
     if (clock->now == milestone && g->listener.progress)
         g->listener.progress(g->listener.context, clock->now);
-    if (g->board.runaway && !g->runaway) {
-        g->runaway = g->board.runaway;
-        stop_soon(g, GPU_RUNAWAY_SHADER);
-    }
+    if (g->board.runaway)
+        stop_soon_after(g, g->board.runaway_at, GPU_RUNAWAY_SHADER);
     return GPU_OK;
 }
 

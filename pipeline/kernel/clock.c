@@ -117,6 +117,23 @@ const fifo *clock_find_link(const gpu_clock *clock, const char *unit, const char
     return NULL;
 }
 
+uint32_t clock_find_links(const gpu_clock *clock, const char *name, const fifo **links)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < clock->link_count; i++)
+        if (!strcmp(clock->links[i]->name, name))
+            links[count++] = clock->links[i];
+    return count;
+}
+
+uint32_t clock_stage_index(const gpu_clock *clock, const stage *s)
+{
+    uint32_t index = 0;
+    while (clock->stages[index] != s)
+        index++;
+    return index;
+}
+
 void clock_add_probe_between(gpu_clock *clock, probe *p, cycle from, cycle until)
 {
     p->from = from;

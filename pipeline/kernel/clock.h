@@ -76,6 +76,11 @@ fifo *fifo_connect_credits(fifo *f, const stage *consumer);
 /* The link of this name that leaves the unit of this name, or NULL. */
 const fifo *clock_find_link(const gpu_clock *clock, const char *unit, const char *name);
 
+/* Every link of this name, in the order of their cores or ROPs. Returns how many. */
+uint32_t clock_find_links(const gpu_clock *clock, const char *name, const fifo **links);
+
+uint32_t clock_stage_index(const gpu_clock *clock, const stage *s);
+
 /* Stages may work ahead of the clock, so while work is in flight, `from` must be at least
  * MOST_CYCLES_AHEAD away. */
 void clock_add_probe_between(gpu_clock *clock, probe *p, cycle from, cycle until);

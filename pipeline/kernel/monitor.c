@@ -1,22 +1,14 @@
 #include "pipeline/kernel/monitor.h"
 
-uint32_t clock_stage_index(const gpu_clock *clock, const stage *s)
-{
-    uint32_t index = 0;
-    while (clock->stages[index] != s)
-        index++;
-    return index;
-}
-
 static void find_ends(monitor *m, const gpu_clock *clock)
 {
     for (uint32_t i = 0; i < clock->link_count; i++) {
         struct link_cursor *cursor = &m->cursors[i];
         cursor->producer = (uint16_t)clock_stage_index(clock, clock->links[i]->producer);
         cursor->consumer = (uint16_t)clock_stage_index(clock, clock->links[i]->consumer);
-        index_set_put(&m->ends[cursor->producer].links, i, true);
-        index_set_put(&m->ends[cursor->consumer].links, i, true);
-        index_set_put(&m->ends[cursor->consumer].inputs, i, true);
+        index_set_add_if(&m->ends[cursor->producer].links, i, true);
+        index_set_add_if(&m->ends[cursor->consumer].links, i, true);
+        index_set_add_if(&m->ends[cursor->consumer].inputs, i, true);
     }
 }
 
@@ -38,11 +30,11 @@ static void resume(monitor *m, const gpu_clock *clock, cycle now)
         find_ends(m, clock);
     for (uint32_t i = 0; i < clock->link_count; i++) {
         seek(&m->cursors[i], clock->links[i], now);
-        index_set_put(&m->just_popped, i, true);
+        index_set_add_if(&m->just_popped, i, true);
     }
     for (uint32_t i = 0; i < clock->stage_count; i++) {
         m->states[i] = STAGE_STATES;
-        index_set_put(&m->unsettled_stages, i, true);
+        index_set_add_if(&m->unsettled_stages, i, true);
     }
 }
 
@@ -75,11 +67,11 @@ ALWAYS_INLINE void follow_tokens(monitor *m, uint32_t i, const fifo *link, cycle
         cursor->next_arrival = cursor->next_arrival->next;
         cursor->waiting++;
     }
-    index_set_put(&m->changed_links, i, arrived | popped);
-    index_set_put(&m->just_popped, i, popped);
+    index_set_add_if(&m->changed_links, i, arrived | popped);
+    index_set_add_if(&m->just_popped, i, popped);
     const cycle next = cursor->next_arrival->stamp;
     m->in_flight.words[i / 64] &= ~(1ULL << i % 64);
-    index_set_put(&m->in_flight, i, next > now && next < SLOT_FREE);
+    index_set_add_if(&m->in_flight, i, next > now && next < SLOT_FREE);
 }
 
 ALWAYS_INLINE void follow_room(monitor *m, uint32_t i, const fifo *link, cycle now,
@@ -90,7 +82,7 @@ ALWAYS_INLINE void follow_room(monitor *m, uint32_t i, const fifo *link, cycle n
         return;
     cursor->is_full = !cursor->is_full;
     m->ends[cursor->producer].full_outputs += cursor->is_full ? 1 : -1;
-    index_set_put(stages, cursor->producer, true);
+    index_set_add_if(stages, cursor->producer, true);
 }
 
 ALWAYS_INLINE void read_stage(monitor *m, uint32_t i, const stage *s, uint32_t link_words,
@@ -99,7 +91,7 @@ ALWAYS_INLINE void read_stage(monitor *m, uint32_t i, const stage *s, uint32_t l
     struct stage_ends *ends = &m->ends[i];
     const stage_state state = stage_state_in(s, now);
     const bool would_take = state == STAGE_STARVED && !ends->full_outputs;
-    index_set_put(&m->changed_stages, i, state != m->states[i]);
+    index_set_add_if(&m->changed_stages, i, state != m->states[i]);
     m->states[i] = (uint8_t)state;
     if (would_take == ends->would_take)
         return;
@@ -130,10 +122,10 @@ void monitor_read(monitor *m, const gpu_clock *clock, cycle now)
 
     const uint32_t link_count = clock->link_count;
     const uint32_t link_words = divide_up(link_count, 64);
-    index_set stages, links;
+    index_set stages = {0}, links = {0};
     note_steps(m, clock, link_words, &stages, &links);
     FOR_EACH_INDEX (i, &m->in_flight, link_count)
-        index_set_put(&links, i, m->cursors[i].next_arrival->stamp == now);
+        index_set_add_if(&links, i, m->cursors[i].next_arrival->stamp == now);
     FOR_EACH_INDEX (i, &links, link_count) {
         follow_tokens(m, i, clock->links[i], now);
         follow_room(m, i, clock->links[i], now, &stages);

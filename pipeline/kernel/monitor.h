@@ -23,7 +23,7 @@ typedef struct {
              left_ && (index = word_ * 64 + (uint32_t)__builtin_ctzll(left_), true); \
              left_ &= left_ - 1)
 
-ALWAYS_INLINE void index_set_put(index_set *set, uint32_t index, bool member)
+ALWAYS_INLINE void index_set_add_if(index_set *set, uint32_t index, bool member)
 {
     set->words[index / 64] |= (uint64_t)member << index % 64;
 }
@@ -52,5 +52,3 @@ typedef struct {
 
 /* Reads the cycle just stepped. */
 void monitor_read(monitor *m, const gpu_clock *clock, cycle now);
-
-uint32_t clock_stage_index(const gpu_clock *clock, const stage *s);

@@ -5,7 +5,6 @@
 DEFINE_UNIT_TYPE(shader, SHADER_PARAMS, SHADER_COUNTERS, "runs vertex and fragment shaders");
 
 enum {
-
     MAX_OPEN_REQUESTS = 4, /* a warp with this many waits for all, so their link never fills */
     /* Towards max_instructions, so that an endless loop of cache misses also ends in seconds. */
     TEXTURE_INSTRUCTION_WEIGHT = 100,
@@ -95,17 +94,32 @@ static void request_texture_unit(shader_core *unit, warp_job *job, uint32_t pc, 
     job->instructions += is_spill ? 0 : TEXTURE_INSTRUCTION_WEIGHT - 1;
 }
 
-static bool start_segment(shader_core *unit, warp_job *job)
+/* Cores look ahead by different amounts, so the first to give up may not be the first in time. */
+__attribute__((cold)) static void give_up(shader_core *unit, const warp_job *job, cycle when)
+{
+    board *b = unit->board;
+    suspend_current(unit);
+    if (!b->runaway || when < b->runaway_at || (when == b->runaway_at && job < b->runaway)) {
+        b->runaway = job;
+        b->runaway_at = when;
+    }
+    b->clock->pause = true;
+}
+
+static bool is_given_up(const shader_core *unit, const warp_job *job)
+{
+    return job->instructions > unit->param.max_instructions;
+}
+
+static bool start_segment(shader_core *unit, warp_job *job, cycle start)
 {
     job->segment = warp_run(&job->warp);
     const uint32_t length = job->segment.last - job->segment.first + 1;
     unit->count.instructions += length;
     job->instructions += length;
-    if (LIKELY(job->instructions <= unit->param.max_instructions))
+    if (LIKELY(!is_given_up(unit, job)))
         return true;
-    suspend_current(unit);
-    unit->board->runaway = job;
-    unit->board->clock->pause = true;
+    give_up(unit, job, start);
     return false;
 }
 
@@ -129,7 +143,7 @@ ALWAYS_INLINE cycle take_turn(shader_core *unit, cycle now, cycle start)
     warp_segment *segment = &job->segment;
     const uint32_t one_issue = unit->timing.pipes[PIPE_ALU].issue;
     unit->issuing = job;
-    if (segment->first > segment->last && !start_segment(unit, job))
+    if (segment->first > segment->last && !start_segment(unit, job, start))
         return start + one_issue;
     turn *next = &job->turns[segment->first];
     if (UNLIKELY(!next->instructions))
@@ -208,6 +222,9 @@ static core_stall stall_of(const shader_core *unit, cycle now)
 {
     if (unit->runnable)
         return STALL_scoreboard;
+    for (uint32_t i = 0; i < unit->resident_count; i++)
+        if (is_given_up(unit, unit->resident[i].job) && !unit->resident[i].job->open_requests)
+            return STALL_endless;
     if (unit->resident_count)
         return unit->resident[0].job->spill_requested ? STALL_spill : STALL_texture;
     return now < unit->last_finish ? STALL_finishing : STALL_no_warp;
@@ -224,7 +241,7 @@ static core_view view_of_turn(const shader_core *unit, cycle now)
     const warp_job *job = unit->issuing;
     core_view view = {.job = job, .pc = job->segment.first, .active = job->segment.active};
     view.issue_ends = view.turn_ends = unit->free_at;
-    if (job->spill_requested || job->instructions > unit->param.max_instructions)
+    if (job->spill_requested || is_given_up(unit, job))
         return view;
     for (view.pc--; view.issue_ends - issue_cycles(unit, view.pc) > now; view.pc--)
         view.issue_ends -= issue_cycles(unit, view.pc);

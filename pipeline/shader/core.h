@@ -60,6 +60,7 @@ typedef struct shader_core shader_core;
     X(scoreboard, "a warp waits for an arithmetic result, and no other is ready") \
     X(texture, "every warp waits for texels")                                     \
     X(spill, "its warp waits for registers that were spilled")                    \
+    X(endless, "it has given up on a warp that passed max_instructions")          \
     X(finishing, "its last warp has ended, and waits for its results to land")
 
 #define CORE_STALL_ENUM(name, meaning) STALL_##name,

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "sim/report/parameters.h"
-#include "sim/report/text.h"
+#include "sim/util/text.h"
 
 #define PLAIN_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,:/@"
 

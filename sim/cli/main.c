@@ -3,8 +3,8 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/interrupt.h"
 #include "sim/cli/terminal.h"
-#include "sim/report/text.h"
 #include "sim/scene/player.h"
+#include "sim/util/text.h"
 
 enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
 

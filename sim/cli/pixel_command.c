@@ -51,28 +51,14 @@ static bool read_request(const options *given, request *r, GError **error)
 static scene *load_with_frame(request *r, GError **error)
 {
     options *o = &r->options;
-    if (o->extent.frames && r->frame >= o->extent.frames) {
-        input_error(error, "--frame", 0, "frames count from 0, so --frames %u ends with frame %u",
-                    o->extent.frames, o->extent.frames - 1);
+    if (o->extent.frames && !extent_has_frame(o->extent, r->frame, "--frame", error))
         return NULL;
-    }
     scene *s = scene_load(o->input, o->extent, !o->no_materials, error);
     if (!s || r->frame < scene_get_extent(s).frames)
         return s;
     scene_free(s);
     o->extent.frames = r->frame + 1;
     return scene_load(o->input, o->extent, !o->no_materials, error);
-}
-
-static bool check_pixel(const history_query *query, scene_extent extent, GError **error)
-{
-    const pixel_position pixel = query->pixel;
-    return (pixel.x < extent.width && pixel.y < extent.height) ||
-           input_error(error, NULL, 0,
-                       "pixel %u,%u is outside the %ux%u picture, which runs from 0,0 at the top "
-                       "left to %u,%u",
-                       pixel.x, pixel.y, extent.width, extent.height, extent.width - 1,
-                       extent.height - 1);
 }
 
 static bool check_primitive(const history_report *report, GError **error)
@@ -170,7 +156,7 @@ static bool run(const options *given, GError **error)
     if (!read_request(given, &r, error))
         return false;
     g_autoptr(scene) s = load_with_frame(&r, error);
-    if (!s || !check_pixel(&r.query, scene_get_extent(s), error))
+    if (!s || !extent_has_pixel(scene_get_extent(s), r.query.pixel.x, r.query.pixel.y, NULL, error))
         return false;
     g_autoptr(gpu) g = gpu_create(&given->config);
     history_report report = {.frame = r.frame};

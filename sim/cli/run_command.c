@@ -9,19 +9,26 @@
 
 #define PARTIAL_FOLDER "partial"
 
+static bool holds_finished_run(const char *folder)
+{
+    g_autofree char *stats = g_build_filename(folder, STATS_FILE_NAME, NULL);
+    g_autofree char *frame = g_strdup_printf("%s/" FRAME_FILE_FORMAT, folder, 0);
+    return (g_file_test(stats, G_FILE_TEST_EXISTS) || g_file_test(frame, G_FILE_TEST_EXISTS)) &&
+           !is_partial_stats_file(stats);
+}
+
 /* Partial results never replace whole ones. */
 static bool make_way_for_partial(output *o, tracing *t, GError **error)
 {
-    g_autofree char *stats = g_build_filename(output_folder(o), STATS_FILE_NAME, NULL);
-    g_autofree char *frame = g_strdup_printf("%s/" FRAME_FILE_FORMAT, output_folder(o), 0);
-    const bool holds_results =
-        g_file_test(stats, G_FILE_TEST_EXISTS) || g_file_test(frame, G_FILE_TEST_EXISTS);
-    return !holds_results || is_partial_stats_file(stats) ||
-           (tracing_descend(t, output_folder(o), PARTIAL_FOLDER, error) &&
-            output_descend(o, PARTIAL_FOLDER, error));
+    while (holds_finished_run(output_folder(o)))
+        if (!tracing_descend(t, output_folder(o), PARTIAL_FOLDER, error) ||
+            !output_descend(o, PARTIAL_FOLDER, error))
+            return false;
+    return true;
 }
 
-/* The commits come last, so that no run both fails to write and replaces earlier files. */
+/* The commits come last, so that no run both fails to write and replaces earlier files. The
+ * traces' paths were checked at the start, so they come after the results. */
 static bool report(const options *given, const run_record *record, output *o, tracing *t,
                    GError **error)
 {
@@ -34,8 +41,8 @@ static bool report(const options *given, const run_record *record, output *o, tr
     tracing_print(t, stdout);
     /* Ctrl-C also ends the reader in `rastrum run | tee`, which is no reason to lose the files. */
     const bool must_print = !is_interrupted();
-    return (flush_stdout(must_print ? error : NULL) || !must_print) && tracing_commit(t, error) &&
-           output_commit(o, is_frame_file, error);
+    return (flush_stdout(must_print ? error : NULL) || !must_print) &&
+           output_commit(o, is_frame_file, error) && tracing_commit(t, error);
 }
 
 static bool run(const options *given, GError **error)

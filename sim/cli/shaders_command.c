@@ -1,6 +1,5 @@
 #include "sim/cli/commands.h"
 #include "sim/report/shader_listing.h"
-#include "sim/report/text.h"
 
 static bool list_shaders(const options *given, GError **error)
 {
@@ -8,13 +7,8 @@ static bool list_shaders(const options *given, GError **error)
     if (!s)
         return false;
     const uint32_t frame = given->frame == NOT_GIVEN ? 0 : given->frame;
-    const uint32_t frames = scene_get_extent(s).frames;
-    if (frame >= frames)
-        return input_error(error, "--frame", 0,
-                           "there is no frame %u: the scene has %u frame%s, counted from 0; "
-                           "--frames gives it more",
-                           frame, frames, plural(frames));
-    return print_shaders(stdout, s, frame, given->draw == NOT_GIVEN ? EVERY_DRAW : given->draw,
+    return extent_has_frame(scene_get_extent(s), frame, "--frame", error) &&
+           print_shaders(stdout, s, frame, given->draw == NOT_GIVEN ? EVERY_DRAW : given->draw,
                          error);
 }
 

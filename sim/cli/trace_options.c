@@ -1,8 +1,8 @@
 #include "sim/cli/trace_options.h"
 
 #include "sim/cli/options.h"
-#include "sim/report/text.h"
 #include "sim/util/file.h"
+#include "sim/util/text.h"
 
 trace_options trace_options_default(void)
 {

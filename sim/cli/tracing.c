@@ -7,9 +7,9 @@
 #include "sim/report/staged_file.h"
 #include "sim/report/stats_file.h"
 #include "sim/report/summary.h"
-#include "sim/report/text.h"
 #include "sim/timeline/timeline.h"
 #include "sim/util/file.h"
+#include "sim/util/text.h"
 #include "sim/wave/waveform.h"
 
 struct tracing {
@@ -29,25 +29,28 @@ struct tracing {
 
 static bool open_wave(tracing *t, GError **error)
 {
-    g_auto(GStrv) names = t->asked->units ? g_strsplit(t->asked->units, ",", -1) : NULL;
-    for (char **name = names; name && *name; name++)
-        g_strstrip(*name);
-    if (!choose_units(gpu_get_clock(t->gpu), names, &t->units, error))
+    if (!choose_units(gpu_get_clock(t->gpu), t->asked->units, &t->units, error))
         return false;
     t->wave = waveform_open(t->asked->wave, t->asked->limit, error);
     return t->wave;
+}
+
+static bool is_name_of_other_output(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *extension = file_extension(path);
+    return g_str_equal(name, STATS_FILE_NAME) ||
+           g_strv_contains((const char *const[]){"vcd", "fst", "gtkw", "gtkw-colors", "png", NULL},
+                           extension);
 }
 
 /* `--timeline scene.yaml`, with the file's own name forgotten, must not destroy the scene. */
 static bool open_timeline(tracing *t, GError **error)
 {
     const char *path = t->asked->timeline;
-    g_autofree char *extension = file_extension(path);
-    g_autofree char *name = g_path_get_basename(path);
-    if (g_str_equal(name, STATS_FILE_NAME) || !g_strcmp0(path, t->asked->wave))
-        return input_error(error, path, 0, "--timeline needs a name of its own");
-    if (!g_str_equal(extension, "json") && file_has_contents(path) &&
-        !file_start_holds(path, "\"traceEvents\""))
+    if (is_name_of_other_output(path))
+        return input_error(error, path, 0, "--timeline needs a name of its own, such as run.json");
+    if (file_has_contents(path) && !file_start_holds(path, "\"traceEvents\""))
         return input_error(error, path, 0,
                            "--timeline would replace this file, which is no timeline");
     t->timeline_file = staged_file_open(path, error);

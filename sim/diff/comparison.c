@@ -2,7 +2,7 @@
 
 #include "sim/report/frame_files.h"
 #include "sim/report/png_file.h"
-#include "sim/report/text.h"
+#include "sim/util/text.h"
 
 static bool check_frame(const diff_side *side, uint32_t frame, GError **error)
 {

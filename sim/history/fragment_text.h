@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/history/report.h"
-#include "sim/report/text.h"
+#include "sim/util/text.h"
 
 enum { ROW_INDENT = 12 };
 

@@ -1,7 +1,7 @@
 /* Follows every token from vertex fetch to early_z, where each comes from exactly one before it. */
 #pragma once
 
-#include "sim/history/links.h"
+#include "pipeline/kernel/link_watch.h"
 #include "sim/history/record.h"
 
 /* Each stage's unit and name, in order. */

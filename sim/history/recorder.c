@@ -1,10 +1,10 @@
 #include "sim/history/recorder.h"
 
 #include "pipeline/inspect.h"
+#include "pipeline/raster/quad_lanes.h"
 #include "pipeline/rop/exporter.h"
 #include "sim/history/primitive.h"
 #include "sim/history/reach.h"
-#include "sim/history/tokens.h"
 #include "sim/history/tracker.h"
 
 struct recorder {

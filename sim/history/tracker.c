@@ -1,8 +1,8 @@
 #include "sim/history/tracker.h"
 
 #include "pipeline/inspect.h"
+#include "pipeline/raster/quad_lanes.h"
 #include "sim/history/replay.h"
-#include "sim/history/tokens.h"
 
 enum { MAX_JOBS = 1 << 14 };
 
@@ -42,16 +42,6 @@ struct tracker {
     warp_trip trips[MAX_JOBS];
 };
 
-/* Every link of this name, in the order of their cores or ROPs. Returns how many. */
-static uint32_t find_links(const gpu_clock *clock, const char *name, const fifo **links)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < clock->link_count; i++)
-        if (g_str_equal(clock->links[i]->name, name))
-            links[count++] = clock->links[i];
-    return count;
-}
-
 tracker *tracker_new(const gpu *g, const tracker_client *client)
 {
     const gpu_clock *clock = gpu_get_clock(g);
@@ -62,11 +52,11 @@ tracker *tracker_new(const gpu *g, const tracker_client *client)
     t->tested = clock_find_link(clock, "early_z", "test");
     t->filled = link_watch_start(clock_find_link(clock, "packer", "fragment_warps"));
     t->shaded = clock_find_link(clock, "dispatcher", "shaded_fragments");
-    t->core_count = find_links(clock, "launches", t->launches);
-    find_links(clock, "finished_warps", t->finishes);
+    t->core_count = clock_find_links(clock, "launches", t->launches);
+    clock_find_links(clock, "finished_warps", t->finishes);
     const fifo *runs[MAX_ROPS] = {0}, *pending[MAX_ROPS] = {0};
-    t->rop_count = find_links(clock, "quad_runs", runs);
-    find_links(clock, "operate", pending);
+    t->rop_count = clock_find_links(clock, "quad_runs", runs);
+    clock_find_links(clock, "operate", pending);
     for (uint32_t i = 0; i < t->rop_count; i++)
         t->rops[i] = (rop_watch){.runs = link_watch_start(runs[i]), .pending = pending[i]};
     return t;

@@ -3,7 +3,7 @@
 
 #include "pipeline/rop/depth_stencil.h"
 #include "sim/history/record.h"
-#include "sim/report/text.h"
+#include "sim/util/text.h"
 
 typedef struct {
     const char *key, *phrase;

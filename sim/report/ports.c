@@ -15,13 +15,15 @@ char *port_name(const gpu_clock *clock, const fifo *link, link_end end)
             namesakes += g_str_equal(other->name, link->name);
         }
     }
-    if (ports == 1)
-        return g_strdup(end == PRODUCER_END ? "out" : "in");
     const clock_unit *peer = &clock->units[unit_at(link, !end)];
+    const bool has_copies = !g_str_equal(peer->name, peer->type->name); /* or could have */
+    if (ports == 1 && !has_copies)
+        return g_strdup(end == PRODUCER_END ? "out" : "in");
+
     if (g_str_equal(link->name,
                     link->producer->name)) /* a verb, which says nothing of its tokens */
         return g_strdup(peer->name);
-    const bool has_copies = !g_str_equal(peer->name, peer->type->name);
+
     return namesakes > 1 || has_copies ? g_strconcat(peer->name, "_", link->name, NULL)
                                        : g_strdup(link->name);
 }

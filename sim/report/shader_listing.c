@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "pipeline/shader/listing.h"
-#include "sim/report/text.h"
+#include "sim/util/text.h"
 
 enum { LABEL_WIDTH = 11, DRAWS_NAMED = 6 };
 

@@ -7,7 +7,7 @@
 #include "sim/report/frame_files.h"
 #include "sim/report/parameters.h"
 #include "sim/report/stats_file.h"
-#include "sim/report/text.h"
+#include "sim/util/text.h"
 
 enum { BAR_WIDTH = 30, SETTING_WIDTH = 29 /* besides the group's name */ };
 

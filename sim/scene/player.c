@@ -1,6 +1,6 @@
 #include "sim/scene/player.h"
 
-#include "sim/report/text.h"
+#include "sim/util/text.h"
 
 typedef struct {
     gpu *gpu;

@@ -20,6 +20,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(scene, scene_free)
 scene_extent scene_get_extent(const scene *s);
 const char *scene_get_path(const scene *s);
 
+/* Each names `option`, which may be NULL, in its error. */
+bool extent_has_frame(scene_extent extent, uint32_t frame, const char *option, GError **error);
+bool extent_has_pixel(scene_extent extent, uint32_t x, uint32_t y, const char *option,
+                      GError **error);
+
 /* Makes the next frame send every resource again, for another GPU. */
 void scene_rewind(scene *s);
 

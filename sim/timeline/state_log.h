@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/kernel/clock.h"
+#include "sim/report/states.h"
 #include "sim/timeline/trace_writer.h"
 
 enum { MAX_STATE_SLICES = 1 << 16 };
@@ -9,7 +10,7 @@ enum { MAX_STATE_SLICES = 1 << 16 };
 typedef struct {
     cycle start, end;
     uint32_t stage;
-    stage_state state;
+    shown_state state;
 } state_slice;
 
 typedef struct {

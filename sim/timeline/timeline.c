@@ -1,9 +1,9 @@
 #include "sim/timeline/timeline.h"
 
-#include "sim/report/text.h"
 #include "sim/timeline/graphs.h"
 #include "sim/timeline/state_log.h"
 #include "sim/timeline/work_log.h"
+#include "sim/util/text.h"
 
 /* Each event takes one line. */
 enum { LINE_DEPTH = 2 };

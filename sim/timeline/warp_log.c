@@ -1,7 +1,7 @@
 #include "sim/timeline/warp_log.h"
 
 #include "pipeline/inspect.h"
-#include "sim/report/text.h"
+#include "sim/util/text.h"
 
 static void merge(void *earlier_item, const void *later_item)
 {
@@ -23,15 +23,14 @@ void warp_log_init(warp_log *log, const gpu *g, const gpu_config *config)
         span_list_new(sizeof(warp_span), MAX_WARP_SPANS, cores->cores * MAX_RESIDENT_WARPS, merge);
     log->cores = g_new0(core_log, cores->cores);
     log->place_of_job = g_malloc_n(cores->cores, buffers->vertex_warps + buffers->fragment_warps);
-    for (uint32_t i = 0; i < clock->link_count; i++) {
-        const fifo *link = clock->links[i];
-        if (!g_str_equal(link->name, "launches"))
-            continue;
-        core_log *core = &log->cores[log->core_count++];
-        core->name = clock->units[link->consumer->unit_index].name;
-        core->launches = link;
+    const fifo *launches[MAX_CORES];
+    log->core_count = clock_find_links(clock, "launches", launches);
+    for (uint32_t i = 0; i < log->core_count; i++) {
+        core_log *core = &log->cores[i];
+        core->name = clock->units[launches[i]->consumer->unit_index].name;
+        core->launches = launches[i];
         core->finished = clock_find_link(clock, core->name, "finished_warps");
-        log->dispatcher = link->producer;
+        log->dispatcher = launches[i]->producer;
     }
 }
 
@@ -47,9 +46,9 @@ static shader_stage kind_of(const warp_span *s)
     return s->vertex_warps ? SHADER_VERTEX : SHADER_FRAGMENT;
 }
 
-static const warp_job *job_in(const warp_log *log, const fifo_slot *slot)
+static const warp_job *job_in(const warp_log *log, const void *token)
 {
-    return gpu_job(log->gpu, ((const warp_token *)(slot + 1))->job);
+    return gpu_job(log->gpu, ((const warp_token *)token)->job);
 }
 
 /* The warp takes the core's first free place. */
@@ -90,7 +89,7 @@ static void begin_warps_on(warp_log *log, core_log *core, const fifo *link, cycl
 {
     const fifo_slot *slot = link->head;
     for (uint32_t i = 0; i < link->capacity && !(slot->stamp & SLOT_FREE); i++, slot = slot->next)
-        begin_warp(log, core, job_in(log, slot), from, link == core->finished);
+        begin_warp(log, core, job_in(log, slot + 1), from, link == core->finished);
 }
 
 void warp_log_start(warp_log *log, cycle from)
@@ -101,7 +100,7 @@ void warp_log_start(warp_log *log, cycle from)
             begin_warp(log, core, job, from, true);
         begin_warps_on(log, core, core->finished, from);
         begin_warps_on(log, core, core->launches, from);
-        core->next_launch = core->launches->tail;
+        core->launched = link_watch_start(core->launches);
         core->finished_count = core->finished->pops;
     }
 }
@@ -116,10 +115,9 @@ void warp_log_observe(warp_log *log, cycle now)
             end_warp(log, core, log->place_of_job[token->job], now);
             core->finished_count++;
         }
-        if (core->next_launch != core->launches->tail) {
-            begin_warp(log, core, job_in(log, core->next_launch), now + 1, false);
-            core->next_launch = core->launches->tail;
-        }
+        const warp_token *launched = link_watch_pushed(&core->launched);
+        if (launched)
+            begin_warp(log, core, job_in(log, launched), now + 1, false);
     }
 }
 
@@ -127,7 +125,8 @@ void warp_log_finish(warp_log *log, cycle end)
 {
     for (core_log *core = log->cores; core < log->cores + log->core_count; core++) {
         if (fifo_has_token(core->finished, end))
-            end_warp(log, core, log->place_of_job[job_in(log, core->finished->head)->index], end);
+            end_warp(log, core, log->place_of_job[job_in(log, fifo_head(core->finished))->index],
+                     end);
         while (core->taken) {
             const uint32_t place = (uint32_t)__builtin_ctzll(core->taken);
             core->places[place].span.unfinished = true;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "pipeline/gpu.h"
+#include "pipeline/kernel/link_watch.h"
 #include "pipeline/shader/core.h"
 #include "sim/timeline/spans.h"
 
@@ -19,7 +20,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const fifo *launches, *finished;
-    const fifo_slot *next_launch;
+    link_watch launched;
     uint64_t finished_count;
     uint64_t taken; /* a bit for each place */
     uint32_t places_used;

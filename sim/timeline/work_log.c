@@ -5,17 +5,12 @@
 #include "pipeline/inspect.h"
 #include "sim/report/run_record.h"
 
-static const struct {
-    const char *one, *many;
-} kind_names[] = {
-    [WORK_DRAW] = {"draw", "draws"},
-    [WORK_CLEAR] = {"clear", "clears"},
-    [WORK_FLUSH] = {"flush", "flushes"},
-};
+static const char *const plural_names[] = {
+    [WORK_DRAW] = "draws", [WORK_CLEAR] = "clears", [WORK_FLUSH] = "flushes"};
 
 static void add_counts(work_span *sum, const work_span *part)
 {
-    for (size_t kind = 0; kind < COUNT_OF(kind_names); kind++)
+    for (size_t kind = 0; kind < COUNT_OF(plural_names); kind++)
         sum->kinds[kind] += part->kinds[kind];
     statistics_add(&sum->statistics, &part->statistics);
 }
@@ -191,8 +186,8 @@ static void put_contents(json_writer *json, const work_span *s)
     json_put_number(json, "frame", s->frame);
     if (s->last_frame != s->frame)
         json_put_number(json, "last_frame", s->last_frame);
-    for (size_t kind = 0; kind < COUNT_OF(kind_names); kind++)
-        json_put_number(json, kind_names[kind].many, s->kinds[kind]);
+    for (size_t kind = 0; kind < COUNT_OF(plural_names); kind++)
+        json_put_number(json, plural_names[kind], s->kinds[kind]);
 }
 
 static void put_frames(const span_list *frames, trace_writer *w)
@@ -234,7 +229,7 @@ static const char *category_of(const work_span *s)
     work_kind kind = WORK_DRAW;
     while (!s->kinds[kind])
         kind++;
-    return kind_names[kind].one;
+    return work_kind_name(kind);
 }
 
 static void open_work(trace_writer *w, const work_span *s, const span *cycles, uint32_t track,

@@ -166,7 +166,7 @@ static char *put_owner(char *at, const work_item *work, const token_tag *tag)
                                           [MARKER_RELEASE] = "\\040release",
                                           [MARKER_END] = "\\040end"};
     if (work->kind != WORK_DRAW)
-        return stpcpy(at, work->kind == WORK_CLEAR ? "clear" : "flush");
+        return stpcpy(at, work_kind_name(work->kind));
     at = vcd_put_decimal(at, work->number);
     if (tag->vertices) {
         *at++ = ':';

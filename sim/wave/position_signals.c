@@ -53,7 +53,7 @@ static char *name_of(const work_item *work)
     if (!work)
         return g_strdup(NO_TEXT);
     if (work->kind != WORK_DRAW)
-        return g_strdup(work->kind == WORK_CLEAR ? "(clear)" : "(flush)");
+        return g_strconcat("(", work_kind_name(work->kind), ")", NULL);
     return vcd_escape(work->label);
 }
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "pipeline/inspect.h"
-#include "sim/history/tokens.h"
+#include "pipeline/raster/quad_lanes.h"
 
 struct scout {
     probe probe;
@@ -56,18 +56,6 @@ static const char *option_of(trigger t)
     return t.kind == TRIGGER_WHOLE_DRAW ? "--wave-draw" : "--wave-trigger";
 }
 
-static bool is_in_scene(trigger t, scene_extent extent, GError **error)
-{
-    if (t.frame >= extent.frames)
-        return input_error(error, option_of(t), 0,
-                           "there is no frame %u: frames count from 0, and --frames is %u", t.frame,
-                           extent.frames);
-    if (t.kind == TRIGGER_PIXEL && (t.x >= extent.width || t.y >= extent.height))
-        return input_error(error, option_of(t), 0, "pixel %u,%u lies outside the picture of %ux%u",
-                           t.x, t.y, extent.width, extent.height);
-    return true;
-}
-
 /* The wanted frame has ended without the event. */
 static bool missing_event(const scout *s, GError **error)
 {
@@ -86,7 +74,8 @@ static bool missing_event(const scout *s, GError **error)
 
 scout *scout_new(trigger t, gpu *g, scene_extent extent, GError **error)
 {
-    if (!is_in_scene(t, extent, error))
+    if (!extent_has_frame(extent, t.frame, option_of(t), error) ||
+        (t.kind == TRIGGER_PIXEL && !extent_has_pixel(extent, t.x, t.y, option_of(t), error)))
         return NULL;
     gpu_clock *clock = gpu_get_clock(g);
     scout *s = g_new(scout, 1);
@@ -119,10 +108,8 @@ void scout_draw_done(scout *s, const work_statistics *draw)
 
 bool scout_frame_done(scout *s, gpu_status ending, GError **error)
 {
-    const gpu_clock *clock = gpu_get_clock(s->gpu);
     if (s->wanted.kind == TRIGGER_DEADLOCK && ending != GPU_OK && ending != GPU_INTERRUPTED)
-        s->found.first = s->found.last =
-            ending == GPU_DEADLOCK ? clock_still_since(clock) : clock->now - 1;
+        s->found.first = s->found.last = gpu_failed_at(s->gpu);
     if (ending == GPU_OK && s->probe.from != NEVER && s->found.first == NEVER)
         return missing_event(s, error);
     begin_frame(s);

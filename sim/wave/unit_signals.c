@@ -1,17 +1,14 @@
 #include "sim/wave/unit_signals.h"
 
-/* A unit is in the highest state of its stages. */
-enum { STARVED, STALLED, ON_MEMORY, BUSY };
-
-static const char *const names[] = {"starved", "stalled", "stalled_on_memory", "busy"};
+#include "sim/report/states.h"
 
 bool write_state_colors(FILE *file, void *unused)
 {
     (void)unused;
     static const char *const colors[] = {"", "?red3?", "?orange4?", "?green4?"};
     fputs("# The names and colours of states, for the GTKWave layout beside this file.\n", file);
-    for (int state = STARVED; state <= BUSY; state++)
-        fprintf(file, "%d %s%s\n", state, colors[state], names[state]);
+    for (int state = 0; state < SHOWN_STATES; state++)
+        fprintf(file, "%d %s%s\n", state, colors[state], SHOWN_STATE_NAMES[state]);
     return true;
 }
 
@@ -35,20 +32,16 @@ void unit_signals_declare(unit_signals *s, signal_list *list, const gpu_clock *c
     }
 }
 
+/* A unit is in the highest state of its stages. */
 void unit_signals_sample(unit_signals *s, changes *c, const monitor *wires)
 {
-    static const uint8_t shown[STAGE_STATES] = {[STAGE_STARVED] = STARVED,
-                                                [STAGE_STALLED] = STALLED,
-                                                [STAGE_FETCHING] = ON_MEMORY,
-                                                [STAGE_WAITING] = ON_MEMORY,
-                                                [STAGE_OCCUPIED] = BUSY};
-    uint32_t highest = STARVED;
+    uint32_t highest = SHOWN_STARVED;
     for (uint32_t i = 0; i < s->stage_count; i++) {
-        const uint32_t state = shown[wires->states[s->stages[i]]];
+        const uint32_t state = shown_state_of(wires->states[s->stages[i]]);
         highest = MAX(highest, state);
         if (s->stage_count > 1)
-            set_name(c, &s->stage_states[i], names, state);
+            set_name(c, &s->stage_states[i], SHOWN_STATE_NAMES, state);
     }
-    set_name(c, &s->state, names, highest);
+    set_name(c, &s->state, SHOWN_STATE_NAMES, highest);
     set_vector(c, &s->state_code, highest);
 }

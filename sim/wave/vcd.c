@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "sim/report/text.h"
+#include "sim/util/text.h"
 
 vcd_code vcd_code_for(uint32_t number)
 {

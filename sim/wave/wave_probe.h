@@ -2,16 +2,9 @@
 #pragma once
 
 #include "pipeline/gpu.h"
-#include "pipeline/kernel/clock.h"
 #include "sim/wave/layout.h"
+#include "sim/wave/unit_choice.h"
 #include "sim/wave/wave_file.h"
-
-typedef struct {
-    bool chosen[MAX_STAGES]; /* by the clock's index */
-} unit_choice;
-
-/* `names` are units, such as "rop1", or kinds of unit, such as "rop". NULL chooses all. */
-bool choose_units(const gpu_clock *clock, char **names, unit_choice *choice, GError **error);
 
 typedef struct wave_probe wave_probe;
 
@@ -27,7 +20,7 @@ typedef struct {
 } recording;
 
 /* Writes what is left. The run must have reached `from`. */
-recording wave_probe_finish(wave_probe *r);
+recording wave_probe_finish(wave_probe *p);
 
 /* The GPU must still exist. */
-void wave_probe_free(wave_probe *r);
+void wave_probe_free(wave_probe *p);

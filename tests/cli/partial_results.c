@@ -1,7 +1,6 @@
 /* A run that cannot finish keeps what it has, and says that it is partial. */
 #include <signal.h>
 
-#include "pipeline/kernel/monitor.h"
 #include "sim/cli/simulation.h"
 #include "sim/wave/waveform.h"
 #include "tests/cli/busy_scene.h"
@@ -68,17 +67,28 @@ Test(partial_results, whole_frames_are_kept_and_whole_runs_are_not_replaced)
         "frame_0000.png frame_0001.png stats.json t.json w.fst w.gtkw w.gtkw-colors\n");
 }
 
+Test(partial_results, nor_is_a_whole_run_in_a_folder_named_partial)
+{
+    succeed("rastrum run small.yaml && rastrum run small.yaml -o out/partial && cp -r out old");
+    expect_failure(3, "rastrum run small.yaml --max-cycles 9", "limit");
+    succeed("rm -r out/partial/partial && diff -r old out");
+}
+
 Test(partial_results, an_endless_shader_leaves_its_loop_in_the_waveform)
 {
     scratch_write_text("loop.yaml",
                        "size: [8, 8]\ndraws:\n  - shape: cube\n    fragment_shader: |\n"
                        "      FRAG\n      BGNLOOP\n      ENDLOOP\n      END\n");
-    expect_failure(3,
-                   "rastrum run loop.yaml --set shader.max_instructions=5000 --wave w.vcd "
-                   "--wave-trigger deadlock --timeline t.json",
+    const char *run = "rastrum run loop.yaml --set shader.max_instructions=5000";
+    expect_failure(
+        3,
+        scratch_format("%s --wave w.vcd --wave-trigger deadlock --wave-before 9 --timeline t.json",
+                       run),
+        "loop forever");
+    expect_failure(3, scratch_format("%s --wave all.vcd --wave-units culler -o watched", run),
                    "loop forever");
     expect_whole_waveform("w.vcd", read_partial("out/stats.json", "endless_shader"));
-    succeed("grep -q ^sendloop w.vcd");
+    succeed("diff -r out watched && grep -q ^sendloop w.vcd && grep -q ^sendless w.vcd");
     read_json("t.json");
 }
 
@@ -183,4 +193,27 @@ Test(partial_results, ctrl_c_keeps_a_trigger_that_has_fired_and_says_so_of_one_t
     expect_text(said, scratch_format("--max-cycles %lld", number(stats, "cycles")));
     expect_text(said, "An earlier run left w.vcd");
     expect_text(interrupt(SIGINT, "--wave w.vcd --wave-draw 99999:0").out, "stopped before");
+}
+
+Test(partial_results, an_interrupted_run_has_the_statistics_of_one_limited_to_its_cycles)
+{
+    scratch_write_text("small.yaml", BUSY_SCENE);
+    for (int i = 0; i < 3; i++) {
+        interrupt(SIGINT, "--size 300x200");
+        shell("rastrum run small.yaml --frames 100000 --size 300x200 --no-images -o limited "
+              "--max-cycles %lld",
+              number(read_json("out/stats.json"), "cycles"));
+        succeed("diff -I stopped_by out/stats.json limited/stats.json");
+    }
+}
+
+/* The pipe's reader never reads, so the run cannot get to its end. */
+Test(partial_results, a_second_ctrl_c_gives_up)
+{
+    const outcome result =
+        shell("mkfifo w.vcd; exec 3<> w.vcd;"
+              "env --default-signal rastrum run small.yaml --frames 99 --wave w.vcd &"
+              "head -c 1 <&3; kill -INT $!; sleep 1.3; kill -INT $!; wait $!");
+    cr_expect_eq(result.status, 128 + SIGINT);
+    cr_expect_str_eq(succeed("echo $(ls -A)"), "small.yaml w.vcd\n");
 }

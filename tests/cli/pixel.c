@@ -43,7 +43,7 @@ Test(pixel, a_frame_past_the_scenes_own_is_the_last_of_a_longer_run)
     const json_int_t cycle = number(json_array_get(member(history, "fragments"), 0), "cycles.rop");
     cr_expect(cycle < end &&
               cycle > end - number(json_array_get(member(stats, "frames"), 3), "cycles"));
-    expect_failure(2, "rastrum pixel s.yaml 1,1 --frames 3 --frame 3", "ends with frame 2");
+    expect_failure(2, "rastrum pixel s.yaml 1,1 --frames 3 --frame 3", "has 3 frames");
 }
 
 /* Each adds 1/255 to red, and up to eight copies of the quad share a run, and so a cycle. */

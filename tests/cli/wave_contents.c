@@ -301,6 +301,42 @@ Test(wave_contents, frames_draws_and_triangles_go_by_in_order)
                                  "- (clear) floor ring cage mist (flush) - ");
 }
 
+Test(wave_contents, an_owner_tells_what_the_tag_says)
+{
+    static const char *const kinds[] = {"", " begin", " release", " end"};
+    scratch_write_text("busy.yaml", BUSY_SCENE);
+    succeed("rastrum run busy.yaml --wave w.vcd --wave-units culler " CRAMPED_GPU);
+    uint32_t seen = 0;
+    for (dump *d = dump_open("w.vcd"); dump_step(d);) {
+        const char *owner = as_text(dump_get(d, "gpu.culler.out_owner"));
+        const uint64_t kind = as_number(dump_get(d, "gpu.culler.out_data_o.tag.kind"));
+        const bool dead = as_number(dump_get(d, "gpu.culler.out_data_o.tag.dead"));
+        const uint64_t triangle = as_number(dump_get(d, "gpu.culler.out_data_o.tag.primitive"));
+        if (!g_ascii_isdigit(owner[0]))
+            continue;
+        cr_assert_str_eq(owner + 1, kind ? kinds[kind]
+                                         : scratch_format(":%lu%s", triangle, dead ? " dead" : ""));
+        seen |= 1U << (dead ? 4 : kind);
+    }
+    cr_expect_eq(seen, 31);
+}
+
+/* With room after it, the stage that waits for texels can stall on nothing else. */
+Test(wave_contents, a_wait_for_memory_is_told_from_other_stalls)
+{
+    scratch_write_text("busy.yaml", BUSY_SCENE);
+    succeed("rastrum run busy.yaml --frames 1 --wave w.vcd --wave-units texture0 --set "
+            "texture.fifo_depth=1");
+    int waits_with_full_queue = 0;
+    for (dump *d = dump_open("w.vcd"); dump_step(d);) {
+        const char *state = as_text(dump_get(d, "gpu.texture0.filter_state"));
+        cr_assert_str_neq(state, "stalled");
+        waits_with_full_queue += g_str_equal(state, "stalled_on_memory") &&
+                                 as_number(dump_get(d, "gpu.texture0.look_up_fill")) == 2;
+    }
+    cr_expect_gt(waits_with_full_queue, 0);
+}
+
 Test(wave_contents, draw_names_stay_text)
 {
     static const char *const names[][2] = {

@@ -64,6 +64,9 @@ Test(wave_errors, a_timeline_replaces_no_input)
 {
     expect_refusal_of("rastrum run --timeline small.yaml", "small.yaml", "no timeline");
     expect_refusal("--timeline out/stats.json", "a name of its own");
+    expect_refusal("--wave w.vcd --timeline ./w.gtkw", "a name of its own");
+    scratch_write_text("gpu.json", "{\"shader.cores\": 2}");
+    expect_refusal("-c gpu.json --timeline gpu.json", "no timeline");
     succeed(
         "rastrum run small.yaml --timeline t.trace && rastrum run small.yaml --timeline t.trace");
 }

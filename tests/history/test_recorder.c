@@ -3,9 +3,9 @@
 
 #include "pipeline/inspect.h"
 #include "pipeline/kernel/monitor.h"
+#include "pipeline/raster/quad_lanes.h"
 #include "pipeline/rop/exporter.h"
 #include "sim/history/recorder.h"
-#include "sim/history/tokens.h"
 #include "sim/scene/player.h"
 #include "tests/support/scratch.h"
 

@@ -1,7 +1,7 @@
 /* The kernel alone, with toy stages that pass numbers along. */
 #include <criterion/criterion.h>
 
-#include "pipeline/kernel/clock.h"
+#include "pipeline/kernel/monitor.h"
 
 typedef struct {
     stage stage;
@@ -154,5 +154,44 @@ Test(clock, a_probe_sees_every_token_and_every_busy_cycle)
     clock_run(clock, 1000);
     cr_assert_eq(seen.tokens_seen, 50);
     cr_assert_eq(seen.busy_cycles, 50);
+    clock_destroy(clock);
+}
+
+typedef struct {
+    monitor wires;
+    char valid[2][32], ready[2][32], fill[2][32];
+} scope;
+
+static void draw_wires(void *context, gpu_clock *clock, cycle now)
+{
+    scope *s = context;
+    monitor_read(&s->wires, clock, now);
+    for (int i = 0; i < 2; i++) {
+        const link_wires wires = s->wires.links[i];
+        s->valid[i][now] = (char)(wires.token ? '0' + *(const uint32_t *)wires.token : '.');
+        s->ready[i][now] = wires.ready ? 'r' : '.';
+        s->fill[i][now] = (char)('0' + wires.fill);
+    }
+}
+
+/* Worked out by hand. Four numbers cross a link of latency 2, then one that holds three, to a sink
+ * that takes one in cycles 3, 9, 15 and 21. The middle stage fills that link in cycle 5, so
+ * although it is idle it is not ready again until cycle 10. */
+Test(clock, a_monitor_shows_valid_ready_and_fill)
+{
+    gpu_clock *clock = clock_create();
+    toy *source = add_toy(clock, 0, 4, 1), *middle = add_toy(clock, 1, 9, 1);
+    join(clock, source, middle, 2, 1);
+    join(clock, middle, add_toy(clock, 2, 9, 6), 1, 2);
+    static scope seen;
+    probe p = {.observe = draw_wires, .context = &seen};
+    clock_add_probe(clock, &p);
+    clock_run(clock, 29);
+    cr_expect_str_eq(seen.valid[0], "..0123.......................");
+    cr_expect_str_eq(seen.ready[0], "rrrrrr....rrrrrrrrrrrrrrrrrrr");
+    cr_expect_str_eq(seen.fill[0], "00111100000000000000000000000");
+    cr_expect_str_eq(seen.valid[1], "...0111111222222333333.......");
+    cr_expect_str_eq(seen.ready[1], "rrrr.....r.....r.....r.....rr");
+    cr_expect_str_eq(seen.fill[1], "00011233332222221111110000000");
     clock_destroy(clock);
 }

@@ -3,14 +3,14 @@
 
 #include "pipeline/kernel/clock.h"
 
-/* Tokens are numbered as the link counts its pops: the oldest has the number `link->pops`. */
+/* If the watch starts on an empty link, tokens are numbered as the link counts its pops: the oldest
+ * has the number `link->pops`. */
 typedef struct {
     const fifo *link;
     const fifo_slot *tail;
     uint64_t pushes;
 } link_watch;
 
-/* The link must be empty. */
 static inline link_watch link_watch_start(const fifo *link)
 {
     return (link_watch){link, link->tail, link->pops};

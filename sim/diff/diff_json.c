@@ -1,5 +1,5 @@
 /* Whatever has a value on each side is a list of two: A's, then B's. */
-#include "sim/report/diff_report.h"
+#include "sim/diff/diff_report.h"
 #include "sim/report/json_writer.h"
 
 /* Each side, frame and change takes one line. */

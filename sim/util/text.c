@@ -1,4 +1,4 @@
-#include "sim/report/text.h"
+#include "sim/util/text.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/report/diff_report.h"
-#include "sim/report/text.h"
+#include "sim/diff/diff_report.h"
+#include "sim/util/text.h"
 
 enum { NAME_WIDTH = 46, VALUE_WIDTH = 14, CHANGE_WIDTH = 8 };
 enum { WORK_LISTED = 5, LONE_UNITS_NAMED = 8 };

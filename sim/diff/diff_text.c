@@ -1,7 +1,7 @@
 /* The pictures come last, where a terminal still shows them after a long table of counters. */
-#include "sim/report/diff_report.h"
+#include "sim/diff/diff_report.h"
 #include "sim/report/stats_file.h"
-#include "sim/report/text.h"
+#include "sim/util/text.h"
 
 enum { FRAMES_LISTED = 10 };
 
