@@ -13,13 +13,14 @@ enum {
     MOST_KEPT_FREE = 1 << 30, /* or else a quarter of what was free at first */
     MOST_HELD_BY_VCD2FST = 256 << 20,
     LEAST_FST_COMPRESSION = 3,
+    CACHE_STRIDE = 8 << 20,
 };
 
 struct wave_file {
     const staged_file *staged;
     int descriptor;
     fst_converter converter;
-    uint64_t limit, written, kept_free;
+    uint64_t limit, written, released, kept_free;
     int failure; /* an errno */
 };
 
@@ -71,8 +72,19 @@ void wave_file_free(wave_file *f)
     g_free(f);
 }
 
+/* Sends a long VCD to the disk as it grows, and lets the page cache reuse what has got there.
+ * Otherwise it would take gigabytes of fresh pages, which can cost more than making the text. */
+static void release_cached(wave_file *f)
+{
+    if (f->written - f->released < CACHE_STRIDE)
+        return;
+    posix_fadvise(f->descriptor, 0, (off_t)f->written, POSIX_FADV_DONTNEED);
+    f->released = f->written;
+}
+
 void wave_file_write(wave_file *f, const char *text, size_t length)
 {
+    release_cached(f);
     f->written += length;
     while (length && !f->failure) {
         const ssize_t done = write(f->descriptor, text, length);
