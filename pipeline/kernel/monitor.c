@@ -43,7 +43,8 @@ ALWAYS_INLINE void note_steps(monitor *m, const gpu_clock *clock, uint32_t link_
                               index_set *stages, index_set *links)
 {
     for (uint32_t w = 0; w < link_words; w++) {
-        m->changed_links.words[w] = links->words[w] = m->just_popped.words[w];
+        m->changed_links.words[w] = m->just_popped.words[w];
+        links->words[w] = m->in_flight.words[w];
         m->just_popped.words[w] = 0;
     }
     for (uint32_t w = 0; w * STAGES_PER_WHEEL < clock->stage_count; w++) {
@@ -57,10 +58,29 @@ ALWAYS_INLINE void note_steps(monitor *m, const gpu_clock *clock, uint32_t link_
             links->words[w] |= m->ends[s].links.words[w];
 }
 
+/* Most links of a stage that has stepped are as they were. */
+ALWAYS_INLINE void keep_eventful(const monitor *m, const gpu_clock *clock, index_set *links,
+                                 cycle now)
+{
+    for (uint32_t w = 0; w * 64 < clock->link_count; w++) {
+        uint64_t eventful = m->changed_links.words[w];
+        for (uint64_t left = links->words[w] & ~eventful; left; left &= left - 1) {
+            const size_t i = w * 64 + (uint32_t)__builtin_ctzll(left);
+            const struct link_cursor *cursor = &m->cursors[i];
+            const fifo *link = clock->links[i];
+            const bool moved = (link->pops != cursor->pops) | (link->tail != cursor->tail) |
+                               (cursor->next_arrival->stamp == now);
+            eventful |= moved ? left & -left : 0;
+        }
+        links->words[w] = eventful;
+    }
+}
+
 /* At most one token arrives in a cycle, and one leaves. */
 ALWAYS_INLINE void follow_tokens(monitor *m, uint32_t i, const fifo *link, cycle now)
 {
     struct link_cursor *cursor = &m->cursors[i];
+    cursor->tail = link->tail;
     const bool popped = link->pops != cursor->pops;
     const bool arrived = cursor->next_arrival->stamp == now || popped > cursor->waiting;
     if (arrived) {
@@ -124,8 +144,7 @@ void monitor_read(monitor *m, const gpu_clock *clock, cycle now)
     const uint32_t link_words = divide_up(link_count, 64);
     index_set stages = {0}, links = {0};
     note_steps(m, clock, link_words, &stages, &links);
-    FOR_EACH_INDEX (i, &m->in_flight, link_count)
-        index_set_add_if(&links, i, m->cursors[i].next_arrival->stamp == now);
+    keep_eventful(m, clock, &links, now);
     FOR_EACH_INDEX (i, &links, link_count) {
         follow_tokens(m, i, clock->links[i], now);
         follow_room(m, i, clock->links[i], now, &stages);

@@ -37,7 +37,7 @@ typedef struct {
     cycle resumes_at; /* the cycle after the last one read; 0 before the first */
     index_set just_popped, in_flight, unsettled_stages;
     struct link_cursor {
-        const fifo_slot *next_arrival;
+        const fifo_slot *next_arrival, *tail;
         uint64_t pops;
         uint32_t waiting; /* after the last cycle read */
         uint16_t producer, consumer;

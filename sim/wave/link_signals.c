@@ -193,11 +193,7 @@ ALWAYS_INLINE void set_number(changes *c, token_number *number, uint64_t value)
     if (!signal_changes(c, &number->signal, value))
         return;
     const vcd_code code = number->signal.code;
-    if (!value && number->mask != 1) { /* as after every token that none follows */
-        *c->at = number->is_float ? 'r' : 'b';
-        c->at[1] = '0';
-        c->at = vcd_put_code(c->at + 2, code);
-    } else if (number->is_float) {
+    if (number->is_float) {
         const uint32_t bits = (uint32_t)value;
         float real;
         memcpy(&real, &bits, sizeof real);

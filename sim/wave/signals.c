@@ -2,6 +2,7 @@
 
 signal_list signal_list_new(layout *l)
 {
+    vcd_prepare();
     return (signal_list){.header = vcd_header_new(),
                          .scope = g_string_new(NULL),
                          .path = g_string_new(NULL),

@@ -5,6 +5,15 @@
 
 #include "sim/util/text.h"
 
+char vcd_byte_digits[256][8];
+
+static void list_bytes(void)
+{
+    for (int byte = 0; byte < 256; byte++)
+        for (int i = 0; i < 8; i++)
+            vcd_byte_digits[byte][i] = (char)('0' + (byte >> (7 - i) & 1));
+}
+
 vcd_code vcd_code_for(uint32_t number)
 {
     enum { DIGITS = '~' - '!' + 1 };
@@ -63,16 +72,13 @@ char *vcd_put_time(char *at, uint64_t ticks)
     return at;
 }
 
-/* Each number below 10^8 as eight digits: halves, quarters and eighths are divided side by side. */
+static char four_digits[10000][4];
+
 static char *put_eight_digits(char *at, uint32_t value)
 {
-    const uint64_t halves = value / 10000 | (uint64_t)(value % 10000) << 32;
-    const uint64_t hundreds = halves * 10486 >> 20 & 0x7F0000007FU;
-    const uint64_t quarters = hundreds | (halves - 100 * hundreds) << 16;
-    const uint64_t tens = quarters * 103 >> 10 & 0x000F000F000F000FU;
-    const uint64_t digits = GUINT64_TO_LE(tens | (quarters - 10 * tens) << 8 | 0x3030303030303030U);
-    memcpy(at, &digits, sizeof digits);
-    return at + sizeof digits;
+    memcpy(at, four_digits[value / 10000], 4);
+    memcpy(at + 4, four_digits[value % 10000], 4);
+    return at + 8;
 }
 
 /* For each decimal exponent that a float can have. */
@@ -86,7 +92,7 @@ typedef struct {
 enum { LEAST_EXPONENT = -46, EXPONENTS = 86 };
 static decade decades[EXPONENTS];
 
-__attribute__((constructor)) static void list_decades(void)
+static void list_decades(void)
 {
     for (int exponent = LEAST_EXPONENT; exponent < LEAST_EXPONENT + EXPONENTS; exponent++) {
         decade *d = &decades[exponent - LEAST_EXPONENT];
@@ -123,6 +129,20 @@ char *vcd_put_real(char *at, float value, vcd_code code)
     else if (isfinite(value))
         at = put_scientific(at, magnitude);
     else
-        at = stpcpy(at, isnan(value) ? "nan" : "inf");
+        at = mempcpy(at, isnan(value) ? "nan" : "inf", 3);
     return vcd_put_code(at, code);
+}
+
+static void list_four_digits(void)
+{
+    for (int number = 0; number < 10000; number++)
+        for (int i = 3, rest = number; i >= 0; i--, rest /= 10)
+            four_digits[number][i] = (char)('0' + rest % 10);
+}
+
+void vcd_prepare(void)
+{
+    list_bytes();
+    list_four_digits();
+    list_decades();
 }

@@ -23,6 +23,9 @@ typedef struct {
 /* `number` counts signals in the order of their first declarations, which vcd2fst reads fastest. */
 vcd_code vcd_code_for(uint32_t number);
 
+/* Fills the tables of digits. Call it before any put function. */
+void vcd_prepare(void);
+
 GString *vcd_header_new(void);
 void vcd_declare(GString *header, const char *name, signal_kind kind, uint32_t bits, vcd_code code);
 
@@ -58,18 +61,24 @@ static inline char *vcd_put_bit(char *at, bool value, vcd_code code)
     return end;
 }
 
+extern char vcd_byte_digits[256][8];
+
+/* The top half of `bits`. Writing all of it is quicker than a loop that ends unforeseeably. */
+static inline void vcd_put_32_digits(char *at, uint64_t bits)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++)
+        memcpy(at + 8 * i, vcd_byte_digits[bits >> (56 - 8 * i) & 255], 8);
+}
+
 static inline char *vcd_put_vector(char *at, uint64_t value, vcd_code code)
 {
-    const int bits = 64 - __builtin_clzll(value | 1);
+    const int zeros = __builtin_clzll(value | 1);
     *at++ = 'b';
-    value <<= 64 - bits;
-    for (int done = 0; done < bits; done += 8, value <<= 8) {
-        /* The product has bit 7 - i of the top byte in the top bit of its byte i. */
-        const uint64_t spread = (value >> 56) * 0x8040201008040201U >> 7 & 0x0101010101010101U;
-        const uint64_t digits = GUINT64_TO_LE(spread | 0x3030303030303030U);
-        memcpy(at + done, &digits, sizeof digits);
-    }
-    return vcd_put_code(at + bits, code);
+    vcd_put_32_digits(at, value << zeros);
+    if (G_UNLIKELY(zeros < 32))
+        vcd_put_32_digits(at + 32, value << zeros << 32);
+    return vcd_put_code(at + 64 - zeros, code);
 }
 
 static inline char *vcd_put_unknown(char *at, vcd_code code)

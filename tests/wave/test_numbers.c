@@ -4,6 +4,8 @@
 
 #include "sim/wave/vcd.h"
 
+TestSuite(numbers, .init = vcd_prepare);
+
 static void check_real(float value)
 {
     char text[VCD_LONGEST_NUMBER + VCD_SLACK];
