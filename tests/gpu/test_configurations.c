@@ -176,7 +176,7 @@ static void note_cycle(void *context, gpu_clock *clock, cycle now)
 static void glance(void *context, gpu_clock *clock, cycle now)
 {
     onlooker *o = context;
-    o->wires.resumes_at += o->wires.resumes_at != 0; /* a gap, so that it reads everything anew */
+    o->wires.resumes_at = o->wires.resumes_at ? NEVER : 0; /* so that it reads everything anew */
     if (hash_cycle(&o->wires, clock, now) != g_array_index(o->hashes, uint64_t, now))
         cr_assert_fail("cycle %lu differs, in a watch from %lu", now, o->probe.from);
     if (now + 1 < o->probe.until)
