@@ -24,11 +24,6 @@ const warp_job *gpu_job(const gpu *g, uint32_t job)
     return &g->board.jobs[job];
 }
 
-const float *gpu_varyings(const gpu *g, uint32_t handle)
-{
-    return g->attributes.varyings + handle;
-}
-
 resource_id gpu_shader_id(const gpu *g, const shader_program *program)
 {
     for (resource_id id = 1; id < g->resources.id_limit; id++) {

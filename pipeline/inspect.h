@@ -21,8 +21,5 @@ const work_item *gpu_newest_work(const gpu *g);
 /* A warp token's `job`. */
 const warp_job *gpu_job(const gpu *g, uint32_t job);
 
-/* A tag's `attributes`: the primitive's varyings. */
-const float *gpu_varyings(const gpu *g, uint32_t handle);
-
 /* The id that the shader was created with. It is searched for. */
 resource_id gpu_shader_id(const gpu *g, const shader_program *program);

@@ -17,7 +17,7 @@ static void append_dollar_quoted(GString *line, const char *word)
     g_string_append_c(line, '\'');
 }
 
-void append_shell_word(GString *line, const char *word)
+static void append_shell_word(GString *line, const char *word)
 {
     g_autofree char *printable = printable_text(word, false);
     g_autofree char *quoted = g_shell_quote(word);

@@ -3,10 +3,7 @@
 
 #include "sim/cli/options.h"
 
-/* Appends a space and the word, quoted where a shell or a terminal would otherwise act on it. */
-void append_shell_word(GString *line, const char *word);
-
-/* The same, for a path that must not pass for an option. */
+/* Appends a space and the path, so that no shell, terminal or option parser acts on it. */
 void append_shell_path(GString *line, const char *path);
 
 /* "rastrum NAME INPUT" and the options that give the same simulation as `given`: its size,

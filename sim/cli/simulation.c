@@ -11,7 +11,7 @@ typedef struct {
     stats_file *stats;
     run_record *record;
     progress_line progress;
-    frame_picture picture; /* without pixels if no images are wanted */
+    picture picture; /* without pixels if no images are wanted */
     work_statistics frame_work;
 } simulation;
 
@@ -57,7 +57,7 @@ static bool play_frame(simulation *sim, GError **stop, GError **error)
         return true;
     show_progress(sim, gpu_get_clock(sim->setup.gpu)->now);
     const uint32_t frame = record->whole_frames++;
-    return !sim->picture.pixels || add_frame_file(sim->setup.output, frame, sim->picture, error);
+    return !sim->picture.pixels || add_frame_file(sim->setup.output, frame, &sim->picture, error);
 }
 
 bool simulate(simulation_setup setup, run_record *record, GError **stop, GError **error)
@@ -75,11 +75,12 @@ bool simulate(simulation_setup setup, run_record *record, GError **stop, GError 
         return false;
     g_autofree uint8_t *pixels =
         given->no_images ? NULL : g_malloc((size_t)extent.width * extent.height * 4);
-    simulation sim = {.setup = setup,
-                      .stats = stats,
-                      .record = record,
-                      .progress = progress_start("Frame"),
-                      .picture = {extent.width, extent.height, pixels}};
+    simulation sim = {
+        .setup = setup,
+        .stats = stats,
+        .record = record,
+        .progress = progress_start("Frame"),
+        .picture = {.width = extent.width, .height = extent.height, .pixels = pixels}};
     gpu_set_listener(g, &(gpu_listener){&sim, draw_done, frame_done, show_progress});
     gpu_set_cycle_limit(g, given->max_cycles);
     catch_interrupts();

@@ -30,7 +30,7 @@ static bool parse_cycles(trace_options *o, const char *text, GError **error)
 {
     g_auto(GStrv) ends = g_strsplit(text, ":", -1);
     cycle last = NEVER - 1;
-    o->from = 0;
+
     if (g_strv_length(ends) != 2 || !parse_cycle(g_strstrip(ends[0]), &o->from) ||
         !parse_cycle(g_strstrip(ends[1]), &last))
         return input_error(error, "--wave-cycles", 0,

@@ -31,8 +31,8 @@ enum {
            "pixel=[FRAME:]X,Y or deadlock"),                                                       \
     OPTION("wave-before", OPTION_WAVE_BEFORE, "N", "Cycles to keep before the event (default: "    \
            G_STRINGIFY(DEFAULT_TRIGGER_CYCLES) ") or the draw (default: 0)"),                      \
-    OPTION("wave-after", OPTION_WAVE_AFTER, "N", \
-           "Cycles to keep after the event or draw, with --wave-before's defaults"),                            \
+    OPTION("wave-after", OPTION_WAVE_AFTER, "N",                                                   \
+           "Cycles to keep after the event or draw, with --wave-before's defaults"),               \
     OPTION("wave-units", OPTION_WAVE_UNITS, "A,B", "Put only these units in the waveform"),        \
     OPTION("wave-limit", OPTION_WAVE_LIMIT, "SIZE", "Stop the run when the waveform, as VCD, "     \
            "reaches SIZE (default: " G_STRINGIFY(DEFAULT_WAVE_LIMIT_GB) "G)")

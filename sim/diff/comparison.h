@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *paths[SIDES];
-    uint32_t frame; /* EVERY_FRAME: all that both runs have, or frame 0 against a picture */
+    uint32_t frame; /* EVERY_FRAME: all that both runs have, or the one that a picture stands for */
     uint32_t tolerance;
     bool counters_only;
     /* Takes the difference picture of each frame that differs. */
@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     diff_side sides[SIDES];
-    uint32_t frame, tolerance; /* as requested, but frame 0 for the default against a picture */
+    uint32_t frame, tolerance; /* as requested, but one frame against a picture */
     run_changes *changes;      /* NULL unless both sides are runs */
     GArray *frames;            /* frame_comparison, of each pair of pictures */
     uint32_t differing_frames;

@@ -2,10 +2,10 @@
 
 #include "sim/report/png_file.h"
 
-bool add_frame_file(output *o, uint32_t frame, frame_picture drawn, GError **error)
+bool add_frame_file(output *o, uint32_t frame, const picture *drawn, GError **error)
 {
-    const picture p = {.width = drawn.width, .height = drawn.height, .pixels = drawn.pixels};
-    return add_png_file(o, FRAME_FILE_FORMAT, frame, &p, error);
+
+    return add_png_file(o, FRAME_FILE_FORMAT, frame, drawn, error);
 }
 
 bool is_frame_file(const char *path)

@@ -3,16 +3,12 @@
 
 #include <stdint.h>
 
+#include "sim/model/picture.h"
 #include "sim/report/output.h"
 
 #define FRAME_FILE_FORMAT "frame_%04u.png"
 
-typedef struct {
-    uint32_t width, height;
-    uint8_t *pixels; /* RGBA, in packed rows from the top down */
-} frame_picture;
-
-bool add_frame_file(output *o, uint32_t frame, frame_picture drawn, GError **error);
+bool add_frame_file(output *o, uint32_t frame, const picture *drawn, GError **error);
 
 /* Whether the file has a frame's name and the mark that add_frame_file leaves in it. */
 bool is_frame_file(const char *path);

@@ -20,8 +20,8 @@ char *port_name(const gpu_clock *clock, const fifo *link, link_end end)
     if (ports == 1 && !has_copies)
         return g_strdup(end == PRODUCER_END ? "out" : "in");
 
-    if (g_str_equal(link->name,
-                    link->producer->name)) /* a verb, which says nothing of its tokens */
+    /* A stage's name is a verb, which says nothing of its tokens. */
+    if (g_str_equal(link->name, link->producer->name))
         return g_strdup(peer->name);
 
     return namesakes > 1 || has_copies ? g_strconcat(peer->name, "_", link->name, NULL)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "pipeline/command/work.h"
 #include "pipeline/shader/listing.h"
 #include "sim/util/text.h"
 
@@ -94,11 +95,9 @@ static void print_registers(FILE *out, const register_id registers[4])
 
 static void print_inputs(FILE *out, const shader_program *program)
 {
-    static const register_id unread[] = {SINK_REGISTER, SINK_REGISTER, SINK_REGISTER,
-                                         SINK_REGISTER};
     const char *label = "Inputs";
     for (int i = 0; i < MAX_VERTEX_ELEMENTS; i++) {
-        if (memcmp(program->inputs[i], unread, sizeof unread) == 0)
+        if (!program_reads_input(program, i))
             continue;
         start_row(out, &label);
         fprintf(out, "IN[%d]", i);
