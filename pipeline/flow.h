@@ -15,15 +15,15 @@ typedef enum {
 
 /* The first field of every token that a flow takes or gives. A marker's other fields are zero, and
  * a dead token's mean nothing. */
-#define TOKEN_TAG_FIELDS(F, A)                                                        \
-    F(uint8_t, kind, 2)                                                               \
-    F(uint8_t, dead, 1)         /* dropped: the next stage takes it and gives none */ \
-    F(uint8_t, slot, 6)         /* of the draw */                                     \
-    F(uint8_t, vertices, 2)     /* of the primitive as assembled */                   \
-    F(uint8_t, edges, 3)        /* bit i: from vertex i on runs a polygon's edge */   \
-    F(uint8_t, back_facing, 1)  /* from setup on */                                   \
-    F(uint32_t, primitive, 32)  /* its number in the draw */                          \
-    F(uint32_t, attributes, 22) /* handle into the attribute buffer */
+#define TOKEN_TAG_FIELDS(F, A)                                                          \
+    F(uint8_t, kind, 2)                                                                 \
+    F(uint8_t, dead, 1)           /* dropped: the next stage takes it and gives none */ \
+    F(uint8_t, slot, 6)           /* of the draw */                                     \
+    F(uint8_t, vertices, 2)       /* of the primitive as assembled */                   \
+    F(uint8_t, edges, 3)          /* bit i: from vertex i on runs a polygon's edge */   \
+    F(uint8_t, back_facing, 1)    /* from setup on */                                   \
+    F(uint32_t, primitive_id, 32) /* its number in the draw */                          \
+    F(uint32_t, attributes, 22)   /* handle into the attribute buffer */
 DEFINE_TOKEN(token_tag, TOKEN_TAG_FIELDS)
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "pipeline/kernel/allocate.h"
+#include "pipeline/raster/rasterizer.h"
 
 static void wire_shader_cores(board *b, warp_buffer *warps)
 {
@@ -26,14 +27,7 @@ static void wire(gpu *g, board *b)
 
     fifo *link = vertex_fetch_create(b, &g->commands->out, vertex_warps);
     link = primitive_assembly_create(b, link, vertex_warps, &g->attributes);
-    link = clipper_create(b, link);
-    link = divider_create(b, link);
-    link = culler_create(b, link);
-    link = viewport_create(b, link);
-    link = setup_create(b, link);
-    link = tile_walker_create(b, link);
-    link = scan_converter_create(b, link);
-    link = interpolator_create(b, link);
+    link = rasterizer_create(b, link);
     const tested_output tested = early_z_create(b, link, &g->commands->retirements);
     packer_create(b, tested, fragment_warps, g->attributes.varyings);
 

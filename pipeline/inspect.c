@@ -7,6 +7,11 @@ uint64_t gpu_frame(const gpu *g)
     return g->frames;
 }
 
+const board *gpu_board(const gpu *g)
+{
+    return &g->board;
+}
+
 const work_item *gpu_work(const gpu *g, uint32_t slot)
 {
     return &g->board.work[slot];

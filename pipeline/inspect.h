@@ -7,6 +7,9 @@
 /* The frame being drawn, from 0. */
 uint64_t gpu_frame(const gpu *g);
 
+/* The clock, the parameters, the slots of work and the rasterizer's chain. */
+const board *gpu_board(const gpu *g);
+
 /* A tag's `slot`. */
 const work_item *gpu_work(const gpu *g, uint32_t slot);
 

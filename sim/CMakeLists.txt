@@ -6,7 +6,7 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)
 
 add_library(sim STATIC ${sources})
 target_compile_definitions(sim PUBLIC _GNU_SOURCE RASTRUM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sim PUBLIC pipeline PkgConfig::SIM_LIBRARIES m)
+target_link_libraries(sim PUBLIC rtl_model pipeline PkgConfig::SIM_LIBRARIES m)
 
 add_executable(rastrum cli/main.c)
 target_link_libraries(rastrum PRIVATE sim)

@@ -123,7 +123,7 @@ ALWAYS_INLINE void emit(primitive_assembly *unit, token_tag tag, vertex a, verte
     clip_primitive *out = push_tagged(&unit->assemble.out, &tag, now);
     out->tag.vertices = (uint8_t)draw->vertices;
     out->tag.edges = 7;
-    out->tag.primitive = unit->primitives++;
+    out->tag.primitive_id = unit->primitives++;
     out->tag.attributes = store_varyings(unit, a, b, c);
     const f32x4 xy = __builtin_shufflevector(*a, *b, 0, 4, 1, 5);
     const f32x4 zw = __builtin_shufflevector(*a, *b, 2, 6, 3, 7);

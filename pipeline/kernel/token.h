@@ -1,6 +1,7 @@
 /* Tokens list their fields once, for the C struct and for a description that probes can decode. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "pipeline/kernel/simd.h"
@@ -23,6 +24,8 @@ typedef struct token_field {
     uint32_t bits; /* that hardware needs for each number; 0 for a struct */
 } token_field;
 
+typedef bool flag; /* `bool` is a macro, so no name can be pasted from it */
+
 /* Defines NAME_format() for a number, or for a vector whose first `lanes` numbers count. */
 #define DEFINE_NUMBER(name, kind, lane, lanes)                                                     \
     static inline const token_format *name##_format(void)                                          \
@@ -31,11 +34,12 @@ typedef struct token_field {
         return &format;                                                                            \
     }
 
+DEFINE_NUMBER(flag, FORMAT_UNSIGNED, flag, 1)
 DEFINE_NUMBER(uint8_t, FORMAT_UNSIGNED, uint8_t, 1)
 DEFINE_NUMBER(uint16_t, FORMAT_UNSIGNED, uint16_t, 1)
 DEFINE_NUMBER(uint32_t, FORMAT_UNSIGNED, uint32_t, 1)
 DEFINE_NUMBER(uint64_t, FORMAT_UNSIGNED, uint64_t, 1)
-
+DEFINE_NUMBER(int32_t, FORMAT_SIGNED, int32_t, 1)
 DEFINE_NUMBER(float, FORMAT_FLOAT, float, 1)
 
 #define TOKEN_FIELD(type, name, bits) type name;
@@ -44,12 +48,9 @@ DEFINE_NUMBER(float, FORMAT_FLOAT, float, 1)
 #define DESCRIBE_ARRAY(type, name, elements, bits) \
     {#name, type##_format, offsetof(described, name), elements, bits},
 
-/* Defines the struct NAME and NAME_format(). FIELDS(F, A) lists F(type, name, bits) for each
- * field, and A(type, name, elements, bits) for each array. */
-#define DEFINE_TOKEN(name, FIELDS)                                                                \
-    typedef struct {                                                                              \
-        FIELDS(TOKEN_FIELD, TOKEN_ARRAY)                                                          \
-    } name;                                                                                       \
+/* Defines NAME_format() for the struct NAME. FIELDS(F, A) lists F(type, name, bits) for each field,
+ * and A(type, name, elements, bits) for each array. */
+#define DESCRIBE_TOKEN(name, FIELDS)                                                              \
     static inline const token_format *name##_format(void)                                         \
     {                                                                                             \
         typedef name described;                                                                   \
@@ -58,3 +59,10 @@ DEFINE_NUMBER(float, FORMAT_FLOAT, float, 1)
                                             0,     fields};                                       \
         return &format;                                                                           \
     }
+
+/* Defines the struct as well. */
+#define DEFINE_TOKEN(name, FIELDS)       \
+    typedef struct {                     \
+        FIELDS(TOKEN_FIELD, TOKEN_ARRAY) \
+    } name;                              \
+    DESCRIBE_TOKEN(name, FIELDS)

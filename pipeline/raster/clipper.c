@@ -7,7 +7,7 @@
 DEFINE_UNIT_TYPE(clipper, CLIPPER_PARAMS, CLIPPER_COUNTERS, "clips in homogeneous space");
 
 #define CLASSIFIED_PRIMITIVE_FIELDS(F, A) \
-    F(clip_primitive, primitive, 0)       \
+    F(clip_primitive, whole, 0)           \
     F(uint8_t, needs_cut, 1)
 DEFINE_TOKEN(classified_primitive, CLASSIFIED_PRIMITIVE_FIELDS)
 
@@ -29,13 +29,13 @@ ALWAYS_INLINE bool classify(void *self, const void *input, cycle now)
     const clip_verdict verdict =
         LIKELY(is_in_view(in, state)) ? CLIP_ACCEPT : clip_classify(in, state);
     classified_primitive *out = fifo_push(&unit->classify.out, now);
-    out->primitive = *in;
+    out->whole = *in;
     out->needs_cut = verdict == CLIP_CUT;
     if (LIKELY(verdict == CLIP_ACCEPT)) {
         unit->count.accepted++;
         return true;
     }
-    out->primitive.tag.dead = verdict != CLIP_CUT;
+    out->whole.tag.dead = verdict != CLIP_CUT;
     unit->count.cut += verdict == CLIP_CUT;
     unit->count.rejected += verdict == CLIP_REJECT;
     unit->count.non_finite += verdict == CLIP_NON_FINITE;
@@ -67,8 +67,8 @@ ALWAYS_INLINE bool cut(void *self, const void *input, cycle now)
     clipper *unit = self;
     const classified_primitive *in = input;
     if (UNLIKELY(in->needs_cut))
-        return cut_polygon(unit, &in->primitive, now);
-    *(clip_primitive *)fifo_push(&unit->cut.out, now) = in->primitive;
+        return cut_polygon(unit, &in->whole, now);
+    *(clip_primitive *)fifo_push(&unit->cut.out, now) = in->whole;
     return true;
 }
 

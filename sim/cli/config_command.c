@@ -1,3 +1,4 @@
+#include "rtl_model/package.h"
 #include "sim/cli/commands.h"
 #include "sim/report/parameters.h"
 
@@ -6,6 +7,8 @@ static bool print_config(const options *given, GError **error)
     (void)error;
     if (given->markdown)
         print_reference_markdown(stdout);
+    else if (given->systemverilog)
+        print_rtl_package(stdout, &given->config);
     else
         print_config_yaml(stdout, &given->config);
     return true;
@@ -15,6 +18,8 @@ static const struct argp_option config_options[] = {
     CONFIG_OPTIONS,
     HELP_OPTION,
     OPTION("markdown", OPTION_MARKDOWN, NULL, "Print the reference of parameters and counters"),
+    OPTION("systemverilog", OPTION_SYSTEMVERILOG, NULL,
+           "Print the RTL's package of tokens and parameters"),
     {0},
 };
 

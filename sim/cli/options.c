@@ -123,6 +123,9 @@ static bool take_option(parser *p, int key, char *value)
     case OPTION_NO_MATERIALS:
         given->no_materials = true;
         return true;
+    case OPTION_SYSTEMVERILOG:
+        given->systemverilog = true;
+        return true;
     case OPTION_MARKDOWN:
         given->markdown = true;
         return true;

@@ -18,6 +18,7 @@ enum {
     OPTION_NO_MATERIALS,
     OPTION_MAX_CYCLES,
     OPTION_MARKDOWN,
+    OPTION_SYSTEMVERILOG,
     OPTION_FRAME,
     OPTION_DRAW,
     OPTION_TRIANGLE,
@@ -55,7 +56,7 @@ typedef struct {
     uint32_t frame, draw, triangle; /* each may be NOT_GIVEN */
     uint32_t tolerance;
     trace_options trace;
-    bool no_images, no_materials, markdown, json, help;
+    bool no_images, no_materials, markdown, systemverilog, json, help;
 } options;
 
 typedef struct {

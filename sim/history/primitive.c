@@ -112,7 +112,7 @@ void primitive_add_token(primitive_record *p, const birth *b, const draw_record 
     note_cycles(p, &b->heritage->trail);
     if (b->flow == FLOW_primitive_assembly_assemble) {
         p->draw = draw;
-        p->number = b->output->primitive;
+        p->number = b->output->primitive_id;
         p->assembled = *(const clip_primitive *)b->output;
         read_vertices(p, work);
     } else if (b->flow == FLOW_clipper_classify) {

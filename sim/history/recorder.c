@@ -45,7 +45,7 @@ static void begin_draw(recorder *r, uint8_t slot)
 static bool is_followed(const recorder *r, const token_tag *tag)
 {
     const history_query *query = &r->history.query;
-    return query->has_primitive && tag->primitive == query->primitive &&
+    return query->has_primitive && tag->primitive_id == query->primitive &&
            r->draw_in_slot[tag->slot]->number == query->draw;
 }
 
@@ -68,7 +68,7 @@ static void look_for_near_miss(history *h, const birth *b, const draw_record *dr
                                                      : reach_of(token, &draw->raster, pixel);
     if (reach.kind != REACH_INSIDE)
         return;
-    const near_miss miss = {draw, b->output->primitive, why, faces_back(b, &draw->raster)};
+    const near_miss miss = {draw, b->output->primitive_id, why, faces_back(b, &draw->raster)};
     g_array_append_val(h->near_misses, miss);
 }
 

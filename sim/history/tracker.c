@@ -107,7 +107,7 @@ static traveller *traveller_new(const birth *b, const draw_record *draw, uint32_
     made->place = lane;
     made->fragment = (fragment){
         .draw = draw,
-        .primitive = in->tag.primitive,
+        .primitive = in->tag.primitive_id,
         .position = pixel_of_lane(in->group.tile_x, in->group.tile_y, quad, lane),
         .back_facing = in->tag.back_facing,
         .weights = {1 - weight1 - weight2, weight1, weight2},

@@ -170,7 +170,7 @@ static char *put_owner(char *at, const work_item *work, const token_tag *tag)
     at = vcd_put_decimal(at, work->number);
     if (tag->vertices) {
         *at++ = ':';
-        at = vcd_put_decimal(at, tag->primitive);
+        at = vcd_put_decimal(at, tag->primitive_id);
     }
     return stpcpy(at, tag->dead ? "\\040dead" : markers[tag->kind]);
 }
@@ -180,7 +180,7 @@ static void set_owner(link_signals *s, changes *c, const gpu *g, const token_tag
     /* A slot's last token and its next work's first are never on a link in consecutive cycles. */
     const uint64_t key =
         !tag ? UINT64_MAX
-             : (uint64_t)tag->primitive << 32 | tag->slot << 8 | tag->kind << 1 | tag->dead;
+             : (uint64_t)tag->primitive_id << 32 | tag->slot << 8 | tag->kind << 1 | tag->dead;
     if (!signal_changes(c, &s->owner, key))
         return;
     *c->at++ = 's';

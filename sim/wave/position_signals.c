@@ -70,5 +70,5 @@ void position_signals_sample(position_signals *s, changes *c, const gpu *g, cons
         g_autofree char *name = name_of(work);
         c->at = vcd_put_text(c->at, name, s->draw_name.code);
     }
-    set_optional(c, &s->triangle, tag && tag->vertices, tag ? tag->primitive : 0);
+    set_optional(c, &s->triangle, tag && tag->vertices, tag ? tag->primitive_id : 0);
 }

@@ -29,7 +29,8 @@ static bool happens(scout *s, cycle now)
         return false;
     if (s->wanted.kind == TRIGGER_PIXEL)
         return quad_group_lane(&((const quad_bundle *)tag)->group, s->wanted.x, s->wanted.y) >= 0;
-    return tag->primitive == s->wanted.triangle && is_wanted_draw(s, gpu_work(s->gpu, tag->slot));
+    return tag->primitive_id == s->wanted.triangle &&
+           is_wanted_draw(s, gpu_work(s->gpu, tag->slot));
 }
 
 static void watch(void *context, gpu_clock *clock, cycle now)

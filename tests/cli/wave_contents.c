@@ -311,7 +311,7 @@ Test(wave_contents, an_owner_tells_what_the_tag_says)
         const char *owner = as_text(dump_get(d, "gpu.culler.out_owner"));
         const uint64_t kind = as_number(dump_get(d, "gpu.culler.out_data_o.tag.kind"));
         const bool dead = as_number(dump_get(d, "gpu.culler.out_data_o.tag.dead"));
-        const uint64_t triangle = as_number(dump_get(d, "gpu.culler.out_data_o.tag.primitive"));
+        const uint64_t triangle = as_number(dump_get(d, "gpu.culler.out_data_o.tag.primitive_id"));
         if (!g_ascii_isdigit(owner[0]))
             continue;
         cr_assert_str_eq(owner + 1, kind ? kinds[kind]

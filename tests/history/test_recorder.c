@@ -166,7 +166,7 @@ Test(recorder, each_cycle_is_on_the_wires_of_the_units_input)
         const sighting *seen = find(log, clock, f->trail.at[s], inputs[s][0], inputs[s][1]);
         cr_expect(seen->ready || s == STEP_tile_walker || s == STEP_packer || s == STEP_exporter);
         if (s >= STEP_clipper && s <= STEP_packer)
-            cr_expect_eq(((const token_tag *)seen->token)->primitive, 2);
+            cr_expect_eq(((const token_tag *)seen->token)->primitive_id, 2);
         if (s >= STEP_interpolator && s <= STEP_early_z)
             cr_expect_geq(quad_group_lane(&((const quad_bundle *)seen->token)->group, 3, 20), 0);
         if (s >= STEP_dispatcher && s <= STEP_exporter)
