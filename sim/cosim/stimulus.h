@@ -4,14 +4,52 @@
 
 #include <glib.h>
 
-/* Never changed once made, so each can be played again and again, with the same cycles. */
-typedef struct stimulus stimulus;
+#include "pipeline/raster/state.h"
+#include "pipeline/raster/tokens.h"
+
+/* A draw is MARKER_BEGIN, primitives and any MARKER_RELEASE, then MARKER_END, all of one slot. A
+ * clear is a MARKER_END alone. */
+typedef struct {
+    clip_primitive token;
+    raster_state state; /* of a MARKER_BEGIN */
+    cycle at;           /* it is sent no sooner */
+    bool starts_jam;    /* the output is held up from here until every link is full */
+} stimulus_input;
+
+/* The output is not ready from `from` to before `until`. */
+typedef struct {
+    cycle from, until;
+} output_stall;
+
+/* Never changed once made, so each can be played again and again, with the same cycles. It is
+ * listed, or else random and made as it plays. */
+typedef struct stimulus {
+    GArray *inputs; /* of stimulus_input; NULL if it is random */
+    GArray *stalls; /* of output_stall, in order and apart */
+    uint64_t triangles, seed;
+} stimulus;
+
+/* `triangles` of them, with some lines and points between. */
+stimulus *stimulus_random(uint64_t triangles, uint64_t seed);
+
+/* With empty lists. */
+stimulus *stimulus_listed(void);
 
 void stimulus_free(stimulus *s);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(stimulus, stimulus_free)
 
-/* `triangles` of them, with some lines and points between. It is made as it plays. */
-stimulus *stimulus_random(uint64_t triangles, uint64_t seed);
-
-/* Of a stimulus that was recorded, shrunk or read. */
+/* Of a listed stimulus: one that was recorded, shrunk or read. */
 uint64_t stimulus_primitives(const stimulus *s);
+
+static inline stimulus_input *stimulus_input_at(const stimulus *s, size_t index)
+{
+    return (stimulus_input *)s->inputs->data + index;
+}
+
+static inline output_stall *stimulus_stall_at(const stimulus *s, size_t index)
+{
+    return (output_stall *)s->stalls->data + index;
+}
+
+/* As primitive assembly makes it. `positions` holds x, y, z and w of each of the tag's vertices. */
+clip_primitive assemble_primitive(token_tag tag, const f32x4 *positions, const float *point_sizes);

@@ -1,0 +1,49 @@
+#include "sim/cosim/stimulus.h"
+
+stimulus *stimulus_random(uint64_t triangles, uint64_t seed)
+{
+    stimulus *s = g_new(stimulus, 1);
+    *s = (stimulus){.triangles = triangles, .seed = seed};
+    return s;
+}
+
+stimulus *stimulus_listed(void)
+{
+    stimulus *s = g_new0(stimulus, 1);
+    s->inputs = g_array_new(false, false, sizeof(stimulus_input));
+    s->stalls = g_array_new(false, false, sizeof(output_stall));
+    return s;
+}
+
+void stimulus_free(stimulus *s)
+{
+    if (s && s->inputs) {
+        g_array_unref(s->inputs);
+        g_array_unref(s->stalls);
+    }
+    g_free(s);
+}
+
+uint64_t stimulus_primitives(const stimulus *s)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < s->inputs->len; i++)
+        count += stimulus_input_at(s, i)->token.tag.kind == TOKEN_DATA;
+    return count;
+}
+
+clip_primitive assemble_primitive(token_tag tag, const f32x4 *positions, const float *point_sizes)
+{
+    clip_primitive p = {.tag = tag, .extras = {.weight1 = {0, 1, 0, 0}, .weight2 = {0, 0, 1, 1}}};
+    p.tag.edges = 7;
+    for (int lane = 0; lane < 4; lane++) {
+        const int vertex = MIN(lane, tag.vertices - 1);
+        const f32x4 position = canonical_f32x4(positions[vertex]);
+        p.x[lane] = position[0];
+        p.y[lane] = position[1];
+        p.z[lane] = position[2];
+        p.w[lane] = position[3];
+        p.extras.point_size[lane] = point_sizes[vertex];
+    }
+    return p;
+}
