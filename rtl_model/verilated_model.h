@@ -11,9 +11,24 @@
 
 typedef struct verilated_model verilated_model;
 
-/* A new instance, just out of reset. */
-verilated_model *verilated_model_open(const char *library, GError **error);
+/* What registers hold before the reset. Any other seed gives random bits of its own. */
+enum { POWER_ON_ZEROS, POWER_ON_ONES, POWER_ON_RANDOM };
+
+typedef struct {
+    uint64_t seed;
+    bool quiet; /* drop what the RTL displays, which otherwise goes to stdout */
+} power_on;
+
+/* A new instance, just out of reset. If the reset failed, the first step says so. */
+verilated_model *verilated_model_start(const char *library, power_on how, GError **error);
+
+static inline verilated_model *verilated_model_open(const char *library, GError **error)
+{
+    return verilated_model_start(library, (power_on){.seed = POWER_ON_RANDOM}, error);
+}
+
 void verilated_model_close(verilated_model *m);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(verilated_model, verilated_model_close)
 
 /* The words of in_i and out_o, lowest first. They stay in place. */
 uint32_t *verilated_model_inputs(verilated_model *m);
@@ -21,5 +36,11 @@ const uint32_t *verilated_model_outputs(const verilated_model *m);
 
 /* A rising edge, which ends one cycle and starts the next with the inputs as they are. Returns
  * NULL, or why the model can go no further: a failed assertion, a $finish, logic that never
- * settles. */
+ * settles, a loop that never ends. */
 const char *verilated_model_step(verilated_model *m);
+
+/* Runs the RTL's `final` blocks. Returns as a step does. */
+const char *verilated_model_finish(verilated_model *m);
+
+/* Verilator's coverage data, of a model that was built to count. Returns NULL, or why not. */
+const char *verilated_model_write_coverage(verilated_model *m, const char *path);
