@@ -29,8 +29,9 @@ typedef struct {
 
 enum { MAX_LATENCY = 1024, MAX_FIFO_DEPTH = 4096 };
 
-/* The parameters that every pipelined unit has. */
-#define PIPELINE_PARAMS(X, cycles, depth)                                             \
-    X(latency, INTEGER(cycles, 1, MAX_LATENCY), "cycles from an input to its result") \
-    X(interval, INTEGER(1, 1, 1024), "cycles between inputs")                         \
+/* The parameters that every pipelined unit has. Where it has RTL, `least` is that pipeline's depth.
+ */
+#define PIPELINE_PARAMS(X, cycles, least, depth)                                          \
+    X(latency, INTEGER(cycles, least, MAX_LATENCY), "cycles from an input to its result") \
+    X(interval, INTEGER(1, 1, 1024), "cycles between inputs")                             \
     X(fifo_depth, INTEGER(depth, 1, MAX_FIFO_DEPTH), "results that can wait for the next stage")

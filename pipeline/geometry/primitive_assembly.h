@@ -11,7 +11,7 @@
 #include "pipeline/shader/warp_buffer.h"
 
 #define PRIMITIVE_ASSEMBLY_PARAMS(X) \
-    PIPELINE_PARAMS(X, 2, 16)        \
+    PIPELINE_PARAMS(X, 2, 1, 16)     \
     X(attribute_kb, POWER_OF_TWO(128, 16, 16384), "buffer for the varyings of primitives in flight")
 
 #define PRIMITIVE_ASSEMBLY_COUNTERS(X) \

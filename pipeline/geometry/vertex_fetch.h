@@ -18,7 +18,7 @@
 #include "pipeline/shader/warp_buffer.h"
 
 #define VERTEX_FETCH_PARAMS(X)                                                            \
-    PIPELINE_PARAMS(X, 4, 512)                                                            \
+    PIPELINE_PARAMS(X, 4, 1, 512)                                                         \
     X(reuse, CHOICE(REUSE_FIFO, REUSE_BATCH, "fifo", "lru", "batch"),                     \
       "how shaded vertices are kept for reuse")                                           \
     X(cache_entries, INTEGER(32, 0, MAX_REUSE_ENTRIES), "shaded vertices kept for reuse") \

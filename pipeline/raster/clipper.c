@@ -11,6 +11,9 @@ DEFINE_UNIT_TYPE(clipper, CLIPPER_PARAMS, CLIPPER_COUNTERS, "clips in homogeneou
     F(uint8_t, needs_cut, 1)
 DEFINE_TOKEN(classified_primitive, CLASSIFIED_PRIMITIVE_FIELDS)
 
+/* The depths of the pipelines that test a vertex against all planes, and that cut an edge. */
+enum { OUTCODE_CYCLES = 3, CROSSING_CYCLES = 19 };
+
 typedef struct {
     flow classify, cut;
     const work_item *work;
@@ -42,13 +45,28 @@ ALWAYS_INLINE bool classify(void *self, const void *input, cycle now)
     return true;
 }
 
+/* A pass over the polygon ends as its last vertex leaves the pipeline. */
+static cycle cutting_cycles(const clipper *unit)
+{
+    const clip_polygon *polygon = &unit->polygon;
+    cycle cycles = 0;
+    for (uint32_t i = 0; i <= polygon->cuts; i++) {
+        const uint32_t vertices = polygon->sizes[i];
+        if (vertices)
+            cycles += vertices + OUTCODE_CYCLES;
+        if (i < polygon->cuts)
+            cycles += (vertices - 1) * unit->param.edge_cycles + CROSSING_CYCLES + 1;
+    }
+    return cycles;
+}
+
 /* Hardware knows how many pieces there are only once the cut is over, so even a primitive that
  * leaves none stays at the input until then. */
 static bool cut_polygon(clipper *unit, const clip_primitive *in, cycle now)
 {
     if (!unit->holds_polygon) {
         clip_cut(in, &unit->work[in->tag.slot].raster, &unit->polygon);
-        unit->cut.free_at = now + (cycle)unit->polygon.edges_visited * unit->param.edge_cycles;
+        unit->cut.free_at = now + 1 + cutting_cycles(unit);
         unit->holds_polygon = true;
         unit->next_piece = 0;
         return false;

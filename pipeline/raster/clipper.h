@@ -4,16 +4,18 @@
  * Input       clip_primitive
  * Output      clip_primitive, finite, with every w > 0
  * classify    a pipeline of `latency` cycles
- * cut         an iterator: 1 cycle for a primitive that is not cut. Otherwise edge_cycles for each
- *             edge that each crossed plane meets in turn, then 1 for each piece, and at least 1.
+ * cut         an iterator: 1 cycle for a primitive that is not cut. Otherwise 1 to start; then a
+ *             scan for the next plane that is crossed and a cut by it, in turn, until a scan finds
+ *             none or a cut leaves nothing; then 1 for each piece, and at least 1. With n vertices,
+ *             a scan takes n + 3 cycles, and a cut (n - 1) edge_cycles + 20.
  */
 #pragma once
 
 #include "pipeline/board.h"
 
-#define CLIPPER_PARAMS(X)     \
-    PIPELINE_PARAMS(X, 8, 16) \
-    X(edge_cycles, INTEGER(4, 1, 1024), "cycles to cut one edge of a polygon against one plane")
+#define CLIPPER_PARAMS(X)        \
+    PIPELINE_PARAMS(X, 8, 4, 16) \
+    X(edge_cycles, INTEGER(1, 1, 1024), "cycles between the edges of a polygon being cut")
 
 #define CLIPPER_COUNTERS(X)                                              \
     X(accepted, "primitives passed whole")                               \

@@ -9,7 +9,7 @@
 
 #include "pipeline/board.h"
 
-#define CULLER_PARAMS(X) PIPELINE_PARAMS(X, 8, 16)
+#define CULLER_PARAMS(X) PIPELINE_PARAMS(X, 12, 11, 16)
 
 #define CULLER_COUNTERS(X)                                   \
     X(front, "triangles that face front")                    \

@@ -8,7 +8,7 @@
 
 #include "pipeline/board.h"
 
-#define DIVIDER_PARAMS(X) PIPELINE_PARAMS(X, 12, 16)
+#define DIVIDER_PARAMS(X) PIPELINE_PARAMS(X, 12, 8, 16)
 #define DIVIDER_COUNTERS(X) X(primitives, "primitives divided")
 
 DECLARE_UNIT_TYPE(divider, DIVIDER_PARAMS, DIVIDER_COUNTERS);

@@ -9,7 +9,7 @@
 
 #include "pipeline/board.h"
 
-#define INTERPOLATOR_PARAMS(X) PIPELINE_PARAMS(X, 16, 16)
+#define INTERPOLATOR_PARAMS(X) PIPELINE_PARAMS(X, 24, 24, 16)
 #define INTERPOLATOR_COUNTERS(X) X(bundles, "bundles of quads interpolated")
 
 DECLARE_UNIT_TYPE(interpolator, INTERPOLATOR_PARAMS, INTERPOLATOR_COUNTERS);

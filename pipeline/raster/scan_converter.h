@@ -10,7 +10,7 @@
 #include "pipeline/board.h"
 
 #define SCAN_CONVERTER_PARAMS(X) \
-    PIPELINE_PARAMS(X, 4, 16)    \
+    PIPELINE_PARAMS(X, 4, 4, 16) \
     X(quads_per_cycle, POWER_OF_TWO(2, 1, 4), "covered quads sent on in a cycle")
 
 #define SCAN_CONVERTER_COUNTERS(X)                \

@@ -8,6 +8,8 @@
 
 DEFINE_UNIT_TYPE(setup, SETUP_PARAMS, SETUP_COUNTERS, "finds facing and edge functions");
 
+enum { EXPAND_LATENCY = 2 }; /* to pick the vertices, and to move them */
+
 typedef struct {
     flow face, expand, solve;
     const work_item *work;
@@ -85,7 +87,7 @@ fifo *setup_create(board *b, fifo *in)
     unit->work = b->work;
     const flow_timing facing_timing = {unit->param.facing_latency, 1, unit->param.fifo_depth};
     fifo *faced = ADD_CHAINED_FLOW(b, face, in, window_primitive, facing_timing);
-    fifo *expanded = ADD_CHAINED_FLOW(b, expand, faced, window_primitive,
-                                      ITERATOR_TIMING(unit->param.fifo_depth));
+    const flow_timing expand_timing = {EXPAND_LATENCY, 1, unit->param.fifo_depth};
+    fifo *expanded = ADD_CHAINED_FLOW(b, expand, faced, window_primitive, expand_timing);
     return ADD_CHAINED_FLOW(b, solve, expanded, setup_triangle, TIMING_OF(unit->param));
 }

@@ -4,16 +4,17 @@
  * Input       window_primitive
  * Output      setup_triangle, dead if it can cover nothing
  * face        a pipeline of facing_latency cycles: snapped area, culling, polygon offset
- * expand      an iterator: 1 cycle for a solid triangle, 2 for each line or point
+ * expand      an iterator: 1 cycle for a solid triangle, 2 for each line or point. It feeds a
+ *             pipeline of 2 cycles.
  * solve       a pipeline of `latency` cycles that takes a triangle every `interval`
  */
 #pragma once
 
 #include "pipeline/board.h"
 
-#define SETUP_PARAMS(X)        \
-    PIPELINE_PARAMS(X, 14, 16) \
-    X(facing_latency, INTEGER(6, 1, MAX_LATENCY), "cycles to find facing and polygon offset")
+#define SETUP_PARAMS(X)            \
+    PIPELINE_PARAMS(X, 14, 13, 16) \
+    X(facing_latency, INTEGER(24, 23, MAX_LATENCY), "cycles to find facing and polygon offset")
 
 #define SETUP_COUNTERS(X)                                              \
     X(culled, "triangles that face the culled way once snapped")       \

@@ -10,7 +10,7 @@
 
 #include "pipeline/board.h"
 
-#define TILE_WALKER_PARAMS(X) PIPELINE_PARAMS(X, 4, 16)
+#define TILE_WALKER_PARAMS(X) PIPELINE_PARAMS(X, 4, 4, 16)
 
 #define TILE_WALKER_COUNTERS(X)             \
     X(blocks, "blocks of 4x4 tiles tested") \

@@ -8,7 +8,7 @@
 
 #include "pipeline/board.h"
 
-#define VIEWPORT_PARAMS(X) PIPELINE_PARAMS(X, 6, 16)
+#define VIEWPORT_PARAMS(X) PIPELINE_PARAMS(X, 6, 6, 16)
 #define VIEWPORT_COUNTERS(X) X(primitives, "primitives mapped")
 
 DECLARE_UNIT_TYPE(viewport, VIEWPORT_PARAMS, VIEWPORT_COUNTERS);

@@ -15,7 +15,7 @@
 
 #define EARLY_Z_PARAMS(X)                                                  \
     X(enabled, BOOLEAN(true), "test before shading wherever that is safe") \
-    PIPELINE_PARAMS(X, 4, 128)                                             \
+    PIPELINE_PARAMS(X, 4, 1, 128)                                          \
     X(cache_kb, POWER_OF_TWO(32, 1, 4096), "depth cache, in 256-byte tiles")
 
 #define EARLY_Z_COUNTERS(X)                       \

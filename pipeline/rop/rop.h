@@ -12,7 +12,7 @@
 
 #define ROP_PARAMS(X)                                                                        \
     X(count, POWER_OF_TWO(2, 1, MAX_ROPS), "ROPs, which share out the screen by 8x8 tiles")  \
-    PIPELINE_PARAMS(X, 8, 64)                                                                \
+    PIPELINE_PARAMS(X, 8, 1, 64)                                                             \
     X(quads_per_cycle, POWER_OF_TWO(1, 1, 8), "quads that each tests and blends in a cycle") \
     X(depth_cache_kb, POWER_OF_TWO(16, 1, 4096), "depth cache of each, in 256-byte tiles")   \
     X(color_cache_kb, POWER_OF_TWO(16, 1, 4096), "colour cache of each, in 256-byte tiles")

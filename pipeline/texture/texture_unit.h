@@ -11,7 +11,7 @@
 #include "pipeline/board.h"
 
 #define TEXTURE_PARAMS(X)                                                              \
-    PIPELINE_PARAMS(X, 16, 12)                                                         \
+    PIPELINE_PARAMS(X, 16, 1, 12)                                                      \
     X(quads_per_cycle, POWER_OF_TWO(1, 1, 16), "quads filtered bilinearly in a cycle") \
     X(cache_kb, POWER_OF_TWO(16, 1, 4096), "cache of each texture unit, in 64-byte lines")
 

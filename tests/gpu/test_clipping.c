@@ -33,7 +33,7 @@ Test(clipping, neighbours_cut_their_shared_edge_at_the_same_bits)
             same &= forth.vertices[i / 4][i % 4] == back.vertices[back.count - 1 - i / 4][i % 4];
         if (!same)
             cr_assert_fail("round %d", round);
-        cut += forth.count && forth.edges_visited;
+        cut += forth.count && forth.cuts;
     }
     cr_assert_gt(cut, 1000);
 }

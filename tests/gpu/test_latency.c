@@ -61,13 +61,16 @@ static const char *const LATENCIES[] = {
 
 Test(latency, from_assembly_to_the_packer_it_is_the_sum_of_the_stages)
 {
-    const uint32_t iterators = 4; /* cut, expand and two that emit: a cycle each */
+    const uint32_t iterators = 1 + 2 + 1 + 1; /* cut, expand and two that emit */
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (int round = 0; round < 20; round++) {
         gpu_config config = rig_config("memory.ideal=1");
         uint32_t sum = iterators;
-        for (size_t i = 0; i < G_N_ELEMENTS(LATENCIES); i++)
-            sum += *config_find(&config, LATENCIES[i], NULL) = g_rand_int_range(random, 1, 200);
+        for (size_t i = 0; i < G_N_ELEMENTS(LATENCIES); i++) {
+            const param_info *info;
+            uint32_t *latency = config_find(&config, LATENCIES[i], &info);
+            sum += *latency = g_rand_int_range(random, (int)info->min, 200);
+        }
         g_autoptr(rig) r = rig_from_config(&config, 16, 16);
         gpu_clock *clock = gpu_get_clock(r->gpu);
         stopwatch s = {.probe = {.observe = watch, .context = &s}};

@@ -102,7 +102,7 @@ Test(throughput, clipper_cuts)
     rig_vertex corners[] = {rig_at(r, 0, 0), rig_at(r, 2, 0), rig_at(r, 0, 2)};
     corners[0].position[2] = -2;
     rig_draw_copies(r, corners, COPIES);
-    expect_limit(r, "clipper", COPIES * (3 * 5 + 2));
+    expect_limit(r, "clipper", COPIES * (1 + (3 + 3) + (2 * 5 + 20) + (4 + 3) + 2));
 }
 
 /* The near plane leaves one corner, which lies outside the guard band. */
@@ -112,7 +112,7 @@ Test(throughput, clipper_cuts_that_leave_nothing)
     const rig_vertex corners[] = {
         {.position = {0, 0, -9, 1}}, {.position = {0, 1, -9, 1}}, {.position = {9999, 0, 0, 1}}};
     rig_draw_copies(r, corners, COPIES);
-    expect_limit(r, "clipper", COPIES * (3 + 3 + 1));
+    expect_limit(r, "clipper", COPIES * (1 + 2 * ((3 + 3) + (2 + 20)) + 1));
 }
 
 Test(throughput, setup_expands_wireframes)

@@ -48,7 +48,6 @@ static void cut_by_plane(clip_polygon *polygon, bool closed, int plane, const ra
     const clip_polygon before = *polygon;
     const uint32_t edges = closed ? before.count : before.count - 1;
     polygon->count = 0;
-    polygon->edges_visited += edges;
     for (uint32_t i = 0; i < before.count; i++) {
         const uint32_t next = i + 1 == before.count ? 0 : i + 1;
         if (!(distances[i] < 0))
@@ -56,13 +55,14 @@ static void cut_by_plane(clip_polygon *polygon, bool closed, int plane, const ra
         if (i < edges && lie_either_side(distances[i], distances[next]))
             append(polygon, crossing(&before, distances, i, next));
     }
+    polygon->sizes[++polygon->cuts] = polygon->count;
 }
 
 void clip_cut(const clip_primitive *in, const raster_state *state, clip_polygon *polygon)
 {
     const vertex_extras *extras = &in->extras;
-    polygon->count = in->tag.vertices;
-    polygon->edges_visited = 0;
+    polygon->count = polygon->sizes[0] = in->tag.vertices;
+    polygon->cuts = 0;
     for (uint32_t i = 0; i < polygon->count; i++)
         polygon->vertices[i] = (clip_vertex){in->x[i],
                                              in->y[i],

@@ -23,7 +23,8 @@ typedef f32x8 clip_vertex;
 typedef struct {
     clip_vertex vertices[MAX_POLYGON_VERTICES];
     uint32_t count;
-    uint32_t edges_visited; /* by the planes that had a vertex outside */
+    uint32_t cuts;                   /* planes that had a vertex outside */
+    uint32_t sizes[CLIP_PLANES + 1]; /* the count at first, and after each cut */
 } clip_polygon;
 
 /* A triangle's or a line's part inside all planes. A count of 0 means none. */

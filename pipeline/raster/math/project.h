@@ -32,7 +32,7 @@ ALWAYS_INLINE facing estimate_facing(const ndc_primitive *p, const raster_state 
     const f32x4 dy = (p->y - p->y[0]) * state->viewport.scale[1];
     const float area = dx[1] * dy[2] - dx[2] * dy[1];
     const float extent = (fabsf(dx[1]) + fabsf(dy[1])) + (fabsf(dx[2]) + fabsf(dy[2]));
-    if (!(fabsf(area) > extent * 0x1p-5F + 0x1p-12F))
+    if (!(fabsf(area) * 32 > extent + 0x1p-7F))
         return FACING_EDGE_ON;
     return is_back_facing(area < 0, state) ? FACING_BACK : FACING_FRONT;
 }
