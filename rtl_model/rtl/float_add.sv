@@ -17,12 +17,15 @@ module float_add
     input  float_t [    Lanes-1:0] b_i,
     output float_t [    Lanes-1:0] y_o
 );
-  for (genvar i = 0; i < Lanes; i++) begin : g_lane
-    unrounded_t sum_q;
+  unrounded_t [Lanes-1:0] sum_q;
 
-    always_ff @(posedge clk_i) begin
-      if (en_i[0]) sum_q <= add_significands(a_i[i], Subtract ? negate(b_i[i]) : b_i[i]);
-      if (en_i[1]) y_o[i] <= round_sum(sum_q);
-    end
+  always_ff @(posedge clk_i) begin
+    if (en_i[0])
+      for (int i = 0; i < Lanes; i++)
+        sum_q[i] <= add_significands(a_i[i], Subtract ? negate(b_i[i]) : b_i[i]);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (en_i[1]) for (int i = 0; i < Lanes; i++) y_o[i] <= round(sum_q[i]);
   end
 endmodule

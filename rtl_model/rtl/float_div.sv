@@ -5,6 +5,7 @@
 // The last    normalizes and rounds
 module float_div
   import float_pkg::*;
+  import float_round_pkg::*;
   import float_stages_pkg::*;
 #(
     parameter int Lanes  = 1,
@@ -19,37 +20,41 @@ module float_div
 );
   localparam int Middle = Cycles - 2;
 
-  function automatic division_t advance(division_t x, logic [23:0] divisor, int stage);
-    for (int i = QuotientBits * (stage - 1) / Middle; i < QuotientBits * stage / Middle; i++)
-      x = next_quotient_bit(x, divisor);
-    return x;
-  endfunction
+  for (genvar k = 0; k <= Middle; k++) begin : g_stage
+    unrounded_t [Lanes-1:0] division_q;
 
-  for (genvar i = 0; i < Lanes; i++) begin : g_lane
-    for (genvar k = 0; k <= Middle; k++) begin : g_stage
-      division_t division_q;
+    if (k == 0) begin : g_start
+      always_ff @(posedge clk_i) begin
+        if (en_i[k])
+          for (int i = 0; i < Lanes; i++) division_q[i] <= start_division(a_i[i], b_i[i]);
+      end
+    end else begin : g_continue
+      localparam int Steps = QuotientBits * k / Middle - QuotientBits * (k - 1) / Middle;
 
-      if (k == 0) begin : g_start
-        always_ff @(posedge clk_i) if (en_i[k]) division_q <= start_division(a_i[i], b_i[i]);
-      end else begin : g_advance
-        always_ff @(posedge clk_i)
-          if (en_i[k])
-            division_q <= advance(g_stage[k-1].division_q, g_divisor[k-1].divisor_q, k);
+      always_ff @(posedge clk_i) begin
+        if (en_i[k])
+          for (int i = 0; i < Lanes; i++)
+            division_q[i] <= continue_division(
+                g_stage[k-1].division_q[i], g_divisor[k-1].divisor_q[i], Steps
+            );
       end
     end
+  end
 
-    for (genvar k = 0; k < Middle; k++) begin : g_divisor
-      logic [23:0] divisor_q;
+  for (genvar k = 0; k < Middle; k++) begin : g_divisor
+    logic [Lanes-1:0][23:0] divisor_q;
 
-      if (k == 0) begin : g_start
-        always_ff @(posedge clk_i) if (en_i[k]) divisor_q <= normal_significand(b_i[i]);
-      end else begin : g_pass
-        always_ff @(posedge clk_i) if (en_i[k]) divisor_q <= g_divisor[k-1].divisor_q;
+    if (k == 0) begin : g_start
+      always_ff @(posedge clk_i) begin
+        if (en_i[k]) for (int i = 0; i < Lanes; i++) divisor_q[i] <= normal_significand(b_i[i]);
       end
+    end else begin : g_continue
+      always_ff @(posedge clk_i) if (en_i[k]) divisor_q <= g_divisor[k-1].divisor_q;
     end
+  end
 
-    always_ff @(posedge clk_i)
-      if (en_i[Cycles-1])
-        y_o[i] <= round_quotient(g_stage[Middle].division_q);
+  always_ff @(posedge clk_i) begin
+    if (en_i[Cycles-1])
+      for (int i = 0; i < Lanes; i++) y_o[i] <= round(g_stage[Middle].division_q[i]);
   end
 endmodule

@@ -16,12 +16,14 @@ module float_mul
     input  float_t [    Lanes-1:0] b_i,
     output float_t [    Lanes-1:0] y_o
 );
-  for (genvar i = 0; i < Lanes; i++) begin : g_lane
-    unrounded_t product_q;
+  unrounded_t [Lanes-1:0] product_q;
 
-    always_ff @(posedge clk_i) begin
-      if (en_i[0]) product_q <= multiply_significands(a_i[i], b_i[i]);
-      if (en_i[1]) y_o[i] <= round_product(product_q);
-    end
+  always_ff @(posedge clk_i) begin
+    if (en_i[0])
+      for (int i = 0; i < Lanes; i++) product_q[i] <= multiply_significands(a_i[i], b_i[i]);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (en_i[1]) for (int i = 0; i < Lanes; i++) y_o[i] <= round(product_q[i]);
   end
 endmodule

@@ -1,78 +1,78 @@
-// What the float operators share: taking a float apart, normalizing, and rounding.
+// What the float operators share: taking a float apart, and the stage that normalizes and rounds.
 package float_round_pkg;
   import float_pkg::*;
 
-  typedef logic signed [9:0] exponent_t;  // biased, with room on both sides of a float's range
+  localparam int Digits = 51;  // those of a quotient and its remainder, the widest result
+  typedef logic [Digits-1:0] digits_t;
 
-  // All of a result but its digits. is_nan overrules is_infinite, which overrules the rest.
+  // Powers of two above the least normal number, 2^-126.
+  typedef logic signed [9:0] exponent_t;
+
   typedef struct packed {
-    logic      is_nan;
-    logic      is_infinite;
+    logic      is_nan;       // overrules is_infinite
+    logic      is_infinite;  // overrules the exponent and the digits
     logic      sign;
     exponent_t exponent;     // of the top digit
-  } head_t;
-
-  // Wide enough for a product, or for the magnitude of any integer that int_to_float takes.
-  typedef logic [48:0] digits_t;
-
-  typedef struct packed {
-    head_t   head;
-    digits_t digits;
+    digits_t   digits;       // the first 1 is among the top 32, unless the exponent is negative
   } unrounded_t;
 
   function automatic logic is_normal(float_t a);
-    return (a & Infinity) != 0;
+    return magnitude(a) >= 2 ** 23;
   endfunction
 
-  // Subnormals have the scale of the least normal number.
-  function automatic exponent_t exponent_of(float_t a);
-    return exponent_t'(magnitude(a) >> 23) | exponent_t'(!is_normal(a));
+  // A subnormal has the same as the least normal number: 0.
+  function automatic int exponent_of(float_t a);
+    return (magnitude(a) >> 23) - int'(is_normal(a));
   endfunction
 
   function automatic logic [23:0] significand_of(float_t a);
     return {is_normal(a), a[22:0]};
   endfunction
 
-  // Counts up to 31, by halving.
-  function automatic logic [4:0] leading_zeros(logic [31:0] bits);
-    logic [4:0] count = 0;
-    for (int step = 16; step > 0; step /= 2) begin
-      logic [4:0] shift = bits >> (32 - step) == 0 ? 5'(step) : 0;
-      bits <<= shift;
-      count |= shift;
+  // A priority encoder over nibbles. Without any 1, it gives more than the greatest exponent.
+  function automatic int leading_zeros(logic [31:0] bits);
+    for (int i = 0; i < 32; i += 4) begin
+      logic [3:0] nibble = bits[31-i-:4];
+      if (nibble != 0) return i + int'(nibble < 8) + int'(nibble < 4) + int'(nibble < 2);
     end
-    return count;
+    return 511;
   endfunction
 
-  // Shifts up to 31 zeros out at the top, but stops at the exponent of the subnormals.
-  function automatic unrounded_t normalize(unrounded_t x);
-    exponent_t shift = exponent_t'(leading_zeros(x.digits[48:17]));
-    if (shift >= x.head.exponent) shift = x.head.exponent - 1;
-    x.digits <<= shift[4:0];
-    x.head.exponent -= shift;
-    return x;
-  endfunction
-
-  // The lowest bit stays set if any set bit was shifted out.
-  function automatic logic [26:0] shift_right_sticky(logic [26:0] bits, exponent_t distance);
+  // The lowest bit is set if any 1 was shifted out.
+  function automatic logic [26:0] shift_right_sticky(logic [26:0] bits, int unsigned distance);
     logic [4:0] shift = distance > 31 ? 31 : distance[4:0];
     return bits >> shift | 27'((bits & ~('1 << shift)) != 0);
   endfunction
 
-  // Brings an exponent below 1 up to that of the subnormals.
-  function automatic unrounded_t denormalize(unrounded_t x);
-    logic [26:0] kept = {x.digits[48:23], x.digits[22:0] != 0};
-    x.digits = {shift_right_sticky(kept, 1 - x.head.exponent), 22'b0};
-    x.head.exponent = 1;
-    return x;
+  // Drops the last three bits, rounding to nearest with ties to even.
+  function automatic logic [24:0] round_eighths(logic [26:0] eighths);
+    return 25'((32'(eighths) + 3 + 32'(eighths[3])) >> 3);
   endfunction
 
-  // The top digit is 0 only in a subnormal or a zero. Rounding up may carry into the exponent.
+  // A float's 24 digits and three more, of which the last stands for all the rest.
+  function automatic logic [26:0] top_digits(digits_t digits);
+    return digits[Digits-1-:27] | 27'(digits[Digits-28:0] != 0);
+  endfunction
+
   function automatic float_t round(unrounded_t x);
-    exponent_t exponent = x.digits[48] ? x.head.exponent : 0;
-    logic round_up = x.digits[24] & (x.digits[25] | x.digits[23:0] != 0);
-    if (x.head.is_nan) return CanonicalNan;
-    if (x.head.is_infinite || exponent > 254) return {x.head.sign, Infinity[30:0]};
-    return {x.head.sign, {exponent[7:0], x.digits[47:25]} + 31'(round_up)};
+    /*verilator no_inline_task*/
+    float_t sign = {x.sign, 31'b0};
+    int unsigned exponent = 32'(x.exponent[8:0]);
+    logic [26:0] eighths;
+    if (x.is_nan) return CanonicalNan;
+
+    if (x.exponent[9]) begin
+      eighths  = shift_right_sticky(top_digits(x.digits), 512 - exponent);
+      exponent = 0;
+    end else begin
+      int unsigned shift = leading_zeros(x.digits[Digits-1-:32]);
+      if (shift > exponent) shift = exponent;
+      eighths = top_digits(x.digits << shift[4:0]);
+      exponent -= shift;
+    end
+
+    if (x.is_infinite || exponent > 253) return sign | Infinity;
+    // The leading 1 of a normal number, and a carry out of rounding, each add to the exponent.
+    return sign | (exponent << 23) + 32'(round_eighths(eighths));
   endfunction
 endpackage

@@ -1,62 +1,64 @@
-// The logic between the registers of the float operators, a function for each stage.
+// The stages of the float operators that come before rounding, a function for each.
+//
+// They are here and not in the operators' modules so that a simulator keeps one copy of each for
+// all lanes and instances, which it builds and runs much faster.
 package float_stages_pkg;
   import float_pkg::*;
   import float_round_pkg::*;
 
-  // Aligns the lesser operand with the greater, with three more digits for rounding, and adds.
+  // A multiplexer that a simulator runs without a branch, for choices that it could not predict.
+  function automatic logic [31:0] choose(logic first, logic [31:0] a, logic [31:0] b);
+    return (a ^ b) & {32{first}} ^ b;
+  endfunction
+
+  // Aligns the lesser operand with the greater, keeping three digits for rounding, and adds.
   function automatic unrounded_t add_significands(float_t a, float_t b);
     /*verilator no_inline_task*/
     logic swap = magnitude(a) < magnitude(b);
+    float_t greater = choose(swap, b, a);
+    float_t lesser = choose(swap, a, b);
+    int distance = exponent_of(greater) - exponent_of(lesser);
+    logic [26:0] augend = {significand_of(greater), 3'b0};
+    logic [26:0] addend = shift_right_sticky({significand_of(lesser), 3'b0}, distance);
     logic subtract = a[31] ^ b[31];
-    float_t greater = swap ? b : a;
-    float_t lesser = swap ? a : b;
-    exponent_t distance = exponent_of(greater) - exponent_of(lesser);
-    logic [27:0] augend = {1'b0, significand_of(greater), 3'b0};
-    logic [27:0] addend = {1'b0, shift_right_sticky({significand_of(lesser), 3'b0}, distance)};
+    logic [27:0] sum = 28'(augend) + (28'(addend) ^ {28{subtract}}) + 28'(subtract);
     logic cancels = a == negate(b);
-    head_t head = '{
-        is_nan: is_nan(greater) | cancels & !is_finite(greater),
-        is_infinite: !is_finite(greater),
+    unrounded_t y = '{
         sign: greater[31] & !cancels,
-        exponent: exponent_of(greater) + 1
+        exponent: exponent_t'(exponent_of(greater) + 1),
+        digits: {sum, 23'b0},
+        default: 0
     };
-    return {head, subtract ? augend - addend : augend + addend, 21'b0};
-  endfunction
-
-  function automatic float_t round_sum(unrounded_t sum);
-    /*verilator no_inline_task*/
-    return round(normalize(sum));
+    if (!is_finite(greater)) begin
+      y.is_infinite = 1;
+      y.is_nan = is_nan(greater) || cancels;
+    end
+    return y;
   endfunction
 
   function automatic unrounded_t multiply_significands(float_t a, float_t b);
     /*verilator no_inline_task*/
     logic [47:0] product = significand_of(a) * significand_of(b);
-    logic is_infinite = !is_finite(a) | !is_finite(b);
-    head_t head = '{
-        is_nan: is_infinite && (is_nan(a) || is_nan(b) || magnitude(a) == 0 || magnitude(b) == 0),
-        is_infinite: is_infinite,
+    unrounded_t y = '{
         sign: a[31] ^ b[31],
-        exponent: exponent_of(a) + exponent_of(b) - 126
+        exponent: exponent_t'(exponent_of(a) + exponent_of(b) - 125),
+        digits: {product, 3'b0},
+        default: 0
     };
-    return {head, product, 1'b0};
+    if (!is_finite(a) || !is_finite(b)) begin
+      y.is_infinite = 1;
+      y.is_nan = is_nan(a) || is_nan(b) || magnitude(a) == 0 || magnitude(b) == 0;
+    end
+    return y;
   endfunction
 
-  function automatic float_t round_product(unrounded_t product);
-    /*verilator no_inline_task*/
-    return round(product.head.exponent < 1 ? denormalize(product) : normalize(product));
-  endfunction
-
-  // A float's 24 digits, one for rounding, and one as the first may be 0.
+  // A float's 24 digits, one for rounding, and one more because the first may be 0. During a
+  // division, the digits are the quotient so far and then the remainder.
   localparam int QuotientBits = 26;
-
-  typedef struct packed {
-    head_t                   head;
-    logic [24:0]             remainder;  // less than twice the divisor
-    logic [QuotientBits-1:0] quotient;
-  } division_t;
+  localparam int RemainderBits = Digits - QuotientBits;
 
   function automatic logic [4:0] subnormal_shift(float_t a);
-    return leading_zeros({significand_of(a), 8'b0});
+    return 5'(leading_zeros({significand_of(a), 8'b0}));
   endfunction
 
   function automatic logic [23:0] normal_significand(float_t a);
@@ -64,48 +66,43 @@ package float_stages_pkg;
     return significand_of(a) << subnormal_shift(a);
   endfunction
 
-  function automatic exponent_t normal_exponent(float_t a);
-    return exponent_of(a) - exponent_t'(subnormal_shift(a));
+  function automatic int normal_exponent(float_t a);
+    return exponent_of(a) - int'(subnormal_shift(a));
   endfunction
 
-  function automatic division_t start_division(float_t a, float_t b);
+  function automatic unrounded_t start_division(float_t a, float_t b);
     /*verilator no_inline_task*/
-    logic both_zero = magnitude(a | b) == 0;
-    head_t head = '{
-        is_nan: is_nan(a) || is_nan(b) || both_zero || !is_finite(a) && !is_finite(b),
+    return '{
+        is_nan: is_nan(a) || is_nan(b) || magnitude(a | b) == 0 || !is_finite(a) && !is_finite(b),
         is_infinite: !is_finite(a) || magnitude(b) == 0,
         sign: a[31] ^ b[31],
-        exponent: normal_exponent(a) - normal_exponent(b) + 127
+        exponent: exponent_t'(normal_exponent(a) - normal_exponent(b) + 126),
+        digits: is_finite(b) ? digits_t'(normal_significand(a)) : 0
     };
-    return '{head: head, remainder: is_finite(b) ? 25'(normal_significand(a)) : 0, quotient: 0};
   endfunction
 
-  // One step of restoring division.
-  function automatic division_t next_quotient_bit(division_t x, logic [23:0] divisor);
-    logic fits = x.remainder >= 25'(divisor);
-    x.remainder = (fits ? x.remainder - 25'(divisor) : x.remainder) << 1;
-    x.quotient  = {x.quotient[QuotientBits-2:0], fits};
+  // Restoring division, a quotient bit in each step.
+  function automatic unrounded_t continue_division(unrounded_t x, logic [23:0] divisor, int steps);
+    /*verilator no_inline_task*/
+    logic [QuotientBits-1:0] quotient = x.digits[Digits-1:RemainderBits];
+    logic [RemainderBits-1:0] remainder = x.digits[RemainderBits-1:0];
+    for (int unsigned i = 0; i < steps; i++) begin
+      int difference = 32'(remainder) - 32'(divisor);
+      logic borrow = difference[31];
+      remainder = RemainderBits'(choose(borrow, 32'(remainder), difference) << 1);
+      quotient  = quotient << 1 | QuotientBits'(!borrow);
+    end
+    x.digits = {quotient, remainder};
     return x;
   endfunction
 
-  function automatic float_t round_quotient(division_t x);
+  // The integer fills the top `width` digits. Takes its magnitude, and a first step of normalizing.
+  function automatic unrounded_t split_integer(digits_t a, int width);
     /*verilator no_inline_task*/
-    unrounded_t y = {x.head, x.quotient, x.remainder != 0, 22'b0};
-    if (!y.digits[48]) begin
-      y.digits <<= 1;
-      y.head.exponent -= 1;
-    end
-    return round(y.head.exponent < 1 ? denormalize(y) : y);
-  endfunction
-
-  // Takes the magnitude, and the first, coarse step of normalizing it.
-  function automatic unrounded_t split_integer(logic signed [48:0] a);
-    /*verilator no_inline_task*/
-    unrounded_t x = '{head: '{sign: a[48], exponent: 127 + 48, default: 0}, digits: a[48] ? -a : a};
-    if (x.digits[48:17] == 0) begin
-      x.digits <<= 32;
-      x.head.exponent -= 32;
-    end
-    return x;
+    logic sign = a[Digits-1];
+    digits_t digits = (a ^ {Digits{sign}}) + digits_t'(sign);
+    int shift = digits[Digits-1-:32] == 0 ? 32 : 0;
+    exponent_t exponent = exponent_t'(125 + width - shift);
+    return '{sign: sign, exponent: exponent, digits: digits << shift, default: 0};
   endfunction
 endpackage

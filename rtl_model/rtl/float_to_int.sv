@@ -15,18 +15,20 @@ module float_to_int
     input  float_t [      Lanes-1:0]            a_i,
     output logic   [      Lanes-1:0][Width-1:0] y_o
 );
-  // At this exponent the significand's last digit is worth 1.
-  localparam exponent_t WholeExponent = exponent_t'(127 + 23 - Fraction);
+  // At this exponent, the significand's last digit is worth 1.
+  localparam int WholeExponent = 126 + 23 - Fraction;
+  localparam int LimitPower = Width - 2;
 
-  function automatic logic [Width-1:0] convert(float_t a);
-    logic [26:0] eighths = shift_right_sticky({significand_of(a), 3'b0}, WholeExponent - exponent_of(a));
-    logic round_up = eighths[2] & (eighths[3] | eighths[1:0] != 0);
-    logic [Width-1:0] whole = Width'(eighths >> 3) + Width'(round_up);
-    if (magnitude(a) >= power_of_two(Width - 2 - Fraction)) whole = is_nan(a) ? 0 : 2 ** (Width - 2);
-    return a[31] ? -whole : whole;
+  function automatic logic [Width-1:0] convert(float_t value);
+    int distance = WholeExponent - exponent_of(value);
+    logic [26:0] eighths = shift_right_sticky({significand_of(value), 3'b0}, distance);
+    logic [Width-1:0] whole = Width'(round_eighths(eighths));
+    if (magnitude(value) >= power_of_two(LimitPower - Fraction))
+      whole = is_nan(value) ? 0 : 2 ** LimitPower;
+    return value[31] ? -whole : whole;
   endfunction
 
-  for (genvar i = 0; i < Lanes; i++) begin : g_lane
-    always_ff @(posedge clk_i) if (en_i[0]) y_o[i] <= convert(a_i[i]);
+  always_ff @(posedge clk_i) begin
+    if (en_i[0]) for (int i = 0; i < Lanes; i++) y_o[i] <= convert(a_i[i]);
   end
 endmodule

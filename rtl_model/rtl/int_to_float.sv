@@ -16,12 +16,15 @@ module int_to_float
     input  logic   [        Lanes-1:0][Width-1:0] a_i,
     output float_t [        Lanes-1:0]            y_o
 );
-  for (genvar i = 0; i < Lanes; i++) begin : g_lane
-    unrounded_t integer_q;
+  unrounded_t [Lanes-1:0] integer_q;
 
-    always_ff @(posedge clk_i) begin
-      if (en_i[0]) integer_q <= split_integer(49'(signed'(a_i[i])));
-      if (en_i[1]) y_o[i] <= round_sum(integer_q);
-    end
+  always_ff @(posedge clk_i) begin
+    if (en_i[0])
+      for (int i = 0; i < Lanes; i++)
+        integer_q[i] <= split_integer(digits_t'(a_i[i]) << (Digits - Width), Width);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (en_i[1]) for (int i = 0; i < Lanes; i++) y_o[i] <= round(integer_q[i]);
   end
 endmodule
