@@ -32,6 +32,35 @@ uint64_t stimulus_primitives(const stimulus *s)
     return count;
 }
 
+void stimulus_end_draw(stimulus *s, cycle at)
+{
+    const token_tag *last =
+        s->inputs->len ? &stimulus_input_at(s, s->inputs->len - 1)->token.tag : NULL;
+    if (!last || last->kind == MARKER_END)
+        return;
+    const stimulus_input end = {.token.tag = {.kind = MARKER_END, .slot = last->slot}, .at = at};
+    g_array_append_val(s->inputs, end);
+}
+
+static cycle since(cycle start, cycle time)
+{
+    return later(time, start) - start;
+}
+
+void stimulus_start_at(stimulus *s, cycle start)
+{
+    for (size_t i = 0; i < s->inputs->len; i++)
+        stimulus_input_at(s, i)->at = since(start, stimulus_input_at(s, i)->at);
+    guint kept = 0;
+    for (size_t i = 0; i < s->stalls->len; i++) {
+        const output_stall stall = *stimulus_stall_at(s, i);
+        if (stall.until > start)
+            *stimulus_stall_at(s, kept++) =
+                (output_stall){since(start, stall.from), since(start, stall.until)};
+    }
+    g_array_set_size(s->stalls, kept);
+}
+
 clip_primitive assemble_primitive(token_tag tag, const f32x4 *positions, const float *point_sizes)
 {
     clip_primitive p = {.tag = tag, .extras = {.weight1 = {0, 1, 0, 0}, .weight2 = {0, 0, 1, 1}}};

@@ -7,6 +7,8 @@
 #include "pipeline/raster/state.h"
 #include "pipeline/raster/tokens.h"
 
+enum { LAST_ATTRIBUTES = (1 << 22) - 1 }; /* all the bits that a tag has for them */
+
 /* A draw is MARKER_BEGIN, primitives and any MARKER_RELEASE, then MARKER_END, all of one slot. A
  * clear is a MARKER_END alone. */
 typedef struct {
@@ -40,6 +42,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(stimulus, stimulus_free)
 
 /* Of a listed stimulus: one that was recorded, shrunk or read. */
 uint64_t stimulus_primitives(const stimulus *s);
+
+/* Ends the last draw of a listed stimulus, if it is open. */
+void stimulus_end_draw(stimulus *s, cycle at);
+
+/* Makes `start` a listed stimulus's cycle 0. Earlier inputs are sent at once. */
+void stimulus_start_at(stimulus *s, cycle start);
 
 static inline stimulus_input *stimulus_input_at(const stimulus *s, size_t index)
 {

@@ -4,3 +4,5 @@
 #define COMPARISONS "never", "less", "equal", "lequal", "greater", "notequal", "gequal", "always"
 #define TOPOLOGIES \
     "points", "lines", "line_loop", "line_strip", "triangles", "triangle_strip", "triangle_fan"
+#define CULL_MODES "none", "front", "back", "both"
+#define FILL_MODES "solid", "wireframe", "points"

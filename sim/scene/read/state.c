@@ -28,12 +28,10 @@ static bool read_rasterizer(reader *r, const yaml_node *mapping, scene_draw *dra
     rasterizer_state *state = &draw->rasterizer;
     unsigned front_ccw = state->front_ccw;
     const bool read =
-        yaml_choice(yaml_get(mapping, "cull"), WORDS("none", "front", "back", "both"), &draw->cull,
-                    r->error) &&
+        yaml_choice(yaml_get(mapping, "cull"), WORDS(CULL_MODES), &draw->cull, r->error) &&
         read_switch(r, yaml_get(mapping, "double_sided"), &draw->two_sided) &&
         yaml_choice(yaml_get(mapping, "front_face"), WORDS("cw", "ccw"), &front_ccw, r->error) &&
-        yaml_choice(yaml_get(mapping, "fill"), WORDS("solid", "wireframe", "points"),
-                    &state->fill_front, r->error) &&
+        yaml_choice(yaml_get(mapping, "fill"), WORDS(FILL_MODES), &state->fill_front, r->error) &&
         read_float(r, yaml_get(mapping, "line_width"), 1, MAX_POINT_SIZE, &state->line_width) &&
         read_float(r, yaml_get(mapping, "point_size"), 1, MAX_POINT_SIZE, &state->point_size) &&
         read_polygon_offset(r, yaml_get(mapping, "polygon_offset"), state);
