@@ -26,6 +26,8 @@ static void append(clip_polygon *polygon, clip_vertex v)
 {
     if (polygon->count < MAX_POLYGON_VERTICES)
         polygon->vertices[polygon->count++] = v;
+    else
+        polygon->is_capped = true;
 }
 
 /* A vertex on the plane is its own crossing. A copy would make a piece with no area or facing. */
@@ -63,6 +65,7 @@ void clip_cut(const clip_primitive *in, const raster_state *state, clip_polygon 
     const vertex_extras *extras = &in->extras;
     polygon->count = polygon->sizes[0] = in->tag.vertices;
     polygon->cuts = 0;
+    polygon->is_capped = false;
     for (uint32_t i = 0; i < polygon->count; i++)
         polygon->vertices[i] = (clip_vertex){in->x[i],
                                              in->y[i],

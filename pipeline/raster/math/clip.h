@@ -25,6 +25,7 @@ typedef struct {
     uint32_t count;
     uint32_t cuts;                   /* planes that had a vertex outside */
     uint32_t sizes[CLIP_PLANES + 1]; /* the count at first, and after each cut */
+    bool is_capped;                  /* a vertex was left out */
 } clip_polygon;
 
 /* A triangle's or a line's part inside all planes. A count of 0 means none. */

@@ -24,17 +24,27 @@ ALWAYS_INLINE bool is_back_facing(bool negative_area, const raster_state *state)
 
 typedef enum { FACING_FRONT, FACING_BACK, FACING_EDGE_ON } facing;
 
-/* Edge-on means that snapping could turn the triangle around. Snapping and rounding move each
+typedef struct {
+    float weighed_area, margin;
+} facing_measure;
+
+/* Within the margin, snapping could turn the triangle around. Snapping and rounding move each
  * difference of coordinates by under 1/128 pixel, and rounding the products costs as much again. */
-ALWAYS_INLINE facing estimate_facing(const ndc_primitive *p, const raster_state *state)
+ALWAYS_INLINE facing_measure measure_facing(const ndc_primitive *p, const raster_state *state)
 {
     const f32x4 dx = (p->x - p->x[0]) * state->viewport.scale[0];
     const f32x4 dy = (p->y - p->y[0]) * state->viewport.scale[1];
     const float area = dx[1] * dy[2] - dx[2] * dy[1];
     const float extent = (fabsf(dx[1]) + fabsf(dy[1])) + (fabsf(dx[2]) + fabsf(dy[2]));
-    if (!(fabsf(area) * 32 > extent + 0x1p-7F))
+    return (facing_measure){area * 32, extent + 0x1p-7F};
+}
+
+ALWAYS_INLINE facing estimate_facing(const ndc_primitive *p, const raster_state *state)
+{
+    const facing_measure m = measure_facing(p, state);
+    if (!(fabsf(m.weighed_area) > m.margin))
         return FACING_EDGE_ON;
-    return is_back_facing(area < 0, state) ? FACING_BACK : FACING_FRONT;
+    return is_back_facing(m.weighed_area < 0, state) ? FACING_BACK : FACING_FRONT;
 }
 
 /* Clamps to the window's range, with 0 for NaN, and rounds to subpixels, ties to even. */
