@@ -1,0 +1,1 @@
+"""Tools for the RTL: synthesis, proofs and planted faults."""
