@@ -8,7 +8,7 @@
 #include "rtl_model/bridge/bridge.h"
 
 /* Of CPU time, so that a busy or suspended host is no failure. A cycle takes microseconds. */
-#define LONGEST_CALL_SECONDS 2
+#define LONGEST_CALL_SECONDS 1
 enum { TICKS_PER_SECOND = 4 };
 
 struct verilated_model {

@@ -8,8 +8,8 @@
 
 enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
 
-static const cli_command *const commands[] = {&run_command, &pixel_command, &diff_command,
-                                              &shaders_command, &config_command};
+static const cli_command *const commands[] = {&run_command,     &pixel_command, &diff_command,
+                                              &shaders_command, &cosim_command, &config_command};
 enum { COMMAND_COUNT = G_N_ELEMENTS(commands) };
 
 static void print_help(FILE *out)
@@ -88,7 +88,7 @@ int main(int argc, char **argv)
         return 0;
     }
 
-    const bool has_lines = error->domain == SIMULATION_ERROR;
+    const bool has_lines = error->domain == SIMULATION_ERROR || error->domain == TOOL_ERROR;
     g_autofree char *message = printable_text(error->message, has_lines);
     fprintf(stderr, "rastrum: %s\n", message);
     die_if_interrupted();

@@ -88,6 +88,37 @@ static bool take_operand(parser *p, const char *operand)
     return *operand || input_error(p->error, NULL, 0, "the input's name is empty");
 }
 
+static bool take_name(const char *option, const char *text, const char **name, GError **error)
+{
+    *name = text;
+    return *text || input_error(error, option, 0, "the name is empty");
+}
+
+static bool take_cosim_option(cosim_options *given, int key, const char *value, GError **error)
+{
+    const uint64_t most = 1000000000000;
+    switch (key) {
+    case OPTION_RANDOM:
+        return parse_count("--random", value, most, &given->random, error);
+    case OPTION_OPERATORS:
+        return parse_count("--operators", value, most, &given->operators, error);
+    case OPTION_SEED:
+        return g_ascii_string_to_unsigned(value, 10, 0, UINT64_MAX, &given->seed, NULL) ||
+               input_error(error, "--seed", 0, "expected a whole number from 0, found '%s'", value);
+    case OPTION_RTL:
+        return take_name("--rtl", value, &given->rtl_folder, error);
+    case OPTION_UNIT:
+        return take_name("--unit", value, &given->unit, error);
+    case OPTION_JUNIT:
+        return take_name("--junit", value, &given->junit, error);
+    case OPTION_COVERAGE:
+        return take_name("--coverage", value, &given->coverage, error);
+    default:
+        given->benchmark = true;
+        return true;
+    }
+}
+
 static bool take_option(parser *p, int key, char *value)
 {
     options *given = p->given;
@@ -133,6 +164,8 @@ static bool take_option(parser *p, int key, char *value)
         given->help = true;
         return true;
     default:
+        if (key >= OPTION_RANDOM && key <= OPTION_OPERATORS)
+            return take_cosim_option(&given->cosim, key, value, p->error);
         return key >= FIRST_TRACE_OPTION ? take_trace_option(&given->trace, key, value, p->error)
                                          : take_operand(p, value);
     }
@@ -178,7 +211,8 @@ bool parse_options(const cli_command *c, int argc, char **argv, options *given, 
                        .frame = NOT_GIVEN,
                        .draw = NOT_GIVEN,
                        .triangle = NOT_GIVEN,
-                       .trace = trace_options_default()};
+                       .trace = trace_options_default(),
+                       .cosim.seed = DEFAULT_SEED};
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
     parser p = {.command = c, .given = given, .settings = settings, .next = 1, .error = error};
     const struct argp argp = command_argp(c);

@@ -24,6 +24,14 @@ enum {
     OPTION_TRIANGLE,
     OPTION_JSON,
     OPTION_TOLERANCE,
+    OPTION_RANDOM,
+    OPTION_SEED,
+    OPTION_RTL,
+    OPTION_UNIT,
+    OPTION_JUNIT,
+    OPTION_COVERAGE,
+    OPTION_BENCHMARK,
+    OPTION_OPERATORS,
 };
 
 #define NOT_GIVEN UINT32_MAX
@@ -46,6 +54,15 @@ enum {
     OPTION("max-cycles", OPTION_MAX_CYCLES, "N", "Give up after N cycles (default: no limit)")
 /* clang-format on */
 
+enum { DEFAULT_SEED = 1 };
+
+/* The counts are 0, and the strings NULL, unless given. */
+typedef struct {
+    uint64_t random, operators, seed;
+    const char *rtl_folder, *unit, *junit, *coverage;
+    bool benchmark;
+} cosim_options;
+
 /* The strings point into argv. */
 typedef struct {
     const char *input, *second_operand; /* each may be NULL */
@@ -56,6 +73,7 @@ typedef struct {
     uint32_t frame, draw, triangle; /* each may be NOT_GIVEN */
     uint32_t tolerance;
     trace_options trace;
+    cosim_options cosim;
     bool no_images, no_materials, markdown, systemverilog, json, help;
 } options;
 

@@ -106,16 +106,21 @@ static void show_replay(void *context, uint64_t now)
         gpu_interrupt(r->gpu);
 }
 
-bool replay(scene *s, gpu *g, cycle until)
+bool play_for_probes(scene *s, gpu *g, const char *label, cycle until, GError **stop)
 {
-    replay_state r = {g, progress_start("Replay of frame"), 0, scene_get_extent(s).frames,
-                      !is_interrupted()};
+    replay_state r = {g, progress_start(label), 0, scene_get_extent(s).frames, !is_interrupted()};
     scene_rewind(s);
     gpu_set_listener(g, &(gpu_listener){.context = &r, .progress = show_replay});
     gpu_set_cycle_limit(g, until);
-    g_autoptr(GError) stop = NULL;
-    while (r.frame < r.frames && play_frame_on(g, s, r.frame, NULL, NULL, &stop))
+    while (r.frame < r.frames && play_frame_on(g, s, r.frame, NULL, NULL, stop))
         r.frame++;
     progress_erase(&r.progress);
+    return r.frame == r.frames;
+}
+
+bool replay(scene *s, gpu *g, cycle until)
+{
+    g_autoptr(GError) stop = NULL;
+    play_for_probes(s, g, "Replay of frame", until, &stop);
     return !g_error_matches(stop, SIMULATION_ERROR, GPU_INTERRUPTED);
 }

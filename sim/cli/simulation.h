@@ -18,6 +18,9 @@ typedef struct {
  * partial. */
 bool simulate(simulation_setup setup, run_record *record, GError **stop, GError **error);
 
+/* Plays the scene on a new GPU and records nothing. Returns whether it got to the end. */
+bool play_for_probes(scene *s, gpu *g, const char *label, cycle until, GError **stop);
+
 /* Plays the scene again on a new GPU, for its probes alone. Returns false if Ctrl-C ended that
  * before the cycle `until`. */
 bool replay(scene *s, gpu *g, cycle until);

@@ -28,8 +28,10 @@ void progress_update(progress_line *line, uint32_t frame, uint32_t frames, uint6
         return;
     line->shown = true;
     line->due = now + NEXT_PROGRESS_US;
-    fprintf(stderr, ERASE_LINE "%s %u of %u, %.1f million cycles", line->label, frame + 1, frames,
-            cycle / 1e6);
+    fprintf(stderr, ERASE_LINE "%s", line->label);
+    if (frames)
+        fprintf(stderr, " %u of %u", frame + 1, frames);
+    fprintf(stderr, ", %.1f million cycles", cycle / 1e6);
 }
 
 void progress_erase(progress_line *line)

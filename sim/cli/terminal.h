@@ -16,5 +16,7 @@ typedef struct {
 } progress_line;
 
 progress_line progress_start(const char *label);
+
+/* `frames` is 0 for a run that has none. */
 void progress_update(progress_line *line, uint32_t frame, uint32_t frames, uint64_t cycle);
 void progress_erase(progress_line *line);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "sim/cli/interrupt.h"
 #include "sim/cosim/cache_folder.h"
 #include "sim/cosim/snapshot.h"
 #include "sim/cosim/tool.h"
@@ -13,9 +14,10 @@ enum { KEY_LENGTH = 32, MOST_MESSAGE_LINES = 40 };
 static const struct {
     const char *verilator, *verilator_tuning, *verilator_coverage, *make, *make_tuning;
 } flags = {
-    .verilator = "verilator --cc --top-module bench --prefix Vbench --Mdir objects --no-MMD "
-                 "--assert --no-timing --x-initial unique -Wno-fatal -Wno-lint -Wno-style "
-                 "-Werror-MODDUP -Werror-USERERROR -I" MODEL_RTL_PREFIX " -f sources.f",
+    .verilator =
+        "verilator --cc --top-module bench --prefix Vbench --Mdir objects --no-MMD "
+        "--assert --no-timing --x-initial unique -Wno-fatal -Wno-lint -Wno-style "
+        "-Werror-MODDUP -Werror-USERERROR -Werror-USERFATAL -I" MODEL_RTL_PREFIX " -f sources.f",
     .verilator_tuning = "-O3 --x-assign fast",
     .verilator_coverage = "--coverage-line",
     .make = "make -s -f ../bridge/model.mk model.so CXX=g++",
@@ -190,9 +192,12 @@ static bool run_step(const build *b, const char *command, const char *inside, co
     g_autoptr(GString) output = g_string_new(NULL);
     if (tool_run((const char *const *)arguments, folder, output))
         return true;
-    g_autofree char *errors = errors_in(output->str);
+    if (is_interrupted())
+        return input_error(error, NULL, 0, "the build was interrupted");
+    g_autofree char *errors = errors_in(g_strdelimit(output->str, "\t", ' '));
     g_autofree char *message = model_message(b->recipe->rtl_folder, errors);
-    return input_error(error, NULL, 0, "%s:\n%s", failure, message);
+    g_set_error(error, TOOL_ERROR, 0, "%s:\n%s", failure, message);
+    return false;
 }
 
 static bool keep(const build *b, const char *object, const char *entry, GError **error)

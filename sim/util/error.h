@@ -7,6 +7,9 @@
 
 #define INPUT_ERROR g_quark_from_static_string("rastrum-input-error")
 
+/* One that another program found. Its message has that program's lines. */
+#define TOOL_ERROR g_quark_from_static_string("rastrum-tool-error")
+
 /* Sets "FILE:LINE: cause", without the parts that are NULL or 0. Returns false. */
 bool input_error(GError **error, const char *file, size_t line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);

@@ -6,6 +6,7 @@
 #include "sim/util/file.h"
 
 #define FIRST_LINE "[*] Written by Rastrum, which replaces this file unless GTKWave has saved it.\n"
+#define FAILURE_FIRST_LINE "[*] Written by Rastrum, whose next cosim replaces or removes it.\n"
 
 /* GTKWave finds the other files from where the layout is now, by the way that led to them from
  * `savefile`. So any one folder will do for all. */
@@ -28,7 +29,7 @@ enum {
     TR_GRP_END = 0x1000000,
 };
 
-enum { MAX_NESTING = 4, VISIBLE_CYCLES = 64, WAVE_PANE_PIXELS = 830 };
+enum { MAX_NESTING = 4, VISIBLE_CYCLES = 64, CYCLES_OF_FAILURE = 16, WAVE_PANE_PIXELS = 830 };
 enum { PICOSECONDS_PER_CYCLE = 1000 }; /* GTKWave counts in the timescale's unit */
 
 struct layout {
@@ -129,16 +130,17 @@ static void write_group(FILE *file, const char *label, const GString *rows)
 
 static void write_view(const layout *l, layout_view view, FILE *file)
 {
-    const uint64_t cycles = MIN(view.last - view.first + 1, VISIBLE_CYCLES);
-    const uint64_t lead = MIN(view.marker - view.first, cycles / 8);
+    const uint64_t cycles =
+        MIN(view.last - view.first + 1, view.of_failure ? CYCLES_OF_FAILURE : VISIBLE_CYCLES);
+    const uint64_t lead = MIN(view.marker - view.first, view.of_failure ? cycles / 2 : cycles / 8);
     const uint64_t start = MIN(view.marker - lead, view.last + 1 - cycles);
     /* At zoom z, 200 pixels show 2^-z picoseconds. */
     const double zoom = -log2((double)(cycles * PICOSECONDS_PER_CYCLE) * 200 / WAVE_PANE_PIXELS);
+    fputs(view.of_failure ? FAILURE_FIRST_LINE : FIRST_LINE, file);
     fprintf(file,
-            FIRST_LINE "[dumpfile] \"" SOME_FOLDER "%s\"\n[savefile] \"" SOME_FOLDER
-                       "layout.gtkw\"\n"
-                       "[timestart] %" PRIu64 "\n[size] 1500 940\n*%f %" PRIu64 "\n"
-                       "[treeopen] gpu.\n[sst_width] 210\n[signals_width] 400\n",
+            "[dumpfile] \"" SOME_FOLDER "%s\"\n[savefile] \"" SOME_FOLDER "layout.gtkw\"\n"
+            "[timestart] %" PRIu64 "\n[size] 1500 940\n*%f %" PRIu64 "\n"
+            "[treeopen] gpu.\n[sst_width] 210\n[signals_width] 400\n",
             l->wave_name, start * PICOSECONDS_PER_CYCLE, zoom, view.marker * PICOSECONDS_PER_CYCLE);
 }
 

@@ -32,9 +32,9 @@ void layout_begin_group(layout *l, const char *label, group_kind kind);
 void layout_end_group(layout *l);
 
 typedef struct {
-
     uint64_t first, last, marker; /* cycles */
     bool with_bulky;
+    bool of_failure; /* what led to the marker is in view, and the next failure replaces the file */
 } layout_view;
 
 void layout_write(const layout *l, layout_view view, FILE *file);

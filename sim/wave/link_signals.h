@@ -4,16 +4,14 @@
 #include "pipeline/inspect.h"
 #include "pipeline/kernel/monitor.h"
 #include "sim/report/ports.h"
-#include "sim/wave/signals.h"
+#include "sim/wave/token_signals.h"
 
 /* Zeroed, it is not in the waveform. */
 typedef struct {
     const void *token; /* of the last cycle */
     wave_signal valid, ready, fill, owner;
     bool has_owner;
-    uint32_t word_count;
-    struct token_word *words;
-    struct token_number *numbers;
+    token_signals data;
 } link_signals;
 
 /* Declares the port at one end. Both ends share their signals. */

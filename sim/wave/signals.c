@@ -16,6 +16,11 @@ void signal_list_clear(signal_list *list)
     g_string_free(list->path, true);
 }
 
+size_t signal_list_cycle_bytes(const signal_list *list)
+{
+    return list->header->len + list->most_bytes + 4 * (size_t)VCD_LONGEST_NUMBER;
+}
+
 void signal_list_enter(signal_list *list, const char *scope)
 {
     g_string_append_printf(list->header, "$scope module %s $end\n", scope);

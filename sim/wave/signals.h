@@ -40,6 +40,30 @@ typedef struct {
     bool first;
 } changes;
 
+/* The most that one cycle's text can take, were it the first. */
+size_t signal_list_cycle_bytes(const signal_list *list);
+
+/* Writes a cycle, and the header before the first. Signals change on the clock's rising edge, where
+ * `sample` sets them, and hold for the cycle. */
+ALWAYS_INLINE void put_cycle(changes *c, const signal_list *list, const wave_signal *clock,
+                             uint64_t now, void (*sample)(void *context, changes *c, uint64_t now),
+                             void *context)
+{
+    if (c->first)
+        c->at = stpcpy(c->at, list->header->str);
+    const char *rise = c->at;
+    c->at = vcd_put_time(c->at, now * VCD_TICKS_PER_CYCLE);
+    const size_t time_length = (size_t)(c->at - rise);
+    if (c->first)
+        c->at = stpcpy(c->at, "$dumpvars\n");
+    c->at = vcd_put_bit(c->at, true, clock->code);
+    sample(context, c, now);
+    if (c->first)
+        c->at = stpcpy(c->at, "$end\n");
+    c->at = vcd_put_half_cycle_after(c->at, rise, time_length);
+    c->at = vcd_put_bit(c->at, false, clock->code);
+}
+
 ALWAYS_INLINE bool signal_changes(const changes *c, wave_signal *s, uint64_t value)
 {
     if (LIKELY(!((value ^ s->value) | c->first)))

@@ -78,8 +78,10 @@ static bool flush(wave_probe *p)
     return p->flush_at;
 }
 
-static void sample(wave_probe *p, changes *c, const gpu_clock *clock, cycle now)
+static void sample(void *context, changes *c, cycle now)
 {
+    wave_probe *p = context;
+    const gpu_clock *clock = gpu_get_clock(p->gpu);
     monitor_read(&p->wires, clock, now);
     position_signals_sample(&p->position, c, p->gpu, &p->wires, now);
     FOR_EACH_INDEX (i, &p->wires.changed_stages, clock->stage_count) {
@@ -94,28 +96,9 @@ static void sample(wave_probe *p, changes *c, const gpu_clock *clock, cycle now)
             link_signals_sample(&p->links[i], c, p->gpu, p->wires.links[i]);
 }
 
-/* Signals change on the rising edge, and hold for the cycle. */
-static void record_cycle(wave_probe *p, const gpu_clock *clock, cycle now)
-{
-    changes c = {p->end, now == p->recorded.from};
-    if (c.first)
-        c.at = stpcpy(c.at, p->list.header->str);
-    const char *rise = c.at;
-    c.at = vcd_put_time(c.at, now * VCD_TICKS_PER_CYCLE);
-    const size_t time_length = (size_t)(c.at - rise);
-    if (c.first)
-        c.at = stpcpy(c.at, "$dumpvars\n");
-    c.at = vcd_put_bit(c.at, true, p->clock.code);
-    sample(p, &c, clock, now);
-    if (c.first)
-        c.at = stpcpy(c.at, "$end\n");
-    c.at = vcd_put_half_cycle_after(c.at, rise, time_length);
-    p->end = vcd_put_bit(c.at, false, p->clock.code);
-    p->recorded.until = now + 1;
-}
-
 static void observe(void *context, gpu_clock *clock, cycle now)
 {
+    (void)clock;
     wave_probe *p = context;
     if (p->end > p->buffer && (size_t)(p->end - p->buffer) >= p->flush_at && !flush(p)) {
         p->recorded.out_of_room = true;
@@ -123,7 +106,10 @@ static void observe(void *context, gpu_clock *clock, cycle now)
         gpu_interrupt(p->gpu);
         return;
     }
-    record_cycle(p, clock, now);
+    changes c = {p->end, now == p->recorded.from};
+    put_cycle(&c, &p->list, &p->clock, now, sample, p);
+    p->end = c.at;
+    p->recorded.until = now + 1;
 }
 
 wave_probe *wave_probe_new(gpu *g, const unit_choice *units, cycle from, cycle until,
@@ -137,8 +123,7 @@ wave_probe *wave_probe_new(gpu *g, const unit_choice *units, cycle from, cycle u
     p->list = signal_list_new(l);
     p->listings = listings_new();
     declare(p, gpu_get_clock(g), units);
-    p->end = p->buffer = g_malloc(BUFFER_BYTES + p->list.header->len + p->list.most_bytes +
-                                  4 * (size_t)VCD_LONGEST_NUMBER);
+    p->end = p->buffer = g_malloc(BUFFER_BYTES + signal_list_cycle_bytes(&p->list));
     clock_add_probe_between(gpu_get_clock(g), &p->probe, from, until);
     return p;
 }

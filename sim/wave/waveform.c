@@ -77,9 +77,10 @@ static bool write_layout(FILE *file, void *context)
 bool waveform_finish(waveform *w, recording *recorded, GError **error)
 {
     *recorded = wave_probe_finish(w->probe);
-    w->view = (layout_view){recorded->from, recorded->until - 1,
-                            earlier(w->view.marker, recorded->until - 1),
-                            recorded->bytes <= MOST_BYTES_FOR_ALL_FIELDS};
+    w->view = (layout_view){.first = recorded->from,
+                            .last = recorded->until - 1,
+                            .marker = earlier(w->view.marker, recorded->until - 1),
+                            .with_bulky = recorded->bytes <= MOST_BYTES_FOR_ALL_FIELDS};
     return wave_file_close(w->file, recorded->until * VCD_TICKS_PER_CYCLE, error) &&
            staged_file_write(w->colors_file, write_state_colors, NULL, error) &&
            (!w->layout_file || staged_file_write(w->layout_file, write_layout, w, error));

@@ -1,0 +1,50 @@
+/* The bench: a module that puts the rasterizer's RTL, or one unit of it, between the ports that
+ * verilated_model.h asks for, with every link brought out. */
+#pragma once
+
+#include "pipeline/config.h"
+#include "rtl_model/token_bits.h"
+
+#define RTL_TOP "rasterizer"
+
+enum { MAX_BENCH_LINKS = 31 };
+
+/* Words of in_i. The first link's token follows the flags, and a state_load follows that. */
+enum { BENCH_FLAGS, BENCH_IN_DATA };
+enum { BENCH_IN_VALID = 1, BENCH_OUT_READY = 2 };
+
+/* Words of out_o, with a bit for each link. The tokens follow them. A misfit is a link whose data
+ * is not as wide as the C model's; the bit after the last link's stands for state_i. */
+enum { BENCH_VALIDS, BENCH_READIES, BENCH_MISFITS, BENCH_FIRST_DATA };
+
+typedef struct {
+    const char *producer, *consumer; /* units; NULL for the C model beyond the bench's ends */
+    const char *stage;               /* that feeds it, if it lies inside a unit; or else NULL */
+    char *name;                      /* clipper.in, setup.face, setup.out */
+    token_layout *layout;
+    uint32_t word; /* of its token in out_o, which is current only while the link is valid */
+} bench_link;
+
+typedef struct {
+    const char *top;
+    uint32_t first_flow; /* of the board's chain: the one that the first link feeds */
+    uint32_t link_count;
+    bench_link links[MAX_BENCH_LINKS]; /* from upstream */
+    token_layout *state;
+    uint32_t state_word, input_words, output_words;
+} bench;
+
+/* The names that a bench takes: the top's, then the units'. */
+GStrv bench_tops(const gpu_config *config);
+
+bench *bench_new(const gpu_config *config, const char *top);
+void bench_free(bench *b);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(bench, bench_free)
+
+/* Its SystemVerilog, which does not elaborate if raster_pkg's tokens are not the C model's. The
+ * caller frees it. */
+char *bench_text(const bench *b, const gpu_config *config);
+
+/* From a model's outputs: which signal has the wrong width, in words that the caller frees; or
+ * NULL. Verilator 5.006 cannot tell while it elaborates. */
+char *bench_misfit(const bench *b, const uint32_t *outputs);

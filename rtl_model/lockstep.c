@@ -1,0 +1,276 @@
+#include "rtl_model/lockstep.h"
+
+#include <inttypes.h>
+
+#include "pipeline/chain.h"
+#include "pipeline/command/work.h"
+#include "pipeline/kernel/monitor.h"
+
+/* A token is packed once, as it reaches the head of its link. */
+typedef struct {
+    uint32_t index;         /* in the clock */
+    const token_tag *token; /* the C model's, or NULL */
+    const uint32_t *mask;
+    uint32_t *packed; /* a ring of the latest HISTORY_CYCLES tokens */
+    uint64_t arrivals;
+    link_traffic traffic;
+} watched_link;
+
+/* Until they differ, the C model's history is the RTL's too. */
+struct lockstep {
+    probe probe;
+    lockstep_setup setup;
+    uint32_t *inputs;
+    const uint32_t *outputs;
+    uint32_t clipper_input; /* the link's index in the clock */
+    bool loading_state;
+    watched_link links[MAX_BENCH_LINKS];
+    cycle cycles;
+    cycle_wires present, history[HISTORY_CYCLES];
+
+    bool failed;
+    lockstep_failure failure;
+    cycle rtl_until; /* the first cycle that the RTL did not reach */
+    cycle_wires tail[TAIL_CYCLES + 1];
+    uint32_t *tail_outputs;
+    monitor monitor;
+};
+
+static void take_token(lockstep *l, uint32_t i, const token_tag *token)
+{
+    watched_link *link = &l->links[i];
+    const token_layout *layout = l->setup.bench->links[i].layout;
+    link->token = token;
+    if (!token)
+        return;
+    uint32_t *packed = link->packed + link->arrivals++ % HISTORY_CYCLES * layout->words;
+    token_pack(layout, token, packed);
+    link->mask = token_mask(layout, token_level(layout, token));
+    l->present.data[i] = packed;
+}
+
+/* A token stays as it is until it leaves, and the next lies elsewhere in its link's ring. */
+static void read_c_model(lockstep *l, cycle now)
+{
+    const uint32_t count = l->setup.bench->link_count;
+    uint32_t valid = 0, ready = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        watched_link *link = &l->links[i];
+        const link_wires wires = l->monitor.links[link->index];
+        if (wires.token != link->token)
+            take_token(l, i, wires.token);
+        valid |= (uint32_t)(wires.token != NULL) << i;
+        ready |= (uint32_t)wires.ready << i;
+        if (link->token && wires.ready) {
+            link->traffic.tokens++;
+            link->traffic.live += link->token->kind == TOKEN_DATA && !link->token->dead;
+        }
+    }
+    l->present.valid = valid;
+    l->present.ready = ready;
+    memcpy(&l->history[now % HISTORY_CYCLES], &l->present,
+           offsetof(cycle_wires, data) + count * sizeof *l->present.data);
+}
+
+/* Once an input is no longer valid it turns to junk, so RTL that still reads it fails. */
+static void spoil(uint32_t *words, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        words[i] = ~words[i];
+}
+
+static void drive_links(lockstep *l)
+{
+    const bench *b = l->setup.bench;
+    const uint32_t words = b->links[0].layout->words;
+    const bool valid = l->present.valid & 1, ready = l->present.ready >> (b->link_count - 1) & 1;
+    if (valid)
+        memcpy(l->inputs + BENCH_IN_DATA, l->present.data[0], words * sizeof *l->inputs);
+    else if (l->inputs[BENCH_FLAGS] & BENCH_IN_VALID)
+        spoil(l->inputs + BENCH_IN_DATA, words);
+    l->inputs[BENCH_FLAGS] = (valid ? BENCH_IN_VALID : 0) | (ready ? BENCH_OUT_READY : 0);
+}
+
+static void drive_state(lockstep *l)
+{
+    const bench *b = l->setup.bench;
+    const link_wires wires = l->monitor.links[l->clipper_input];
+    const token_tag *tag = wires.token;
+    const bool loads = tag && wires.ready && tag->kind == MARKER_BEGIN;
+    if (loads)
+        token_pack(b->state, &(state_load){true, tag->slot, l->setup.board->work[tag->slot].raster},
+                   l->inputs + b->state_word);
+    else if (l->loading_state)
+        spoil(l->inputs + b->state_word, b->state->words); /* which clears its valid bit */
+    l->loading_state = loads;
+}
+
+static bool sides_agree(const lockstep *l)
+{
+    uint32_t differing = (l->outputs[BENCH_VALIDS] ^ l->present.valid) |
+                         (l->outputs[BENCH_READIES] ^ l->present.ready);
+    for (uint32_t left = l->present.valid; left; left &= left - 1) {
+        const int i = __builtin_ctz(left);
+        const bench_link *link = &l->setup.bench->links[i];
+        const uint32_t *c = l->present.data[i], *rtl = l->outputs + link->word;
+        for (uint32_t w = 0; w < link->layout->words; w++)
+            differing |= (c[w] ^ rtl[w]) & l->links[i].mask[w];
+    }
+    return !differing;
+}
+
+static const cycle_wires *keep_rtl_outputs(lockstep *l, cycle now)
+{
+    const bench *b = l->setup.bench;
+    const cycle index = now - l->failure.at;
+    const uint32_t *outputs = memcpy(l->tail_outputs + index * b->output_words, l->outputs,
+                                     b->output_words * sizeof *outputs);
+    cycle_wires *wires = &l->tail[index];
+    wires->valid = outputs[BENCH_VALIDS];
+    wires->ready = outputs[BENCH_READIES];
+    for (uint32_t i = 0; i < b->link_count; i++)
+        wires->data[i] = outputs + b->links[i].word;
+    return wires;
+}
+
+static char *describe_owner(const lockstep *l, const token_tag *tag)
+{
+    static const char *const markers[] = {[MARKER_BEGIN] = "the begin marker",
+                                          [MARKER_RELEASE] = "a release marker",
+                                          [MARKER_END] = "the end marker"};
+    static const char *const shapes[] = {"primitive", "point", "line", "triangle"};
+    const work_item *work = &l->setup.board->work[tag->slot];
+    GString *text = g_string_new(markers[tag->kind]);
+    if (tag->kind == TOKEN_DATA)
+        g_string_printf(text, "%s%s %u", tag->dead ? "dead " : "", shapes[tag->vertices],
+                        tag->primitive_id);
+    if (!l->setup.gpu)
+        g_string_append_printf(text, " of the draw in slot %u", tag->slot);
+    else if (work->kind != WORK_DRAW)
+        g_string_append_printf(text, " of a %s", work_kind_name(work->kind));
+    else
+        g_string_append_printf(text, *work->label ? " of draw %u (%.200s)" : " of draw %u",
+                               work->number, work->label);
+    if (l->setup.gpu)
+        g_string_append_printf(text, " in frame %" PRIu64, gpu_frame(l->setup.gpu));
+    return g_string_free(text, false);
+}
+
+static void fail(lockstep *l, cycle at, const char *halt)
+{
+    l->failed = true;
+    l->failure = (lockstep_failure){.at = at, .halt = halt};
+    l->probe.until = at + TAIL_CYCLES + 1;
+}
+
+static void note_mismatch(lockstep *l, cycle now)
+{
+    fail(l, now, NULL);
+    l->tail_outputs = g_new(uint32_t, G_N_ELEMENTS(l->tail) * l->setup.bench->output_words);
+    GArray *found = find_differences(l->setup.bench, &l->present, keep_rtl_outputs(l, now));
+    const token_tag *tag = l->links[g_array_index(found, difference, 0).link].token;
+    l->failure.differences = found;
+    l->failure.owner = tag ? describe_owner(l, tag) : NULL;
+}
+
+/* The edge that starts `now` ends the cycle before, to which an assertion belongs. */
+static void note_halt(lockstep *l, cycle now, const char *halt)
+{
+    l->rtl_until = earlier(l->rtl_until, now);
+    if (!l->failed)
+        fail(l, now ? now - 1 : 0, halt);
+}
+
+static void observe(void *context, gpu_clock *clock, cycle now)
+{
+    lockstep *l = context;
+    monitor_read(&l->monitor, clock, now);
+    read_c_model(l, now);
+    drive_links(l);
+    drive_state(l);
+    l->cycles = now + 1;
+
+    const char *halt = verilated_model_step(l->setup.model);
+    if (halt)
+        note_halt(l, now, halt);
+    else if (l->failed)
+        keep_rtl_outputs(l, now);
+    else if (!sides_agree(l))
+        note_mismatch(l, now);
+
+    if (l->failed && l->cycles == l->probe.until) {
+        clock->pause = true;
+        if (l->setup.gpu)
+            gpu_interrupt(l->setup.gpu);
+    }
+}
+
+static uint32_t index_in(const gpu_clock *clock, const fifo *link)
+{
+    uint32_t index = 0;
+    while (clock->links[index] != link)
+        index++;
+    return index;
+}
+
+lockstep *lockstep_watch(lockstep_setup setup)
+{
+    lockstep *l = g_new0(lockstep, 1);
+    gpu_clock *clock = setup.board->clock;
+    flow *const *flows = setup.board->chain->flows + setup.bench->first_flow;
+    l->probe = (probe){.observe = observe, .context = l};
+    l->setup = setup;
+    l->inputs = verilated_model_inputs(setup.model);
+    l->outputs = verilated_model_outputs(setup.model);
+    l->clipper_input = index_in(clock, setup.board->chain->flows[0]->in);
+    l->rtl_until = NEVER;
+    for (uint32_t i = 0; i < setup.bench->link_count; i++) {
+        l->links[i].index = index_in(clock, i ? &flows[i - 1]->out : flows[0]->in);
+        l->links[i].packed = g_new(uint32_t, HISTORY_CYCLES * setup.bench->links[i].layout->words);
+    }
+    clock_add_probe_between(clock, &l->probe, 0, setup.until);
+    return l;
+}
+
+void lockstep_free(lockstep *l)
+{
+    verilated_model_close(l->setup.model);
+    for (uint32_t i = 0; i < MAX_BENCH_LINKS; i++)
+        g_free(l->links[i].packed);
+    g_clear_pointer(&l->failure.differences, g_array_unref);
+    g_free(l->failure.owner);
+    g_free(l->tail_outputs);
+    g_free(l);
+}
+
+void lockstep_finish(lockstep *l)
+{
+    const char *halt = verilated_model_step(l->setup.model);
+    halt = halt ? halt : verilated_model_finish(l->setup.model);
+    if (halt)
+        note_halt(l, l->cycles, halt);
+}
+
+const lockstep_failure *lockstep_failed(const lockstep *l)
+{
+    return l->failed ? &l->failure : NULL;
+}
+
+link_traffic lockstep_traffic(const lockstep *l, uint32_t link)
+{
+    return l->links[link].traffic;
+}
+
+cycle lockstep_cycles(const lockstep *l)
+{
+    return l->cycles;
+}
+
+const cycle_wires *lockstep_wires(const lockstep *l, lockstep_side side, cycle when)
+{
+    if (side == SIDE_RTL && when >= l->rtl_until)
+        return NULL;
+    if (side == SIDE_RTL && l->failure.differences && when >= l->failure.at)
+        return &l->tail[when - l->failure.at];
+    return &l->history[when % HISTORY_CYCLES];
+}

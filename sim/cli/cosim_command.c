@@ -1,0 +1,178 @@
+#include "rtl_model/bench.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/interrupt.h"
+#include "sim/cosim/case_file.h"
+#include "sim/cosim/check.h"
+#include "sim/cosim/junit.h"
+#include "sim/cosim/operators/check.h"
+#include "sim/util/file.h"
+#include "sim/util/text.h"
+
+#include <inttypes.h>
+
+static bool is_case_file(const char *path)
+{
+    g_autofree char *extension = path ? file_extension(path) : NULL;
+    return extension && g_str_equal(extension, CASE_FILE_EXTENSION);
+}
+
+static bool refuse_both(const char *one, const char *other, GError **error)
+{
+    return !one || !other || input_error(error, NULL, 0, "%s does not go with %s", one, other);
+}
+
+static bool check_combination(const options *given, GError **error)
+{
+    const cosim_options *cosim = &given->cosim;
+    const char *input = given->input ? "an input" : NULL;
+    const char *random = cosim->random ? "--random" : NULL;
+    const char *operators = cosim->operators ? "--operators" : NULL;
+    const char *coverage = cosim->coverage ? "--coverage" : NULL;
+    const char *benchmark = cosim->benchmark ? "--benchmark" : NULL;
+    const char *of_scene = given->extent.width    ? "--size"
+                           : given->extent.frames ? "--frames"
+                           : given->no_materials  ? "--no-materials"
+                                                  : NULL;
+    const char *of_lockstep[] = {input,
+                                 random,
+                                 of_scene,
+                                 coverage,
+                                 benchmark,
+                                 cosim->unit ? "--unit" : NULL,
+                                 given->max_cycles != UINT64_MAX ? "--max-cycles" : NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(of_lockstep); i++)
+        if (!refuse_both(operators, of_lockstep[i], error))
+            return false;
+    return refuse_both(random, input, error) && refuse_both(of_scene, random, error) &&
+           refuse_both(of_scene, is_case_file(given->input) ? "a case file" : NULL, error) &&
+           refuse_both(benchmark, coverage, error);
+}
+
+static bool check_unit(const options *given, GError **error)
+{
+    g_auto(GStrv) tops = bench_tops(&given->config);
+    const char *unit = given->cosim.unit;
+    return !unit || g_strv_contains((const char *const *)tops, unit) ||
+           unknown_word_error(error, "--unit", 0, "unit", unit, (const char *const *)tops);
+}
+
+static char *name_of_stimulus(const options *given)
+{
+    const cosim_options *cosim = &given->cosim;
+    if (cosim->operators)
+        return g_strdup_printf("%s sets of operands", grouped(cosim->operators).text);
+    if (cosim->random)
+        return g_strdup_printf("%s random triangle%s", grouped(cosim->random).text,
+                               plural(cosim->random));
+    return printable_text(given->input ? given->input : "the built-in scene", false);
+}
+
+static bool check_float_operators(const cosim_options *cosim, FILE *out, GError **error)
+{
+    g_autofree char *failure = NULL;
+    catch_interrupts();
+    if (!check_operators(&(operator_check){cosim->operators, cosim->seed, cosim->rtl_folder}, out,
+                         &failure, error))
+        return false;
+    if (failure)
+        g_set_error_literal(error, CHECK_ERROR, 0, failure);
+    return !failure;
+}
+
+static bool check_rasterizer(const options *given, output *o, FILE *out, GError **error)
+{
+    g_autoptr(scene) s = NULL;
+    g_autoptr(stimulus) tokens = NULL;
+    if (given->cosim.random)
+        tokens = stimulus_random(given->cosim.random, given->cosim.seed);
+    else if (is_case_file(given->input))
+        tokens = case_file_read(given->input, error);
+    else
+        s = scene_load(given->input, given->extent, !given->no_materials, error);
+    catch_interrupts();
+    return (s || tokens) && check_in_lockstep(given, (cosim_input){s, tokens}, o, out, error);
+}
+
+static ssize_t print_and_keep(void *transcript, const char *text, size_t length)
+{
+    g_string_append_len(transcript, text, (gssize)length);
+    fwrite(text, 1, length, stdout);
+    fflush(stdout);
+    return (ssize_t)length;
+}
+
+/* Whatever happens, so that no earlier verdict stays in the file. */
+static bool record_verdict(staged_file *junit, junit_case result, GError **error)
+{
+    result.verdict = !*error                           ? JUNIT_PASSED
+                     : (*error)->domain == CHECK_ERROR ? JUNIT_FAILED
+                                                       : JUNIT_ERROR;
+    result.message = *error ? (*error)->message : NULL;
+    return junit_write(junit, &result, *error ? NULL : error) && !*error;
+}
+
+static bool cosim(const options *given, GError **error)
+{
+    if (!check_combination(given, error) || !check_unit(given, error))
+        return false;
+    g_autoptr(output) o = output_open(given->output_folder ? given->output_folder : "out", error);
+    g_autoptr(staged_file) junit = NULL;
+    if (!o || (given->cosim.junit && !(junit = staged_file_open(given->cosim.junit, error))))
+        return false;
+
+    const char *top = given->cosim.operators ? "float operators"
+                      : given->cosim.unit    ? given->cosim.unit
+                                             : RTL_TOP;
+    g_autofree char *stimulus_name = name_of_stimulus(given);
+    g_autofree char *name = g_strdup_printf("%s, seed %" PRIu64, stimulus_name, given->cosim.seed);
+    g_autoptr(GString) transcript = g_string_new(NULL);
+    g_autoptr(GTimer) timer = g_timer_new();
+    FILE *out = fopencookie(transcript, "w", (cookie_io_functions_t){.write = print_and_keep});
+    fprintf(out, "Checking the %s on %s\n", top, name);
+    fflush(out);
+    const bool passed = given->cosim.operators ? check_float_operators(&given->cosim, out, error)
+                                               : check_rasterizer(given, o, out, error);
+    fclose(out);
+    const junit_case result = {.class_name = top,
+                               .name = name,
+                               .report = transcript->str,
+                               .seconds = g_timer_elapsed(timer, NULL)};
+    return junit ? record_verdict(junit, result, error) : passed;
+}
+
+static const struct argp_option cosim_options_taken[] = {
+    OPTION("random", OPTION_RANDOM, "N", "Use N random triangles, with random state and stalls"),
+    OPTION("seed", OPTION_SEED, "S",
+           "Seed the stimulus and the registers' first bits (default: 1)"),
+    OPTION("rtl", OPTION_RTL, "DIR", "Check this edited copy of rtl_model or rtl_model/rtl"),
+    OPTION("unit", OPTION_UNIT, "NAME", "Check one unit alone, such as divider"),
+    OPTION("operators", OPTION_OPERATORS, "N", "Check the float operators on N sets of operands"),
+    OPTION("junit", OPTION_JUNIT, "FILE", "Write the verdict as JUnit XML"),
+    OPTION("coverage", OPTION_COVERAGE, "FILE", "Count the RTL's lines as they run, into FILE"),
+    OPTION("benchmark", OPTION_BENCHMARK, NULL, "Also time the RTL alone and the C model alone"),
+    OPTION("output", OPTION_OUTPUT, "DIR", "Put a failure's files in DIR (default: out)"),
+    SCENE_OPTIONS,
+    MAX_CYCLES_OPTION,
+    CONFIG_OPTIONS,
+    HELP_OPTION,
+    {0},
+};
+
+const cli_command cosim_command = {
+    .name = "cosim",
+    .summary = "Check the rasterizer's RTL against the C model, on every cycle",
+    .operands = "[INPUT]",
+    .most_operands = 1,
+    .description =
+        "Run the rasterizer's RTL under Verilator in lockstep with the C model, and compare valid, "
+        "ready and data on every link in every cycle. INPUT is a model, a scene or a saved case "
+        "(." CASE_FILE_EXTENSION "); without it or --random, the built-in scene. A failure leaves "
+        "the smallest input that fails, the command that replays it, and a waveform."
+        "\vExamples:\n"
+        "  rastrum cosim --random 10000 --seed 7\n"
+        "  rastrum cosim helmet.gltf --size 320x240\n"
+        "  rastrum cosim --random 1000 --rtl my_rtl --unit setup --junit cosim.xml\n\n"
+        "Builds are kept in $RASTRUM_CACHE, or else in ~/.cache/rastrum.",
+    .options = cosim_options_taken,
+    .run = cosim,
+};

@@ -1,0 +1,21 @@
+/* The RTL under check, built for one set of parameters. */
+#pragma once
+
+#include "rtl_model/bench.h"
+#include "rtl_model/verilated_model.h"
+
+typedef struct {
+    const gpu_config *config;
+    const char *rtl_folder; /* as in a model_recipe */
+    bench *bench;
+    char *library;
+} design;
+
+/* `top` is one of bench_tops. The arguments must outlive it. */
+design *design_build(const gpu_config *config, const char *top, const char *rtl_folder,
+                     bool coverage, GError **error);
+void design_free(design *d);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(design, design_free)
+
+/* A new instance. The build has loaded the library, so this cannot fail. */
+verilated_model *design_start(const design *d, power_on how);
