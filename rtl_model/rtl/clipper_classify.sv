@@ -1,5 +1,5 @@
-// clipper_classify: drops a primitive that is not finite or lies wholly outside one side of the view
-// volume, and marks one that has a vertex outside a clip plane.
+// clipper_classify: drops a primitive that is not finite or lies wholly outside one side of the
+// view volume, and marks one that has a vertex outside a clip plane.
 module clipper_classify
   import raster_pkg::*;
   import stage_pkg::*;

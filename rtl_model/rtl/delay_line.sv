@@ -1,4 +1,5 @@
-// delay_line: gives data_i back Cycles later, if en_i came with it. It is a ring, so nothing shifts.
+// delay_line: gives data_i back Cycles later, if en_i came with it. It is a ring, so nothing
+// shifts.
 module delay_line #(
     parameter int Width  = 1,
     parameter int Cycles = 1

@@ -62,7 +62,8 @@ module edge_grid
 
   // The cells in which the edge's function is negative even at the pixel where it is greatest.
   function automatic cell_set_t outside(int49_t first, int49_t to_right, int49_t to_below);
-    int49_t best = first + ((to_right[48] ? 0 : to_right) + (to_below[48] ? 0 : to_below)) * (Step - 1);
+    int49_t rise = (to_right[48] ? 0 : to_right) + (to_below[48] ? 0 : to_below);
+    int49_t best = first + rise * (Step - 1);
     for (int row = 0; row < Cells; row++) begin
       int49_t start = best + to_below * (Step * 49'(row));
       for (int column = 0; column < Cells; column++)

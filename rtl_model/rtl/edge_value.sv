@@ -1,4 +1,5 @@
-// edge_value: one edge function at the centre of pixel (x, y), and what a pixel across or down adds.
+// edge_value: one edge function at the centre of pixel (x, y), and what a pixel across or down
+// adds.
 module edge_value
   import raster_pkg::*;
   import stage_pkg::*;

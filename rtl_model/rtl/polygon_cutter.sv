@@ -30,7 +30,7 @@ module polygon_cutter
   typedef logic [$clog2(EdgeCycles+1)-1:0] pause_t;
   localparam vertex_index_t Most = vertex_index_t'(MaxPolygonVertices);
 
-  clip_vertex_t polygon_q[2][MaxPolygonVertices];
+  logic [$bits(clip_vertex_t)-1:0] polygon_q[2][MaxPolygonVertices];
   logic bank_q;
   phase_e phase_q;
   plane_set_t planes_left_q;

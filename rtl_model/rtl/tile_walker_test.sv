@@ -1,4 +1,5 @@
-// tile_walker_test: walks a triangle's box in rows of blocks, and tests a block's tiles in one turn.
+// tile_walker_test: walks a triangle's box in rows of blocks, and tests a block's tiles in one
+// turn.
 module tile_walker_test
   import raster_pkg::*;
   import stage_pkg::*;
