@@ -9,6 +9,8 @@ typedef struct {
     float scale, translate;
 } axis_state;
 
+typedef enum { VIEW_WHOLE, VIEW_EXACT, VIEW_WIDEST, VIEW_ANY, VIEW_TINY, VIEW_FLAT } view_style;
+
 static int32_t random_target(dice *d)
 {
     switch (roll_below(d, 8)) {
@@ -25,43 +27,73 @@ static int32_t random_target(dice *d)
     }
 }
 
-/* Each holds the pixel `focus`. */
-static void random_view(dice *d, int32_t focus, axis_state *axis)
+static view_style random_view_style(dice *d, bool must_draw)
+{
+    static const view_style styles[] = {VIEW_WHOLE,  VIEW_WHOLE, VIEW_WHOLE, VIEW_EXACT,
+                                        VIEW_EXACT,  VIEW_EXACT, VIEW_EXACT, VIEW_WIDEST,
+                                        VIEW_WIDEST, VIEW_ANY,   VIEW_ANY,   VIEW_ANY};
+    if (!must_draw && one_in(d, 12))
+        return one_in(d, 2) ? VIEW_FLAT : VIEW_TINY;
+    return PICK_FROM(d, styles);
+}
+
+/* It holds the pixel `focus`, unless it is too small to. */
+static void random_view(dice *d, view_style style, int32_t focus, axis_state *axis)
 {
     double half, centre;
-    switch (roll_below(d, 8)) {
-    case 0:
-    case 1:
+    switch (style) {
+    case VIEW_WHOLE:
         half = centre = axis->target / 2.0;
         break;
-    case 2:
-    case 3: /* in which snapping ties and cut points are exact */
-        half = 1 << roll_between(d, 3, 12);
+    case VIEW_EXACT: /* in which a shape can meet a tie exactly */
+        half = 1 << roll_between(d, 3, 11);
         centre = focus + roll_between(d, 1 - (int32_t)half, (int32_t)half);
         break;
-    case 4: /* at the limit */
-        centre = focus + roll_real(d, -0.5, 0.5) * (MAX_VIEWPORT_EXTENT - focus - 2);
+    case VIEW_WIDEST:
+        centre = roll_real(d, focus + 2 - MAX_VIEWPORT_EXTENT, focus + MAX_VIEWPORT_EXTENT) / 2;
         half = MAX_VIEWPORT_EXTENT - fabs(centre);
         break;
     default:
-        half = one_in(d, 4) ? roll_magnitude(d, -2, 3) : roll_magnitude(d, 3, 12);
-        centre = focus + 0.5 + half * roll_real(d, -1, 1);
+        half = style == VIEW_ANY    ? roll_magnitude(d, 3, 12)
+               : style == VIEW_TINY ? roll_magnitude(d, -3, 2)
+                                    : 0;
+        centre = focus + 0.5 + fmin(half, MAX_IMAGE_SIZE / 4.0) * roll_real(d, -1, 1);
     }
-    axis->translate = (float)fmin(centre, MAX_VIEWPORT_EXTENT - 1);
+    axis->translate = (float)centre;
     axis->scale = fminf((float)half, MAX_VIEWPORT_EXTENT - fabsf(axis->translate));
     axis->scale *= one_in(d, 3) ? -1 : 1;
 }
 
-static axis_state random_axis(dice *d, int32_t widest_scissor)
+/* The scissor keeps the cost of large primitives down. It is often at an end of the target, or
+ * across a multiple of a power of two, where carries run far. */
+static axis_state random_axis(dice *d, view_style style, int32_t scissor_size)
 {
-    axis_state axis = {.target = random_target(d)};
-    const int32_t focus = one_in(d, 4)   ? (one_in(d, 3) ? 0 : axis.target - 1)
-                          : one_in(d, 4) ? roll_between(d, 0, axis.target - 1) & -64
-                                         : roll_between(d, 0, axis.target - 1);
-    random_view(d, focus, &axis);
-    axis.scissor_from = focus - roll_between(d, 0, widest_scissor / 2);
-    axis.scissor_to = focus + roll_between(d, 1, widest_scissor / 2);
+    axis_state axis = {.target = scissor_size > MAX_IMAGE_SIZE ? MAX_IMAGE_SIZE : random_target(d)};
+    int32_t focus = roll_between(d, 0, axis.target - 1);
+    if (one_in(d, 4))
+        focus = one_in(d, 3) ? 0 : axis.target - 1;
+    else if (one_in(d, 3))
+        focus &= -(1 << roll_between(d, 5, 12));
+    random_view(d, scissor_size > MAX_IMAGE_SIZE ? VIEW_WHOLE : style, focus, &axis);
+    axis.scissor_from = focus - roll_between(d, scissor_size / 4, scissor_size / 2);
+    axis.scissor_to = focus + roll_between(d, scissor_size / 4, scissor_size / 2);
     return axis;
+}
+
+/* Mostly a few tiles; or many blocks, in a square or a strip, which may span the target. */
+static void random_scissor_sizes(dice *d, int32_t sizes[2])
+{
+    static const int32_t usual[] = {4, 8, 12, 16, 16, 20, 20, 24, 24, 32, 40, 48};
+    const uint32_t first = roll_below(d, 2);
+    sizes[first] = PICK_FROM(d, usual);
+    sizes[!first] = PICK_FROM(d, usual);
+    if (one_in(d, 12)) {
+        sizes[first] = roll_between(d, 48, 128);
+        sizes[!first] = roll_between(d, 48, 128);
+    } else if (one_in(d, 14)) {
+        sizes[first] = one_in(d, 3) ? 4 * MAX_IMAGE_SIZE : (int32_t)roll_magnitude(d, 6, 8);
+        sizes[!first] = 4;
+    }
 }
 
 static void random_depth_range(dice *d, bool half_z, viewport_state *v)
@@ -95,7 +127,7 @@ static float random_offset(dice *d, int usual_exponent)
 {
     if (one_in(d, 5))
         return 0;
-    if (one_in(d, 8))
+    if (one_in(d, 5))
         return (float)(one_in(d, 2) ? either_sign(d, FLT_MAX) : roll_signed(d, -149, 126));
     return (float)roll_signed(d, usual_exponent - 10, usual_exponent);
 }
@@ -127,17 +159,12 @@ static rasterizer_state random_modes(dice *d, bool must_draw)
 
 raster_state random_state(dice *d, bool must_draw)
 {
-    static const int32_t widest_scissors[] = {4, 8, 12, 16, 16, 16, 24, 24, 24, 32, 32, 64};
-    int32_t widest[2];
-    widest[0] = PICK_FROM(d, widest_scissors);
-    widest[1] = PICK_FROM(d, widest_scissors);
-    if (one_in(d, 10)) { /* a strip of many blocks */
-        const uint32_t along = roll_below(d, 2);
-        widest[along] = (int32_t)roll_magnitude(d, 6, 8);
-        widest[!along] = 4;
-    }
-    const axis_state x = random_axis(d, widest[0]);
-    const axis_state y = random_axis(d, widest[1]);
+    int32_t sizes[2];
+    random_scissor_sizes(d, sizes);
+    view_style style = random_view_style(d, must_draw);
+    const axis_state x = random_axis(d, style, sizes[0]);
+    style = one_in(d, 8) ? random_view_style(d, must_draw) : style;
+    const axis_state y = random_axis(d, style, sizes[1]);
 
     draw_state draw = {.viewport = {{x.scale, y.scale}, {x.translate, y.translate}},
                        .rasterizer = random_modes(d, must_draw)};
@@ -146,6 +173,6 @@ raster_state random_state(dice *d, bool must_draw)
     r->scissor = (rectangle){x.scissor_from, y.scissor_from, x.scissor_to, y.scissor_to};
     r->scissor_enabled = true;
     if (!must_draw && one_in(d, 64))
-        *(one_in(d, 2) ? &r->scissor.x1 : &r->scissor.y1) -= 2 * MAX(widest[0], widest[1]);
+        *(one_in(d, 2) ? &r->scissor.x1 : &r->scissor.y1) -= MAX(sizes[0], sizes[1]);
     return raster_state_derive(&draw, (uint32_t)x.target, (uint32_t)y.target);
 }
