@@ -8,11 +8,10 @@
 
 /* A token is packed once, as it reaches the head of its link. */
 typedef struct {
-    uint32_t index;         /* in the clock */
+    const link_wires *wires;
     const token_tag *token; /* the C model's, or NULL */
     const uint32_t *mask;
     uint32_t *packed; /* a ring of the latest HISTORY_CYCLES tokens */
-    uint64_t arrivals;
     link_traffic traffic;
 } watched_link;
 
@@ -22,7 +21,7 @@ struct lockstep {
     lockstep_setup setup;
     uint32_t *inputs;
     const uint32_t *outputs;
-    uint32_t clipper_input; /* the link's index in the clock */
+    const link_wires *clipper_input;
     bool loading_state;
     watched_link links[MAX_BENCH_LINKS];
     cycle cycles;
@@ -36,16 +35,14 @@ struct lockstep {
     monitor monitor;
 };
 
-static void take_token(lockstep *l, uint32_t i, const token_tag *token)
+static void take_token(lockstep *l, uint32_t i)
 {
     watched_link *link = &l->links[i];
     const token_layout *layout = l->setup.bench->links[i].layout;
-    link->token = token;
-    if (!token)
-        return;
-    uint32_t *packed = link->packed + link->arrivals++ % HISTORY_CYCLES * layout->words;
-    token_pack(layout, token, packed);
-    link->mask = token_mask(layout, token_level(layout, token));
+    uint32_t *packed = link->packed + link->traffic.tokens++ % HISTORY_CYCLES * layout->words;
+    token_pack(layout, link->token, packed);
+    link->mask = token_mask(layout, token_level(layout, link->token));
+    link->traffic.live += !(link->token->kind | link->token->dead);
     l->present.data[i] = packed;
 }
 
@@ -53,19 +50,16 @@ static void take_token(lockstep *l, uint32_t i, const token_tag *token)
 static void read_c_model(lockstep *l, cycle now)
 {
     const uint32_t count = l->setup.bench->link_count;
-    uint32_t valid = 0, ready = 0;
-    for (uint32_t i = 0; i < count; i++) {
+    uint32_t valid = 0, ready = 0, changed = 0;
+    for (uint32_t i = count; i-- > 0;) {
         watched_link *link = &l->links[i];
-        const link_wires wires = l->monitor.links[link->index];
-        if (wires.token != link->token)
-            take_token(l, i, wires.token);
-        valid |= (uint32_t)(wires.token != NULL) << i;
-        ready |= (uint32_t)wires.ready << i;
-        if (link->token && wires.ready) {
-            link->traffic.tokens++;
-            link->traffic.live += link->token->kind == TOKEN_DATA && !link->token->dead;
-        }
+        changed = 2 * changed + (link->wires->token != link->token);
+        valid = 2 * valid + (link->wires->token != NULL);
+        ready = 2 * ready + link->wires->ready;
+        link->token = link->wires->token;
     }
+    for (uint32_t left = changed & valid; left; left &= left - 1)
+        take_token(l, (uint32_t)__builtin_ctz(left));
     l->present.valid = valid;
     l->present.ready = ready;
     memcpy(&l->history[now % HISTORY_CYCLES], &l->present,
@@ -94,7 +88,7 @@ static void drive_links(lockstep *l)
 static void drive_state(lockstep *l)
 {
     const bench *b = l->setup.bench;
-    const link_wires wires = l->monitor.links[l->clipper_input];
+    const link_wires wires = *l->clipper_input;
     const token_tag *tag = wires.token;
     const bool loads = tag && wires.ready && tag->kind == MARKER_BEGIN;
     if (loads)
@@ -107,16 +101,17 @@ static void drive_state(lockstep *l)
 
 static bool sides_agree(const lockstep *l)
 {
-    uint32_t differing = (l->outputs[BENCH_VALIDS] ^ l->present.valid) |
-                         (l->outputs[BENCH_READIES] ^ l->present.ready);
+    u32x4 differing = {l->outputs[BENCH_VALIDS] ^ l->present.valid,
+                       l->outputs[BENCH_READIES] ^ l->present.ready};
     for (uint32_t left = l->present.valid; left; left &= left - 1) {
         const int i = __builtin_ctz(left);
         const bench_link *link = &l->setup.bench->links[i];
         const uint32_t *c = l->present.data[i], *rtl = l->outputs + link->word;
-        for (uint32_t w = 0; w < link->layout->words; w++)
-            differing |= (c[w] ^ rtl[w]) & l->links[i].mask[w];
+        const uint32_t *mask = l->links[i].mask;
+        for (size_t w = 0; w < link->layout->words; w += 4)
+            differing |= (four_words_at(c + w) ^ four_words_at(rtl + w)) & four_words_at(mask + w);
     }
-    return !differing;
+    return !(differing[0] | differing[1] | differing[2] | differing[3]);
 }
 
 static const cycle_wires *keep_rtl_outputs(lockstep *l, cycle now)
@@ -205,30 +200,29 @@ static void observe(void *context, gpu_clock *clock, cycle now)
     }
 }
 
-static uint32_t index_in(const gpu_clock *clock, const fifo *link)
+static const link_wires *wires_of(const lockstep *l, const fifo *link)
 {
     uint32_t index = 0;
-    while (clock->links[index] != link)
+    while (l->setup.board->clock->links[index] != link)
         index++;
-    return index;
+    return &l->monitor.links[index];
 }
 
 lockstep *lockstep_watch(lockstep_setup setup)
 {
     lockstep *l = g_new0(lockstep, 1);
-    gpu_clock *clock = setup.board->clock;
     flow *const *flows = setup.board->chain->flows + setup.bench->first_flow;
     l->probe = (probe){.observe = observe, .context = l};
     l->setup = setup;
     l->inputs = verilated_model_inputs(setup.model);
     l->outputs = verilated_model_outputs(setup.model);
-    l->clipper_input = index_in(clock, setup.board->chain->flows[0]->in);
+    l->clipper_input = wires_of(l, setup.board->chain->flows[0]->in);
     l->rtl_until = NEVER;
     for (uint32_t i = 0; i < setup.bench->link_count; i++) {
-        l->links[i].index = index_in(clock, i ? &flows[i - 1]->out : flows[0]->in);
+        l->links[i].wires = wires_of(l, i ? &flows[i - 1]->out : flows[0]->in);
         l->links[i].packed = g_new(uint32_t, HISTORY_CYCLES * setup.bench->links[i].layout->words);
     }
-    clock_add_probe_between(clock, &l->probe, 0, setup.until);
+    clock_add_probe_between(setup.board->clock, &l->probe, 0, setup.until);
     return l;
 }
 

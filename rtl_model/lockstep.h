@@ -39,7 +39,7 @@ typedef struct {
 const lockstep_failure *lockstep_failed(const lockstep *l);
 
 typedef struct {
-    uint64_t tokens, live; /* that have left a link; and those that are not markers, nor dead */
+    uint64_t tokens, live; /* compared on a link; and those that are not markers, nor dead */
 } link_traffic;
 
 link_traffic lockstep_traffic(const lockstep *l, uint32_t link);

@@ -4,6 +4,14 @@
 
 enum { LEVEL_TAG, LEVEL_LIVE, LEVEL_FIRST_QUAD, LEVELS = LEVEL_FIRST_QUAD + MAX_BUNDLE_QUADS };
 
+/* Up to 32 bits of a number, within one word of the C struct. */
+typedef struct packed_piece {
+    uint32_t mask;
+    uint8_t from_word, to_word, to_bit;
+    uint8_t rotation; /* to the left, in 64 bits */
+    uint8_t carry;    /* 32 if it fills its word */
+} packed_piece;
+
 static bool is_format(const token_format *format, const token_format *other)
 {
     return g_str_equal(format->name, other->name);
@@ -73,17 +81,6 @@ static uint64_t low_bits(uint32_t count)
     return UINT64_MAX >> (64 - count);
 }
 
-/* Into bits that are still 0. */
-ALWAYS_INLINE void put_value(const packed_number *number, uint64_t value, uint32_t *words)
-{
-    const uint32_t shift = number->position % 32;
-    uint32_t *word = words + number->position / 32;
-    value &= low_bits(number->bits);
-    *word |= (uint32_t)(value << shift);
-    for (uint32_t done = 32 - shift; done < number->bits; done += 32)
-        *++word |= (uint32_t)(value >> done);
-}
-
 uint64_t packed_value(const packed_number *number, const uint32_t *words)
 {
     const uint32_t shift = number->position % 32;
@@ -94,23 +91,57 @@ uint64_t packed_value(const packed_number *number, const uint32_t *words)
     return value & low_bits(number->bits);
 }
 
+static int by_position(const void *a, const void *b)
+{
+    const packed_piece *x = a, *y = b;
+    return 32 * (x->to_word - y->to_word) + x->to_bit - y->to_bit;
+}
+
+/* The host is little-endian. */
+static void list_pieces(token_layout *layout)
+{
+    GArray *pieces = g_array_new(false, false, sizeof(packed_piece));
+    for (const packed_number *n = layout->numbers; n < layout->numbers + layout->count; n++)
+        for (uint32_t done = 0; done < n->bits; done += 32) {
+            const uint32_t bits = MIN(n->bits - done, 32), from = 8 * n->offset + done;
+            const uint32_t to = n->position + done;
+            const packed_piece piece = {.mask = (uint32_t)low_bits(bits) << from % 32,
+                                        .from_word = from / 32,
+                                        .to_word = to / 32,
+                                        .to_bit = to % 32,
+                                        .rotation = (to % 32 - from % 32) % 64,
+                                        .carry = to % 32 + bits >= 32 ? 32 : 0};
+            g_array_append_val(pieces, piece);
+        }
+    g_array_sort(pieces, by_position);
+    layout->piece_count = pieces->len;
+    layout->pieces = (packed_piece *)g_array_free(pieces, false);
+}
+
+static void make_masks(token_layout *layout)
+{
+    layout->masks = g_new0(uint32_t, LEVELS * layout->words);
+    for (const packed_number *n = layout->numbers; n < layout->numbers + layout->count; n++)
+        for (uint32_t level = n->level; level < LEVELS; level++)
+            for (uint32_t bit = n->position; bit < n->position + n->bits; bit++)
+                layout->masks[level * layout->words + bit / 32] |= 1U << bit % 32;
+}
+
 token_layout *token_layout_new(const token_format *format)
 {
     token_layout *layout = g_new0(token_layout, 1);
+    g_assert(format->size % 4 == 0 && format->size / 4 <= UINT8_MAX);
     layout->format = format;
     layout->bits = struct_bits(format);
-    layout->words = divide_up(layout->bits, 32);
+    layout->words = 4 * divide_up(layout->bits + 1, 4 * 32); /* token_pack needs a spare bit */
     layout->has_pixels = is_format(format, fragment_bundle_format());
 
     GArray *numbers = g_array_new(false, false, sizeof(packed_number));
     list_struct(numbers, format, (packed_number){.bits = layout->bits, .level = LEVEL_LIVE});
     layout->count = numbers->len;
     layout->numbers = (packed_number *)g_array_free(numbers, false);
-
-    layout->masks = g_new0(uint32_t, LEVELS * layout->words);
-    for (const packed_number *n = layout->numbers; n < layout->numbers + layout->count; n++)
-        for (uint32_t level = n->level; level < LEVELS; level++)
-            put_value(n, UINT64_MAX, layout->masks + level * layout->words);
+    list_pieces(layout);
+    make_masks(layout);
     return layout;
 }
 
@@ -120,30 +151,25 @@ void token_layout_free(token_layout *layout)
         g_free(layout->numbers[i].name);
     g_free(layout->numbers);
     g_free(layout->masks);
+    g_free(layout->pieces);
     g_free(layout);
 }
 
-/* The host is little-endian. Constant sizes make each copy one load. */
-ALWAYS_INLINE uint64_t load_number(const char *at, uint32_t size)
-{
-    uint64_t value = 0;
-    if (size == 4)
-        memcpy(&value, at, 4);
-    else if (size == 1)
-        memcpy(&value, at, 1);
-    else if (size == 2)
-        memcpy(&value, at, 2);
-    else
-        memcpy(&value, at, 8);
-    return value;
-}
-
+/* Lockstep's inner loop. It has no branch but its own: a word is stored again with each piece. */
 void token_pack(const token_layout *layout, const void *token, uint32_t *words)
 {
-    memset(words, 0, layout->words * sizeof *words);
-    const packed_number *end = layout->numbers + layout->count;
-    for (const packed_number *n = layout->numbers; n < end; n++)
-        put_value(n, load_number((const char *)token + n->offset, n->size), words);
+    memset(words + layout->words - 4, 0, 4 * sizeof *words);
+    uint64_t pending = 0;
+    const packed_piece *end = layout->pieces + layout->piece_count;
+    for (const packed_piece *p = layout->pieces; p < end; p++) {
+        uint32_t source;
+        memcpy(&source, (const char *)token + p->from_word * sizeof source, sizeof source);
+        const uint64_t bits = source & p->mask;
+        pending |= bits << p->rotation | bits >> (-p->rotation & 63);
+        words[p->to_word] = (uint32_t)pending;
+        pending >>= p->carry;
+    }
+    words[layout->bits / 32] = (uint32_t)pending;
 }
 
 uint32_t token_level(const token_layout *layout, const void *token)

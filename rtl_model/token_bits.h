@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 #include "pipeline/kernel/token.h"
 
@@ -16,11 +17,13 @@ typedef struct {
 
 typedef struct {
     const token_format *format;
-    uint32_t bits, words;
+    uint32_t bits, words; /* with zeros up to a whole u32x4 */
     uint32_t count;
     packed_number *numbers; /* in the order of their declarations */
     bool has_pixels;
     uint32_t *masks; /* for each level, the bits that count */
+    uint32_t piece_count;
+    struct packed_piece *pieces;
 } token_layout;
 
 token_layout *token_layout_new(const token_format *format);
@@ -40,6 +43,13 @@ uint32_t token_level(const token_layout *layout, const void *token);
 static inline const uint32_t *token_mask(const token_layout *layout, uint32_t level)
 {
     return layout->masks + level * layout->words;
+}
+
+ALWAYS_INLINE u32x4 four_words_at(const uint32_t *words)
+{
+    u32x4 four;
+    memcpy(&four, words, sizeof four);
+    return four;
 }
 
 /* Of a link's token. What does not count becomes 0, and signed numbers keep only their bits. */
