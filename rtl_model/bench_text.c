@@ -1,6 +1,6 @@
 #include "rtl_model/bench.h"
 
-#include "pipeline/command/command_processor.h"
+#include "pipeline/units.h"
 #include "rtl_model/package.h"
 
 #define LAYOUT_ADVICE "as in the C model; see rastrum config --systemverilog"
@@ -40,6 +40,9 @@ static void append_parameters(GString *text, const bench *b, const gpu_config *c
         (const void *)config_values(config, &command_processor_type);
     if (has_state(b))
         append_parameter(text, "", "slots", commands->draws_in_flight);
+    const scan_converter_params *scan = (const void *)config_values(config, &scan_converter_type);
+    if (g_str_equal(b->top, interpolator_type.name))
+        append_parameter(text, "", "quads_per_cycle", scan->quads_per_cycle);
     for (size_t g = 0; g < config_group_count(); g++) {
         const unit_type *unit = config_group(g);
         for (size_t p = 0; has_unit(b, unit->name) && p < unit->param_count; p++)
