@@ -14,6 +14,7 @@ declare -A packages=(
     [mesa]="python3 python3-numpy python3-pil python3-yaml libegl1 libegl-mesa0 libgles2
             libgl1-mesa-dri"
     [python]="python3"
+    [rtl]="verilator g++"
     [wave]="gtkwave"
     [test]="libcriterion-dev xvfb xauth"
     [bench]="time"

@@ -29,19 +29,18 @@ package float_round_pkg;
     return {is_normal(a), a[22:0]};
   endfunction
 
-  // A priority encoder over nibbles. Without any 1, it gives more than the greatest exponent.
-  function automatic int leading_zeros(logic [31:0] bits);
+  // A priority encoder over nibbles. Without any 1, it gives more than any exponent.
+  function automatic int unsigned leading_zeros(logic [31:0] bits);
     for (int i = 0; i < 32; i += 4) begin
       logic [3:0] nibble = bits[31-i-:4];
       if (nibble != 0) return i + int'(nibble < 8) + int'(nibble < 4) + int'(nibble < 2);
     end
-    return 511;
+    return '1;
   endfunction
 
   // The lowest bit is set if any 1 was shifted out.
   function automatic logic [26:0] shift_right_sticky(logic [26:0] bits, int unsigned distance);
-    logic [4:0] shift = distance > 31 ? 31 : distance[4:0];
-    return bits >> shift | 27'((bits & ~('1 << shift)) != 0);
+    return bits >> distance | 27'((bits & ~('1 << distance)) != 0);
   endfunction
 
   // Drops the last three bits, rounding to nearest with ties to even.

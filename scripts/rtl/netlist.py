@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from graphlib import CycleError
-from multiprocessing.pool import ThreadPool
-from tempfile import TemporaryDirectory
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from rtl.common import CheckFailed
@@ -135,9 +135,9 @@ class Synthesis:
 
     def add(self, shapes: list[Shape], jobs: int) -> None:
         """With all that they hold."""
-        with ThreadPool(jobs) as pool:
+        with ThreadPoolExecutor(jobs) as pool:
             while fresh := [shape for shape in dict.fromkeys(shapes) if shape not in self.modules]:
-                self.modules.update(zip(fresh, pool.imap(self.synthesize, fresh)))
+                self.modules.update(zip(fresh, pool.map(self.synthesize, fresh)))
                 shapes = [each.shape for shape in fresh for each in self.modules[shape].instances]
 
     def instance_arcs(self, instance: Instance, lane: int) -> Iterator[Arc]:

@@ -3,7 +3,7 @@
 import json
 import re
 import shutil
-from multiprocessing.pool import ThreadPool
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from rtl.common import MODEL, BadInput, CheckFailed, run
@@ -26,8 +26,8 @@ class Flow(NamedTuple):
 
 # Between them: each kind of delay line, latencies with and without padding, and queues whose
 # capacity is and is not a power of two.
-FLOWS = [Flow(0, 1, 1, 1), Flow(0, 2, 3, 1), Flow(1, 2, 1, 2), Flow(1, 3, 2, 2), Flow(2, 3, 1, 1),
-         Flow(3, 4, 1, 1), Flow(2, 4, 4, 2)]
+FLOWS = [Flow(0, 1, 1, 1), Flow(0, 2, 3, 1), Flow(1, 2, 1, 2), Flow(1, 3, 2, 1), Flow(2, 3, 4, 1),
+         Flow(3, 4, 1, 1)]
 
 # Registers without an initial value start with any, and an x is any value in each cycle.
 TO_AIGER = ["prep", "memory_map", "async2sync", "chformal -lower", "techmap", "opt -fast -keepdc",
@@ -41,17 +41,17 @@ def prove(workshop: Workshop, flow: Flow) -> int:
                  [*TO_AIGER, f"write_aiger -zinit -ywmap {name}.json {name}.aig"])
     assertions = json.loads((workshop.folder / f"{name}.json").read_bytes())["asserts"]
     result = run([str(workshop.yosys.with_name("yosys-abc")), "-s", "-c",
-                  f"read_aiger {name}.aig; fold; strash; pdr -T {MOST_SECONDS}"], workshop.folder)
-    if broken := re.search(r"Output (\d+) of .* was asserted in frame (\d+)", result.stdout):
-        assertion = ".".join(assertions[int(broken[1])]).replace("\\", "")
-        raise CheckFailed(f"flow with {flow} can break {assertion} within {broken[2]} cycles")
-    if "Property proved" not in result.stdout:
+                  f"read_aiger {name}.aig; fold; scorr; pdr -nca -T {MOST_SECONDS}"], workshop.folder)
+    if broken := re.findall(r"Output +(\d+) was (?:trivially )?asserted", result.stdout):
+        names = [".".join(assertions[int(output)]).replace("\\", "") for output in broken]
+        raise CheckFailed(f"flow with {flow} can break {', '.join(names)}")
+    if f"Proved = {len(assertions)}." not in result.stdout:
         raise BadInput(f"No verdict on flow with {flow}:\n{result.stdout}{result.stderr}")
     return len(assertions)
 
 
 def prove_all(workshop: Workshop, jobs: int) -> None:
     shutil.copy(MODEL / "formal" / f"{HARNESS}.sv", workshop.folder)
-    with ThreadPool(jobs) as pool:
-        for flow, count in zip(FLOWS, pool.imap(lambda flow: prove(workshop, flow), FLOWS)):
+    with ThreadPoolExecutor(jobs) as pool:
+        for flow, count in zip(FLOWS, pool.map(lambda flow: prove(workshop, flow), FLOWS)):
             print(f"Proved {count} assertions of flow with {flow}", flush=True)

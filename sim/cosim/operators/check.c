@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "sim/cli/interrupt.h"
 #include "sim/cosim/model_cache.h"
 #include "sim/cosim/operators/bench.h"
 #include "sim/util/text.h"
@@ -99,7 +100,7 @@ static char *compare(run *r, int k)
 
 static char *first_failure(run *r)
 {
-    for (int draining = 0; draining < HISTORY; r->cycle++) {
+    for (int draining = 0; draining < HISTORY && !is_interrupted(); r->cycle++) {
         drive(r);
         const char *stop = verilated_model_step(r->model);
         if (stop)
@@ -137,7 +138,11 @@ bool check_operators(const operator_check *check, FILE *out, char **failure, GEr
         return false;
     run r = {.check = check, .model = model, .dice = {check->seed}};
     *failure = first_failure(&r);
-    if (!*failure)
-        print_table(out, &r);
+    if (*failure)
+        return true;
+    if (is_interrupted())
+        return input_error(error, NULL, 0, "interrupted after %s sets of operands",
+                           grouped(r.sent).text);
+    print_table(out, &r);
     return true;
 }
