@@ -57,7 +57,9 @@ def reduce_to_pins(arcs: Iterable[Arc], inputs: dict[Node, Node],
                 reached[pin] = max(reached.get(pin, 0), distance + gates)
 
     return [Arc(FROM_REGISTER, TO_REGISTER, after.get(TO_REGISTER, 0)),
-            *(Arc(pin, TO_REGISTER, before[node]) for pin, node in inputs.items() if node in before),
-            *(Arc(FROM_REGISTER, pin, after[node]) for pin, node in outputs.items() if node in after),
+            *(Arc(pin, TO_REGISTER, before[node]) for pin, node in inputs.items()
+              if node in before),
+            *(Arc(FROM_REGISTER, pin, after[node]) for pin, node in outputs.items()
+              if node in after),
             *(Arc(source, pin, gates) for pin, node in outputs.items()
               for source, gates in through.get(node, {}).items())]

@@ -1,4 +1,4 @@
-"""Proves the harness in rtl_model/formal for all time, with ABC's property-directed reachability."""
+"""Proves the harness in rtl_model/formal for all time, by ABC's property-directed reachability."""
 
 import json
 import re
@@ -40,8 +40,9 @@ def prove(workshop: Workshop, flow: Flow) -> int:
     workshop.run(HARNESS, flow._asdict().items(), [f"{HARNESS}.sv"],
                  [*TO_AIGER, f"write_aiger -zinit -ywmap {name}.json {name}.aig"])
     assertions = json.loads((workshop.folder / f"{name}.json").read_bytes())["asserts"]
-    result = run([str(workshop.yosys.with_name("yosys-abc")), "-s", "-c",
-                  f"read_aiger {name}.aig; fold; scorr; pdr -nca -T {MOST_SECONDS}"], workshop.folder)
+    # `fold` applies the assumptions, and pdr's -a goes on after a failure, to name them all.
+    script = f"read_aiger {name}.aig; fold; scorr; pdr -nca -T {MOST_SECONDS}"
+    result = run([str(workshop.yosys.with_name("yosys-abc")), "-s", "-c", script], workshop.folder)
     if broken := re.findall(r"Output +(\d+) was (?:trivially )?asserted", result.stdout):
         names = [".".join(assertions[int(output)]).replace("\\", "") for output in broken]
         raise CheckFailed(f"flow with {flow} can break {', '.join(names)}")

@@ -1,4 +1,4 @@
-"""Runs the Yosys that the environment variable RASTRUM_YOSYS names, on a private copy of the RTL."""
+"""Runs the Yosys that the environment variable RASTRUM_YOSYS names, on a copy of the RTL."""
 
 import os
 import re

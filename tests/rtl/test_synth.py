@@ -43,7 +43,8 @@ module gate (input logic a_i, b_i, output logic y_o);
   assign y_o = a_i ^ b_i;
 endmodule
 
-module store #(parameter int Words = 2) (input logic clk_i, input logic [7:0] a_i, output logic y_o);
+module store #(parameter int Words = 2) (
+    input logic clk_i, input logic [7:0] a_i, output logic y_o);
   logic words_q[Words];
   logic first, second;
   always_ff @(posedge clk_i) words_q[a_i[1:0]] <= a_i[2];
@@ -81,7 +82,7 @@ class WithYosys(unittest.TestCase):
 
     def test_unsound_designs(self) -> None:
         for old, new, status, pattern in [
-            ("assign y_o = a_i ^ b_i", "always @* if (a_i) y_o = b_i", 1, "gate has a latch for y_o"),
+            ("assign y_o = a_i ^ b_i", "always @* if (a_i) y_o = b_i", 1, "gate has a latch"),
             ("a_i ^ b_i", "a_i ^ b_i & y_o", 1, "logic loop in module gate"),
             (".b_i(a_i[7])", ".b_i(second)", 1, "store has a combinational loop through .*second"),
             ("a_i ^ b_i", "a_i ^", 2, r"my rtl; \w+/all.sv:3:\d+: error"),

@@ -66,10 +66,12 @@ static uint32_t roll_any_float(dice *d)
     }
 }
 
-/* A float, or the tie between it and the next one away from zero. */
+/* A float, or the tie between it and the next one away from zero. Often where a range ends. */
 static double roll_result(dice *d)
 {
-    const uint32_t bits = roll_any_float(d);
+    static const uint32_t ends[] = {0x00000000, 0x007FFFFF, 0x7F7FFFFF,
+                                    0x80000000, 0x807FFFFF, 0xFF7FFFFF};
+    const uint32_t bits = one_in(d, 4) ? PICK_FROM(d, ends) : roll_any_float(d);
     const double value = float_from_bits(bits);
     const double step = fabs(value - float_from_bits(bits ^ 1));
     return one_in(d, 2) ? value : value + copysign(step / 2, value);
