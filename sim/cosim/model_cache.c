@@ -24,8 +24,6 @@ static const struct {
     .make_tuning = "OPT_FAST=-O1 OPT_SLOW=-O0 OPT_GLOBAL=-O1",
 };
 
-static const char *const tools[] = {"verilator", "make", "g++"};
-
 /* Verilator's own objects, which are the same for every model. */
 static const char *const runtime_objects[] = {"verilated.o", "verilated_threads.o",
                                               "verilated_cov.o"};
@@ -200,6 +198,23 @@ static bool run_step(const build *b, const char *command, const char *inside, co
     return false;
 }
 
+/* Verilator lists each file that it read, its own too, as: S NUMBERS... "PATH" */
+static bool check_all_was_hashed(const build *b, GError **error)
+{
+    g_autofree char *path = g_build_filename(b->workshop, "objects", "Vbench__verFiles.dat", NULL);
+    g_autofree char *list = NULL;
+    g_autoptr(GRegex) outside = g_regex_new("^S .* \"(/(?!(.*/)?verilat(or_bin|ed_std))[^\"]*)\"$",
+                                            G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_file_get_contents(path, &list, NULL, error))
+        return false;
+    g_autofree char *file =
+        g_regex_match(outside, list, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return !file || input_error(error, file, 0,
+                                "lies outside the RTL's folder, where an edit would go unnoticed; "
+                                "link it into the folder, and include it by a relative name");
+}
+
 static bool keep(const build *b, const char *object, const char *entry, GError **error)
 {
     g_autofree char *path = g_build_filename(b->workshop, "objects", object, NULL);
@@ -237,16 +252,16 @@ static bool compile(const build *b, GError **error)
 
 static bool build_model(build *b, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(tools); i++)
-        if (!tool_check_installed(tools[i], error))
-            return false;
+    if (!tool_check_installed("make", error) || !tool_check_installed("g++", error))
+        return false;
     b->workshop = cache_make_workshop(b->cache, b->entry, error);
     if (!b->workshop)
         return false;
     fprintf(stderr, "Building %s with Verilator; later runs will reuse it\n", b->recipe->title);
     const bool built = write_sources(b, error) &&
                        run_step(b, b->verilate, ".", "the RTL does not compile", error) &&
-                       compile(b, error) && keep(b, "model.so", b->entry, error);
+                       check_all_was_hashed(b, error) && compile(b, error) &&
+                       keep(b, "model.so", b->entry, error);
     cache_remove_workshop(b->workshop);
     return built;
 }

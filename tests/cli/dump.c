@@ -79,9 +79,9 @@ dump *dump_open(const char *path)
 static GString *apply_change(dump *d, char *line)
 {
     line[strcspn(line, "\n")] = '\0';
-    const bool is_bit = strchr("01", line[0]);
+    const bool is_bit = strchr("01x", line[0]);
     char *code = is_bit ? line + 1 : strchr(line, ' ');
-    if (!code || !strchr("01brs", line[0]))
+    if (!code || !strchr("01xbrs", line[0]))
         cr_assert_fail("no value change: %s", line);
     GString *value = g_hash_table_lookup(d->by_code, code + !is_bit);
     if (!value)

@@ -1,0 +1,84 @@
+/* The product's own RTL. */
+#include <signal.h>
+
+#include "tests/cosim/faults.h"
+
+COSIM_SUITE(agreement);
+
+Test(agreement, the_package_is_what_the_c_tables_give)
+{
+    succeed("rastrum config --systemverilog | diff - \"$SOURCE_DIR/rtl_model/rtl/raster_pkg.sv\"");
+}
+
+Test(agreement, on_random_triangles)
+{
+    const char *out = exits_with(0, "rastrum cosim --random 5000 --seed 12");
+    expect_text(out, "seed 12\n");
+    expect_text(out, "Hard cases");
+    cr_expect_geq(number_after(out, "clipper.in"), 5000);
+    cr_expect_gt(number_after(out, "interpolator.out"), 0);
+    cr_expect_gt(number_after(out, "Passed: no mismatch in"), 5000);
+    cr_expect(!exists("out"));
+}
+
+Test(agreement, on_a_scene_with_the_cycles_and_tokens_of_a_run)
+{
+    const char *input = "\"$SOURCE_DIR/traces/clipping.yaml\" --size 160x120 --frames 2";
+    succeed(scratch_format("rastrum run %s && cp -r out before", input));
+    const char *out = exits_with(0, scratch_format("rastrum cosim %s", input));
+    succeed("diff -r out before");
+
+    const json_t *stats = read_json("out/stats.json");
+    cr_expect_eq(number_after(out, "no mismatch in"), (uint64_t)number(stats, "cycles"));
+    const char *links[] = {"clipper.classify", "divider.out", "setup.expand", "interpolator.out"};
+    for (size_t i = 0; i < G_N_ELEMENTS(links); i++)
+        cr_expect_eq(number_after(out, links[i]),
+                     (uint64_t)number(member(stats, "links"), links[i]), "%s", links[i]);
+}
+
+Test(agreement, of_a_later_unit_alone_with_state_and_other_parameters)
+{
+    const char *out = exits_with(0, "rastrum cosim --random 2000 --unit viewport "
+                                    "--set viewport.interval=3 --set viewport.fifo_depth=1 "
+                                    "--set command_processor.draws_in_flight=3");
+    cr_expect_gt(number_after(out, "viewport.in"), 1000);
+    cr_expect_gt(number_after(out, "viewport.out"), 1000);
+}
+
+Test(agreement, on_no_primitive_is_no_pass)
+{
+    scratch_write_text("away.yaml", "size: [16, 16]\ncamera: none\n"
+                                    "draws: [{positions: [[5, 5, 0], [6, 5, 0], [5, 6, 0]]}]\n");
+    expect_failure(1, "rastrum cosim away.yaml --unit divider", "nothing was checked");
+}
+
+Test(agreement, up_to_a_limit_or_a_signal_is_no_pass)
+{
+    expect_failure(3, "rastrum cosim --random 9999 --unit divider --max-cycles 500",
+                   "limit of 500 cycles");
+    expect_failure(3, "rastrum cosim small.yaml --unit divider --max-cycles 500", "limit of 500");
+
+    /* The signal comes once the check has started, which its first line shows. */
+    exits_with(128 + SIGTERM, "rastrum cosim --random 1000000000 --unit divider >log & "
+                              "until [ -s log ]; do sleep 0.1; done; kill $!; wait $!");
+    succeed("! grep Passed log");
+}
+
+Test(agreement, with_a_benchmark)
+{
+    const char *out = exits_with(0, "rastrum cosim --random 500 --unit divider --benchmark");
+    expect_text(out, "Verilated RTL alone");
+    expect_text(out, "C rasterizer alone");
+    expect_text(out, "Lockstep costs");
+}
+
+Test(agreement, with_coverage_names_the_lines_never_run)
+{
+    plant("", "if (cycle_q < 0) begin\n$display(1);\nend else begin\n$write(\"\");\nend");
+    const char *out = exits_with(0, COSIM_PLANTED " --random 300 --coverage lines.dat");
+    expect_text(out, "Line coverage: ");
+    cr_expect_str_eq(line_after(out, "rtl/faulty.sv:"),
+                     scratch_format("%d-%d", FAULT_LINE, FAULT_LINE + 1));
+    exits_with(0, "verilator_coverage --annotate-all --annotate notes lines.dat");
+    cr_expect(exists("notes/faulty.sv"));
+}
