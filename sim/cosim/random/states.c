@@ -87,10 +87,10 @@ static void random_scissor_sizes(dice *d, int32_t sizes[2])
     const uint32_t first = roll_below(d, 2);
     sizes[first] = PICK_FROM(d, usual);
     sizes[!first] = PICK_FROM(d, usual);
-    if (one_in(d, 12)) {
-        sizes[first] = roll_between(d, 48, 128);
-        sizes[!first] = roll_between(d, 48, 128);
-    } else if (one_in(d, 14)) {
+    if (one_in(d, 8)) {
+        sizes[first] = roll_between(d, 48, 160);
+        sizes[!first] = roll_between(d, 48, 160);
+    } else if (one_in(d, 10)) {
         sizes[first] = one_in(d, 3) ? 4 * MAX_IMAGE_SIZE : (int32_t)roll_magnitude(d, 6, 8);
         sizes[!first] = 4;
     }
@@ -127,8 +127,8 @@ static float random_offset(dice *d, int usual_exponent)
 {
     if (one_in(d, 5))
         return 0;
-    if (one_in(d, 5))
-        return (float)(one_in(d, 2) ? either_sign(d, FLT_MAX) : roll_signed(d, -149, 126));
+    if (one_in(d, 8))
+        return (float)roll_signed(d, -149, 126);
     return (float)roll_signed(d, usual_exponent - 10, usual_exponent);
 }
 
@@ -150,7 +150,9 @@ static rasterizer_state random_modes(dice *d, bool must_draw)
     r.clip_half_z = one_in(d, 2);
     r.bottom_edge_rule = one_in(d, 2);
     r.line_width = (float)roll_magnitude(d, 0, one_in(d, 3) ? 8 : 1);
-    if (one_in(d, 3)) {
+    if (one_in(d, 40)) {
+        r.offset_scale = r.offset_units = (float)either_sign(d, FLT_MAX);
+    } else if (one_in(d, 3)) {
         r.offset_scale = random_offset(d, 2);
         r.offset_units = random_offset(d, 20);
     }
@@ -170,6 +172,8 @@ raster_state random_state(dice *d, bool must_draw)
                        .rasterizer = random_modes(d, must_draw)};
     rasterizer_state *r = &draw.rasterizer;
     random_depth_range(d, r->clip_half_z, &draw.viewport);
+    if (fabsf(r->offset_scale) == FLT_MAX) /* a slope over 1 then overflows */
+        draw.viewport.scale[2] = (float)roll_signed(d, 0, 10);
     r->scissor = (rectangle){x.scissor_from, y.scissor_from, x.scissor_to, y.scissor_to};
     r->scissor_enabled = true;
     if (!must_draw && one_in(d, 64))
