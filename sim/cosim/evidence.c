@@ -59,13 +59,14 @@ typedef struct {
     bool gave_up;
 } trials;
 
-static trial_result try_stimulus(void *context, const stimulus *s)
+static trial_result try_stimulus(void *context, const stimulus *s, cycle limit)
 {
     trials *t = context;
     t->gave_up |= is_interrupted() || cpu_seconds() > t->deadline;
     if (t->gave_up)
         return (trial_result){.cycles = USUAL_SHRINK_BUDGET};
     t->plan.input = (cosim_input){.stimulus = s};
+    t->plan.max_cycles = limit;
     g_autoptr(lockstep_run) run = lockstep_run_play(&t->plan);
     return (trial_result){run->failed,
                           run->failed ? lockstep_failed(run->failed)->at : run->cycles};

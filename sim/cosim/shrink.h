@@ -5,11 +5,11 @@
 
 typedef struct {
     bool failed;
-    cycle cycles; /* played: to the first failure, or else to the end */
+    cycle cycles; /* played: to the first failure, or else to the end or the limit */
 } trial_result;
 
-/* Plays a stimulus from reset. */
-typedef trial_result (*trial_function)(void *context, const stimulus *s);
+/* Plays a stimulus from reset, for at most `limit` cycles, which may be NEVER. */
+typedef trial_result (*trial_function)(void *context, const stimulus *s, cycle limit);
 
 /* Some ten seconds of lockstep. */
 enum { USUAL_SHRINK_BUDGET = 1000000 };
@@ -21,5 +21,6 @@ typedef struct {
     cycle cycles;
 } shrink_result;
 
-/* `s` is listed. Once something has failed, no trial starts after `budget` cycles in all. */
+/* `s` is listed. The trials take at most `budget` cycles, besides one of all of `s` if no
+ * part of it fails soon. */
 shrink_result shrink_stimulus(const stimulus *s, trial_function trial, void *context, cycle budget);

@@ -32,6 +32,39 @@ uint64_t stimulus_primitives(const stimulus *s)
     return count;
 }
 
+/* Field by field, as padding may differ. */
+static bool is_same_value(const token_format *format, const char *a, const char *b)
+{
+    if (format->kind != FORMAT_STRUCT)
+        return memcmp(a, b, format->size) == 0;
+    for (const token_field *field = format->fields; field < format->fields + format->count; field++)
+        for (uint32_t i = 0; i < field->elements; i++) {
+            const size_t offset = field->offset + i * field->format()->size;
+            if (!is_same_value(field->format(), a + offset, b + offset))
+                return false;
+        }
+    return true;
+}
+
+static bool is_same_input(const stimulus_input *a, const stimulus_input *b)
+{
+    return a->at == b->at &&
+           is_same_value(clip_primitive_format(), (const char *)&a->token,
+                         (const char *)&b->token) &&
+           is_same_value(raster_state_format(), (const char *)&a->state, (const char *)&b->state);
+}
+
+bool stimulus_equal(const stimulus *a, const stimulus *b)
+{
+    if (a->inputs->len != b->inputs->len || a->stalls->len != b->stalls->len)
+        return false;
+    for (size_t i = 0; i < a->inputs->len; i++)
+        if (!is_same_input(stimulus_input_at(a, i), stimulus_input_at(b, i)))
+            return false;
+    return !a->stalls->len ||
+           memcmp(a->stalls->data, b->stalls->data, a->stalls->len * sizeof(output_stall)) == 0;
+}
+
 void stimulus_end_draw(stimulus *s, cycle at)
 {
     const token_tag *last =

@@ -43,6 +43,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(stimulus, stimulus_free)
 /* Of a listed stimulus: one that was recorded, shrunk or read. */
 uint64_t stimulus_primitives(const stimulus *s);
 
+/* Of listed ones, bit for bit. */
+bool stimulus_equal(const stimulus *a, const stimulus *b);
+
 /* Ends the last draw of a listed stimulus, if it is open. */
 void stimulus_end_draw(stimulus *s, cycle at);
 

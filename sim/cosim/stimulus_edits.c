@@ -136,14 +136,18 @@ stimulus *with_short_waits(const stimulus *s, cycle longest)
     return copy;
 }
 
-bool is_unchanged(const stimulus *before, const stimulus *after)
+stimulus *only_markers(const stimulus *s, size_t count, cycle until)
 {
-    if (before->inputs->len != after->inputs->len || before->stalls->len != after->stalls->len)
-        return false;
-    for (size_t i = 0; i < before->inputs->len; i++)
-        if (stimulus_input_at(before, i)->at != stimulus_input_at(after, i)->at ||
-            kind_at(before, i) != kind_at(after, i))
-            return false;
-    return !before->stalls->len || !memcmp(before->stalls->data, after->stalls->data,
-                                           before->stalls->len * sizeof(output_stall));
+    stimulus *copy = with_one_stall(s, until);
+    size_t begin = 0;
+    while (kind_at(s, begin) != MARKER_BEGIN)
+        begin++;
+    g_array_remove_range(copy->inputs, 0, begin);
+    g_array_set_size(copy->inputs, 1);
+    const stimulus_input release = {
+        .token.tag = {.kind = MARKER_RELEASE, .slot = stimulus_input_at(copy, 0)->token.tag.slot}};
+    for (size_t i = 0; i < count; i++)
+        g_array_append_val(copy->inputs, release);
+    stimulus_end_draw(copy, 0);
+    return copy;
 }

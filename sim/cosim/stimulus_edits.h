@@ -29,5 +29,5 @@ stimulus *with_one_stall(const stimulus *s, cycle until);
 /* From one input, or start or end of a stall, to the next is at most `longest` cycles. */
 stimulus *with_short_waits(const stimulus *s, cycle longest);
 
-/* Whether an edit changed nothing. */
-bool is_unchanged(const stimulus *before, const stimulus *after);
+/* with_one_stall, for the first draw alone, with `count` of MARKER_RELEASE and no primitive. */
+stimulus *only_markers(const stimulus *s, size_t count, cycle until);
