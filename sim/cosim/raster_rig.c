@@ -38,7 +38,7 @@ static bool is_within(output_stall stall, cycle now)
 
 static void read_input(raster_rig *rig, cycle now)
 {
-    if (rig->random) {
+    if (!rig->stimulus->inputs) {
         const source_view view = {
             .now = now,
             .free_slots = ~rig->busy_slots & ~0ULL >> (64 - rig->slot_count),
@@ -53,7 +53,7 @@ static void read_input(raster_rig *rig, cycle now)
 
 static output_stall read_stall(raster_rig *rig)
 {
-    if (rig->random)
+    if (!rig->stimulus->inputs)
         return generator_stall(rig->random);
     if (rig->stalls_read < rig->stimulus->stalls->len)
         return *stimulus_stall_at(rig->stimulus, rig->stalls_read++);
