@@ -5,8 +5,9 @@ package float_round_pkg;
   localparam int Digits = 51;  // those of a quotient and its remainder, the widest result
   typedef logic [Digits-1:0] digits_t;
 
-  // Powers of two above the least normal number, 2^-126.
-  typedef logic signed [9:0] exponent_t;
+  // Powers of two above the least normal number, 2^-126, in two's complement. It is not declared
+  // signed, as Yosys 0.69 would then extend the sign of any part selected from it.
+  typedef logic [9:0] exponent_t;
 
   typedef struct packed {
     logic      is_nan;       // overrules is_infinite

@@ -15,6 +15,8 @@ TOKEN = re.compile(r"""
   | \d*'s?[bdh][\da-fA-F_]+ | '[01] | [$`]?\w+
   | <<<?=? | >>>?=? | [=!]==? | [-+*&|^<>]= | && | \|\| | \*\* | \+\+ | -- | [-+:]: | \S
 """, re.VERBOSE | re.DOTALL)
+# A constant, a call or an instance, among words with blanks between. A field of that name is none.
+MENTION = re.compile(r"(?<!\. )\b([A-Z]\w*|\w+(?= [(#]| \w+ \())")
 OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
 BOUNDARIES = (";", "begin", "end", "endfunction", "endcase", "endmodule", "endpackage")
 
@@ -100,15 +102,15 @@ class Design:
         paths.sort(key=lambda path: (not path.name.endswith("_pkg.sv"), path.name))
         self.texts = {path.name: read_source(path) for path in paths}  # in the order to compile
         self.parameters: dict[str, list[str]] = {}  # of each module
-        words: dict[str, list[str]] = {}
+        mentions: dict[str, list[str]] = {}
         for text in self.texts.values():
             for statement in statements(text):
-                words.setdefault(statement.owner, []).extend(statement.words)
+                line = " ".join(statement.words)
+                mentions.setdefault(statement.owner, []).extend(MENTION.findall(line))
                 if statement.words[0] == "module":
-                    self.parameters[statement.owner] = re.findall(
-                        r"(\w+) =", " ".join(statement.words))
-        self.uses = {owner: [word for word in used if word in words and word != owner]
-                     for owner, used in words.items()}
+                    self.parameters[statement.owner] = re.findall(r"(\w+) =", line)
+        self.uses = {owner: [name for name in names if name in mentions and name != owner]
+                     for owner, names in mentions.items()}
         self.units = [name for name in self.uses.get(TOP, []) if name in self.parameters]
 
     def parts(self, owner: str, leaves: tuple[str, ...] = ()) -> set[str]:

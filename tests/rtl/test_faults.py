@@ -86,4 +86,5 @@ class OnTheRasterizer(unittest.TestCase):
         self.assertLessEqual({"flow", "token_queue", "float_div", "round", "leading_zeros"},
                              self.design.parts("divider"))
         self.assertNotIn("round", self.design.parts("divider", OPERATORS))
+        self.assertNotIn("viewport", self.design.parts("culler"))  # which reads state.viewport
         self.assertNotIn("float_div", self.design.parts("tile_walker"))
