@@ -4,12 +4,11 @@
 
 #include "pipeline/chain.h"
 #include "pipeline/command/work.h"
-#include "pipeline/kernel/monitor.h"
+#include "pipeline/kernel/wire_watch.h"
 
 /* A token is packed once, as it reaches the head of its link. */
 typedef struct {
-    const link_wires *wires;
-    const token_tag *token; /* the C model's, or NULL */
+    wire_watch wires; /* the C model's */
     const uint32_t *mask;
     uint32_t *packed; /* a ring of the latest HISTORY_CYCLES tokens */
     link_traffic traffic;
@@ -21,7 +20,6 @@ struct lockstep {
     lockstep_setup setup;
     uint32_t *inputs;
     const uint32_t *outputs;
-    const link_wires *clipper_input;
     bool loading_state;
     watched_link links[MAX_BENCH_LINKS];
     cycle cycles;
@@ -32,33 +30,32 @@ struct lockstep {
     cycle rtl_until; /* the first cycle that the RTL did not reach */
     cycle_wires tail[TAIL_CYCLES + 1];
     uint32_t *tail_outputs;
-    monitor monitor;
 };
 
 static void take_token(lockstep *l, uint32_t i)
 {
     watched_link *link = &l->links[i];
     const token_layout *layout = l->setup.bench->links[i].layout;
+    const token_tag *token = link->wires.token;
     uint32_t *packed = link->packed + link->traffic.tokens++ % HISTORY_CYCLES * layout->words;
-    token_pack(layout, link->token, packed);
-    link->mask = token_mask(layout, token_level(layout, link->token));
-    link->traffic.live += !(link->token->kind | link->token->dead);
+    token_pack(layout, token, packed);
+    link->mask = token_mask(layout, token_level(layout, token));
+    link->traffic.live += !(token->kind | token->dead);
     l->present.data[i] = packed;
 }
 
-/* A token stays as it is until it leaves, and the next lies elsewhere in its link's ring. */
 static void read_c_model(lockstep *l, cycle now)
 {
     const uint32_t count = l->setup.bench->link_count;
-    uint32_t valid = 0, ready = 0, changed = 0;
+    const uint32_t waiting = l->present.valid & ~l->present.ready;
+    uint32_t valid = 0, ready = 0;
     for (uint32_t i = count; i-- > 0;) {
-        watched_link *link = &l->links[i];
-        changed = 2 * changed + (link->wires->token != link->token);
-        valid = 2 * valid + (link->wires->token != NULL);
-        ready = 2 * ready + link->wires->ready;
-        link->token = link->wires->token;
+        wire_watch *wires = &l->links[i].wires;
+        wire_watch_read(wires, now);
+        valid = 2 * valid + wires->valid;
+        ready = 2 * ready + wires->ready;
     }
-    for (uint32_t left = changed & valid; left; left &= left - 1)
+    for (uint32_t left = valid & ~waiting; left; left &= left - 1)
         take_token(l, (uint32_t)__builtin_ctz(left));
     l->present.valid = valid;
     l->present.ready = ready;
@@ -85,12 +82,11 @@ static void drive_links(lockstep *l)
     l->inputs[BENCH_FLAGS] = (valid ? BENCH_IN_VALID : 0) | (ready ? BENCH_OUT_READY : 0);
 }
 
-static void drive_state(lockstep *l)
+static void drive_state(lockstep *l, cycle now)
 {
     const bench *b = l->setup.bench;
-    const link_wires wires = *l->clipper_input;
-    const token_tag *tag = wires.token;
-    const bool loads = tag && wires.ready && tag->kind == MARKER_BEGIN;
+    const token_tag *tag = fifo_popped(l->setup.board->chain->flows[0]->in, now);
+    const bool loads = tag && tag->kind == MARKER_BEGIN;
     if (loads)
         token_pack(b->state, &(state_load){true, tag->slot, l->setup.board->work[tag->slot].raster},
                    l->inputs + b->state_word);
@@ -163,9 +159,9 @@ static void note_mismatch(lockstep *l, cycle now)
     fail(l, now, NULL);
     l->tail_outputs = g_new(uint32_t, G_N_ELEMENTS(l->tail) * l->setup.bench->output_words);
     GArray *found = find_differences(l->setup.bench, &l->present, keep_rtl_outputs(l, now));
-    const token_tag *tag = l->links[g_array_index(found, difference, 0).link].token;
+    const wire_watch *first = &l->links[g_array_index(found, difference, 0).link].wires;
     l->failure.differences = found;
-    l->failure.owner = tag ? describe_owner(l, tag) : NULL;
+    l->failure.owner = first->valid ? describe_owner(l, first->token) : NULL;
 }
 
 /* The edge that starts `now` ends the cycle before, to which an assertion belongs. */
@@ -179,10 +175,9 @@ static void note_halt(lockstep *l, cycle now, const char *halt)
 static void observe(void *context, gpu_clock *clock, cycle now)
 {
     lockstep *l = context;
-    monitor_read(&l->monitor, clock, now);
     read_c_model(l, now);
     drive_links(l);
-    drive_state(l);
+    drive_state(l, now);
     l->cycles = now + 1;
 
     const char *halt = verilated_model_step(l->setup.model);
@@ -200,14 +195,6 @@ static void observe(void *context, gpu_clock *clock, cycle now)
     }
 }
 
-static const link_wires *wires_of(const lockstep *l, const fifo *link)
-{
-    uint32_t index = 0;
-    while (l->setup.board->clock->links[index] != link)
-        index++;
-    return &l->monitor.links[index];
-}
-
 lockstep *lockstep_watch(lockstep_setup setup)
 {
     lockstep *l = g_new0(lockstep, 1);
@@ -216,10 +203,10 @@ lockstep *lockstep_watch(lockstep_setup setup)
     l->setup = setup;
     l->inputs = verilated_model_inputs(setup.model);
     l->outputs = verilated_model_outputs(setup.model);
-    l->clipper_input = wires_of(l, setup.board->chain->flows[0]->in);
     l->rtl_until = NEVER;
     for (uint32_t i = 0; i < setup.bench->link_count; i++) {
-        l->links[i].wires = wires_of(l, i ? &flows[i - 1]->out : flows[0]->in);
+        l->links[i].wires =
+            wire_watch_start(setup.board->clock, i ? &flows[i - 1]->out : flows[0]->in);
         l->links[i].packed = g_new(uint32_t, HISTORY_CYCLES * setup.bench->links[i].layout->words);
     }
     clock_add_probe_between(setup.board->clock, &l->probe, 0, setup.until);
