@@ -9,5 +9,5 @@ bridge.o: ../bridge/bridge.cpp
 
 # The compiler's C++ library may be newer than the one that the program has loaded already.
 model.so: $(VK_OBJS) $(VK_GLOBAL_OBJS) bridge.o
-	$(CXX) -shared -s -static-libstdc++ -Wl,--exclude-libs,ALL,--gc-sections,-z,defs \
-		-o $@ $^ $(LDLIBS)
+	$(CXX) -shared -s -static-libstdc++ -Wl,--gc-sections,-z,defs \
+		-Wl,--version-script=../bridge/exports.map -o $@ $^ $(LDLIBS)

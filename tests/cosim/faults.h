@@ -7,7 +7,7 @@
 #include "tests/cli/harness.h"
 
 #define COSIM_SUITE(name) \
-    TestSuite(name, .init = enter_cosim_scratch, .fini = scratch_leave, .timeout = 500)
+    TestSuite(name, .init = enter_cosim_scratch, .fini = scratch_leave, .timeout = 300)
 
 /* enter_cli_scratch, with the cache in the build folder unless RASTRUM_CACHE names one. */
 void enter_cosim_scratch(void);
