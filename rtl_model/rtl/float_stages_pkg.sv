@@ -22,10 +22,11 @@ package float_stages_pkg;
     logic [26:0] addend = shift_right_sticky({significand_of(lesser), 3'b0}, distance);
     logic subtract = a[31] ^ b[31];
     logic [27:0] sum = 28'(augend) + (28'(addend) ^ {28{subtract}}) + 28'(subtract);
+    logic [7:0] exponent = 8'(exponent_of(greater) + 1);
     logic cancels = a == negate(b);
     unrounded_t y = '{
         sign: greater[31] & !cancels,
-        exponent: exponent_t'(exponent_of(greater) + 1),
+        exponent: exponent_t'(exponent),
         digits: {sum, 23'b0},
         default: 0
     };
@@ -102,7 +103,7 @@ package float_stages_pkg;
     logic sign = a[Digits-1];
     digits_t digits = (a ^ {Digits{sign}}) + digits_t'(sign);
     int shift = digits[Digits-1-:32] == 0 ? 32 : 0;
-    exponent_t exponent = exponent_t'(125 + width - shift);
-    return '{sign: sign, exponent: exponent, digits: digits << shift, default: 0};
+    logic [7:0] exponent = 8'(125 + width - shift);
+    return '{sign: sign, exponent: exponent_t'(exponent), digits: digits << shift, default: 0};
   endfunction
 endpackage
