@@ -57,6 +57,7 @@ bench *bench_new(const gpu_config *config, const char *top)
         if (g_str_equal(top, RTL_TOP) || g_str_equal(top, unit_of(gpu_board(g), i)))
             add_flow(b, gpu_board(g), i);
     gpu_destroy(g);
+    g_assert(b->links[0].layout); /* `top` is one of bench_tops */
 
     for (bench_link *l = b->links; l < b->links + b->link_count; l++)
         l->name = l->producer ? g_strjoin(".", l->producer, l->stage ? l->stage : "out", NULL)

@@ -74,7 +74,7 @@ static void drive_links(lockstep *l)
 {
     const bench *b = l->setup.bench;
     const uint32_t words = b->links[0].layout->words;
-    const bool valid = l->present.valid & 1, ready = l->present.ready >> (b->link_count - 1) & 1;
+    const bool valid = l->links[0].wires.valid, ready = l->links[b->link_count - 1].wires.ready;
     if (valid)
         memcpy(l->inputs + BENCH_IN_DATA, l->present.data[0], words * sizeof *l->inputs);
     else if (l->inputs[BENCH_FLAGS] & BENCH_IN_VALID)
@@ -224,10 +224,11 @@ void lockstep_free(lockstep *l)
     g_free(l);
 }
 
-void lockstep_finish(lockstep *l)
+void lockstep_finish(lockstep *l, bool is_whole)
 {
     const char *halt = verilated_model_step(l->setup.model);
-    halt = halt ? halt : verilated_model_finish(l->setup.model);
+    if (!halt && is_whole)
+        halt = verilated_model_finish(l->setup.model);
     if (halt)
         note_halt(l, l->cycles, halt);
 }

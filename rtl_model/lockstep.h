@@ -25,8 +25,9 @@ lockstep *lockstep_watch(lockstep_setup setup);
 void lockstep_free(lockstep *l);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lockstep, lockstep_free)
 
-/* Gives the edge that ends the last cycle, where an assertion may yet fail. */
-void lockstep_finish(lockstep *l);
+/* Gives the edge that ends the last cycle, where an assertion may yet fail. After a whole run,
+ * so may one in a `final` block. */
+void lockstep_finish(lockstep *l, bool is_whole);
 
 typedef struct {
     cycle at;

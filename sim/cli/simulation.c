@@ -106,9 +106,10 @@ static void show_replay(void *context, uint64_t now)
         gpu_interrupt(r->gpu);
 }
 
-bool play_for_probes(scene *s, gpu *g, const char *label, cycle until, GError **stop)
+static bool play(scene *s, gpu *g, const char *label, cycle until, bool heeds_interrupt,
+                 GError **stop)
 {
-    replay_state r = {g, progress_start(label), 0, scene_get_extent(s).frames, !is_interrupted()};
+    replay_state r = {g, progress_start(label), 0, scene_get_extent(s).frames, heeds_interrupt};
     scene_rewind(s);
     gpu_set_listener(g, &(gpu_listener){.context = &r, .progress = show_replay});
     gpu_set_cycle_limit(g, until);
@@ -118,9 +119,14 @@ bool play_for_probes(scene *s, gpu *g, const char *label, cycle until, GError **
     return r.frame == r.frames;
 }
 
+bool play_for_probes(scene *s, gpu *g, const char *label, cycle until, GError **stop)
+{
+    return play(s, g, label, until, true, stop);
+}
+
 bool replay(scene *s, gpu *g, cycle until)
 {
     g_autoptr(GError) stop = NULL;
-    play_for_probes(s, g, "Replay of frame", until, &stop);
+    play(s, g, "Replay of frame", until, !is_interrupted(), &stop);
     return !g_error_matches(stop, SIMULATION_ERROR, GPU_INTERRUPTED);
 }

@@ -42,13 +42,13 @@ static gpu_status advance_rig(raster_rig *rig, cycle until, bool *finished)
 static bool play_rig(raster_rig *rig, const char *label, cycle until, GError **stop)
 {
     const gpu_clock *clock = raster_rig_board(rig)->clock;
-    const bool heeds_interrupt = !is_interrupted(); /* not the one that ended an earlier run */
     progress_line progress = progress_start(label);
     gpu_status status = GPU_OK;
     for (bool finished = false; status == GPU_OK && !finished;) {
         progress_update(&progress, 0, 0, clock->now);
-        status = heeds_interrupt && is_interrupted() ? GPU_INTERRUPTED
-                                                     : advance_rig(rig, until, &finished);
+        /* So a short case is played even after Ctrl-C, to be saved. */
+        status =
+            clock->now && is_interrupted() ? GPU_INTERRUPTED : advance_rig(rig, until, &finished);
     }
     progress_erase(&progress);
     if (status != GPU_OK)

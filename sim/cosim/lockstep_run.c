@@ -65,7 +65,7 @@ lockstep_run *lockstep_run_play(const run_plan *plan)
     run->cycles = clock->now;
     if (whole) /* the RTL must fall silent too */
         clock_run(clock, clock->now + TAIL_CYCLES);
-    lockstep_finish(run->probes[0]);
+    lockstep_finish(run->probes[0], whole);
     find_failure(run);
     return run;
 }

@@ -74,3 +74,10 @@ Test(halts, a_loop_that_never_ends)
           "for (int i = 0; cycle_q == 3 && i >= 0; i = (i + 1) % 7) never_reset_q = i[0];");
     expect_text(expect_halt("the RTL hangs in cycle 3"), "a loop in the RTL never ends");
 }
+
+Test(halts, a_final_block_runs_only_after_a_whole_run)
+{
+    plant("end final $error(\"at the end\"); always_comb begin", "");
+    expect_text(expect_halt("an assertion failed"), "at the end");
+    exits_with(3, COSIM_PLANTED " --random 20 --max-cycles 10");
+}
