@@ -41,6 +41,9 @@ bench *bench_new(const gpu_config *config, const char *top);
 void bench_free(bench *b);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(bench, bench_free)
 
+/* The path in the bench of a link's `wire`: valid, ready or data. The caller frees it. */
+char *bench_signal(const bench *b, const bench_link *link, const char *wire);
+
 /* Its SystemVerilog, which does not elaborate if raster_pkg's tokens are not the C model's. The
  * caller frees it. */
 char *bench_text(const bench *b, const gpu_config *config);

@@ -53,7 +53,7 @@ static void append_parameters(GString *text, const bench *b, const gpu_config *c
 
 static void append_design(GString *text, const bench *b, const gpu_config *config)
 {
-    g_string_append_printf(text, "  %s #(", b->top);
+    g_string_append_printf(text, "  /* verilator tracing_on */\n  %s #(", b->top);
     append_parameters(text, b, config);
     g_string_append(text, "\n  ) dut (\n    .clk_i, .rst_ni(rst_nq),\n");
     if (has_state(b))
@@ -61,13 +61,14 @@ static void append_design(GString *text, const bench *b, const gpu_config *confi
                                b->state->bits);
     g_string_append_printf(text,
                            "    .in_valid_i(in_q[%d]), .in_ready_o(), .in_data_i(in_q[%d+:%u]),\n"
-                           "    .out_valid_o(), .out_ready_i(in_q[%d]), .out_data_o()\n  );\n",
+                           "    .out_valid_o(), .out_ready_i(in_q[%d]), .out_data_o()\n  );\n"
+                           "  /* verilator tracing_off */\n",
                            g_bit_nth_lsf(BENCH_IN_VALID, -1), 32 * BENCH_IN_DATA,
                            b->links[0].layout->bits, g_bit_nth_lsf(BENCH_OUT_READY, -1));
 }
 
-/* `wire` is valid, ready or data. The top's own ports stand for its first and last link. */
-static char *reference_to(const bench *b, const bench_link *link, const char *wire)
+/* The top's own ports stand for its first and last link. */
+char *bench_signal(const bench *b, const bench_link *link, const char *wire)
 {
     const bool is_input = g_str_equal(wire, "ready") == (link->producer != NULL);
     g_autofree char *scope = is_whole(b) && link->producer && link->consumer
@@ -83,7 +84,7 @@ static void append_handshakes(GString *text, const bench *b, const char *wire, u
 {
     g_string_append_printf(text, "  assign out_o[%u+:32] = 32'({", 32 * word);
     for (uint32_t i = b->link_count; i-- > 0;) {
-        g_autofree char *reference = reference_to(b, &b->links[i], wire);
+        g_autofree char *reference = bench_signal(b, &b->links[i], wire);
         g_string_append_printf(text, "\n    1'(%s)%s", reference, i ? "," : "});\n");
     }
 }
@@ -94,7 +95,7 @@ static void append_misfits(GString *text, const bench *b)
     if (has_state(b))
         g_string_append_printf(text, "\n    $bits(dut.state_i) != %u,", b->state->bits);
     for (uint32_t i = b->link_count; i-- > 0;) {
-        g_autofree char *data = reference_to(b, &b->links[i], "data");
+        g_autofree char *data = bench_signal(b, &b->links[i], "data");
         g_string_append_printf(text, "\n    $bits(%s) != %u%s", data, b->links[i].layout->bits,
                                i ? "," : "});\n");
     }
@@ -107,7 +108,7 @@ char *bench_misfit(const bench *b, const uint32_t *outputs)
     const uint32_t i = (uint32_t)g_bit_nth_lsf(outputs[BENCH_MISFITS], -1);
     const token_layout *layout = i < b->link_count ? b->links[i].layout : b->state;
     g_autofree char *signal =
-        i < b->link_count ? reference_to(b, &b->links[i], "data") : g_strdup("dut.state_i");
+        i < b->link_count ? bench_signal(b, &b->links[i], "data") : g_strdup("dut.state_i");
     return g_strdup_printf("%s%s has the wrong width: it must be a %s_t of %u bits, " LAYOUT_ADVICE,
                            b->top, strchr(signal, '.'), layout->format->name, layout->bits);
 }
@@ -115,8 +116,8 @@ char *bench_misfit(const bench *b, const uint32_t *outputs)
 /* Idle links cost no copy. */
 static void append_data(GString *text, const bench *b, const bench_link *link)
 {
-    g_autofree char *valid = reference_to(b, link, "valid");
-    g_autofree char *data = reference_to(b, link, "data");
+    g_autofree char *valid = bench_signal(b, link, "valid");
+    g_autofree char *data = bench_signal(b, link, "data");
     const uint32_t padded = 32 * link->layout->words;
     g_string_append_printf(text, "  always_latch if (%s) out_o[%u+:%u] = %u'(%s);\n", valid,
                            32 * link->word, padded, padded, data);
@@ -147,6 +148,7 @@ char *bench_text(const bench *b, const gpu_config *config)
     g_string_printf(text,
                     "/* verilator coverage_off */\n"
                     "module bench (\n"
+                    "  /* verilator tracing_off */\n"
                     "  input logic clk_i, rst_ni,\n"
                     "  input logic [%u:0] in_i,\n"
                     "  output logic [%u:0] out_o\n);\n"

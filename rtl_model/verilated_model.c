@@ -5,8 +5,6 @@
 #include <signal.h>
 #include <sys/time.h>
 
-#include "rtl_model/bridge/bridge.h"
-
 /* Of CPU time, so that a busy or suspended host is no failure. A cycle takes microseconds. */
 #define LONGEST_CALL_SECONDS 1
 enum { TICKS_PER_SECOND = 4 };
@@ -113,4 +111,11 @@ const char *verilated_model_finish(verilated_model *m)
 const char *verilated_model_write_coverage(verilated_model *m, const char *path)
 {
     return m->bridge->write_coverage(m->model, path);
+}
+
+bool verilated_model_dump(verilated_model *m, const bridge_tracer *tracer)
+{
+    if (!m->failure)
+        m->failure = g_strdup(m->bridge->dump(m->model, tracer));
+    return !m->failure;
 }

@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "rtl_model/bridge/bridge.h"
+
 typedef struct verilated_model verilated_model;
 
 /* What registers hold before the reset. Any other seed gives random bits of its own. */
@@ -44,3 +46,7 @@ const char *verilated_model_finish(verilated_model *m);
 
 /* Verilator's coverage data, of a model that was built to count. Returns NULL, or why not. */
 const char *verilated_model_write_coverage(verilated_model *m, const char *path);
+
+/* Gives the tracer every signal in the present cycle, of a model that was built to trace and can go
+ * on. Returns whether it did. The tracer must be the same each time. */
+bool verilated_model_dump(verilated_model *m, const bridge_tracer *tracer);

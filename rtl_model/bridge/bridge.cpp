@@ -12,6 +12,26 @@
 #if VM_COVERAGE
 #include "verilated_cov.h"
 #endif
+#if VM_TRACE
+#include "verilated_vcd_c.h"
+
+struct vcd_output : VerilatedVcdFile {
+    bridge_tracer tracer{};
+
+    bool open(const std::string &) override
+    {
+        return true;
+    }
+    void close() override
+    {
+    }
+    ssize_t write(const char *text, ssize_t length) override
+    {
+        tracer.write(tracer.context, text, static_cast<size_t>(length));
+        return length;
+    }
+};
+#endif
 
 struct bridge_model {
     VerilatedContext context;
@@ -19,6 +39,10 @@ struct bridge_model {
     std::string printed; /* by the RTL and the runtime, in this call */
     bool quiet = false;
     bool stepped = false;
+#if VM_TRACE
+    vcd_output output;
+    VerilatedVcdC vcd{&output};
+#endif
 };
 
 namespace
@@ -86,6 +110,7 @@ bridge_model *create(uint64_t seed, bool quiet)
     select(m);
     m->quiet = quiet;
     m->context.threads(1);
+    m->context.traceEverOn(VM_TRACE);
     m->context.randReset(seed < power_on_random ? static_cast<int>(seed) : power_on_random);
     m->context.randSeed(static_cast<int>(seed % INT_MAX) + 1); /* 0 would ask for any seed */
     m->bench.reset(new Vbench{&m->context, ""});
@@ -149,6 +174,28 @@ const char *write_coverage(bridge_model *m, [[maybe_unused]] const char *path)
     });
 }
 
+/* The cycle that the last step began, with its falling edge. */
+const char *dump(bridge_model *m, [[maybe_unused]] const bridge_tracer *tracer)
+{
+    return guarded(m, [&] {
+#if VM_TRACE
+        if (!m->vcd.isOpen()) {
+            m->output.tracer = *tracer;
+            m->bench->trace(&m->vcd, INT_MAX);
+            m->vcd.set_time_resolution(std::to_string(1000 / tracer->ticks_per_cycle) + "ps");
+            m->vcd.open("");
+        }
+        const uint64_t start = m->context.time() * tracer->ticks_per_cycle;
+        m->vcd.dump(start);
+        set_clock(m, false);
+        m->vcd.dump(start + tracer->ticks_per_cycle / 2);
+        m->vcd.flush();
+#else
+        vl_fatal(nullptr, 0, nullptr, "the model was built without tracing");
+#endif
+    });
+}
+
 } // namespace
 
 int bridge_printf(const char *format, ...)
@@ -184,4 +231,4 @@ void vl_fatal(const char *file, int line, const char *, const char *message)
 }
 
 extern "C" __attribute__((visibility("default"))) const bridge_table BRIDGE_TABLE = {
-    create, destroy, inputs, outputs, reset, step, finish, write_coverage};
+    create, destroy, inputs, outputs, reset, step, finish, write_coverage, dump};

@@ -2,11 +2,19 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define BRIDGE_TABLE rastrum_bridge
 
 typedef struct bridge_model bridge_model;
+
+/* Takes the text of a VCD. */
+typedef struct {
+    void (*write)(void *context, const char *text, size_t length);
+    void *context;
+    uint64_t ticks_per_cycle; /* which lasts 1 ns */
+} bridge_tracer;
 
 /* Those that return text return NULL, or why the model can go no further. */
 typedef struct {
@@ -18,4 +26,5 @@ typedef struct {
     const char *(*step)(bridge_model *m);
     const char *(*finish)(bridge_model *m);
     const char *(*write_coverage)(bridge_model *m, const char *path);
+    const char *(*dump)(bridge_model *m, const bridge_tracer *tracer);
 } bridge_table;

@@ -36,11 +36,20 @@ def logic_in(statement: Statement) -> list[Token]:
     return statement.tokens
 
 
+def without_widths(tokens: list[Token]) -> list[Token]:
+    """The operand of $bits declares a width, and carries no value."""
+    kept: list[Token] = []
+    for token in tokens:
+        if len(kept) < 2 or kept[-2].text != "$bits" or token.depth <= kept[-2].depth:
+            kept.append(token)
+    return kept
+
+
 def logic(text: str) -> Iterator[Statement]:
     """Each statement that has some, cut down to it."""
     skipped = [range(*match.span()) for match in ASSERTIONS.finditer(text)]
     for statement in statements(text):
-        tokens = logic_in(statement)
+        tokens = without_widths(logic_in(statement))
         if tokens and not any(tokens[0].start in span for span in skipped):
             yield statement._replace(tokens=tokens)
 

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "sim/cli/options.h"
-
-/* Appends a space and the path, so that no shell, terminal or option parser acts on it. */
-void append_shell_path(GString *line, const char *path);
+#include "sim/util/shell.h"
 
 /* "rastrum NAME INPUT" and the options that give the same simulation as `given`: its size,
  * frames, materials, and each parameter that is not the default. */

@@ -29,6 +29,7 @@ static bool check_combination(const options *given, GError **error)
     const char *operators = cosim->operators ? "--operators" : NULL;
     const char *coverage = cosim->coverage ? "--coverage" : NULL;
     const char *benchmark = cosim->benchmark ? "--benchmark" : NULL;
+    const char *wave = given->trace.wave ? "--wave" : NULL;
     const char *of_scene = given->extent.width    ? "--size"
                            : given->extent.frames ? "--frames"
                            : given->no_materials  ? "--no-materials"
@@ -38,6 +39,7 @@ static bool check_combination(const options *given, GError **error)
                                  of_scene,
                                  coverage,
                                  benchmark,
+                                 wave,
                                  cosim->unit ? "--unit" : NULL,
                                  given->max_cycles != UINT64_MAX ? "--max-cycles" : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(of_lockstep); i++)
@@ -45,7 +47,7 @@ static bool check_combination(const options *given, GError **error)
             return false;
     return refuse_both(random, input, error) && refuse_both(of_scene, random, error) &&
            refuse_both(of_scene, is_case_file(given->input) ? "a case file" : NULL, error) &&
-           refuse_both(benchmark, coverage, error);
+           refuse_both(benchmark, coverage, error) && refuse_both(benchmark, wave, error);
 }
 
 static bool check_unit(const options *given, GError **error)
@@ -151,7 +153,11 @@ static const struct argp_option cosim_options_taken[] = {
     OPTION("coverage", OPTION_COVERAGE, "FILE", "Count the RTL's lines as they run, into FILE"),
     OPTION("benchmark", OPTION_BENCHMARK, NULL, "Also time the RTL alone and the C model alone"),
     OPTION("output", OPTION_OUTPUT, "DIR", "Put a failure's files in DIR (default: out)"),
+    OPTION("wave", OPTION_WAVE, "FILE", "Write all of the RTL's signals to FILE.fst or FILE.vcd"),
+    WAVE_CYCLES_OPTION,
+    WAVE_LIMIT_OPTION,
     SCENE_OPTIONS,
+    OPTION("no-images", OPTION_NO_IMAGES, NULL, "Taken as by run; cosim writes no pictures"),
     MAX_CYCLES_OPTION,
     CONFIG_OPTIONS,
     HELP_OPTION,

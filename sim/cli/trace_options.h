@@ -20,11 +20,18 @@ enum {
 #define DEFAULT_TRIGGER_CYCLES 2000
 
 /* clang-format off */
+#define WAVE_CYCLES_OPTION                                                                         \
+    OPTION("wave-cycles", OPTION_WAVE_CYCLES, "A:B", "Record only cycles A to B")
+
+#define WAVE_LIMIT_OPTION                                                                          \
+    OPTION("wave-limit", OPTION_WAVE_LIMIT, "SIZE", "Stop the run when the waveform, as VCD, "     \
+           "reaches SIZE (default: " G_STRINGIFY(DEFAULT_WAVE_LIMIT_GB) "G)")
+
 #define TRACE_OPTIONS                                                                              \
     {.doc = "Waveforms and timelines (frames, draws and triangles count from 0):"},                \
     OPTION("wave", OPTION_WAVE, "FILE", "Write FILE.fst or FILE.vcd, and FILE.gtkw for GTKWave"),  \
     OPTION("timeline", OPTION_TIMELINE, "FILE", "Write a timeline for Perfetto, as JSON"),         \
-    OPTION("wave-cycles", OPTION_WAVE_CYCLES, "A:B", "Record only cycles A to B"),                 \
+    WAVE_CYCLES_OPTION,                                                                            \
     OPTION("wave-draw", OPTION_WAVE_DRAW, "[FRAME:]DRAW", "Record only one draw's cycles"),        \
     OPTION("wave-trigger", OPTION_WAVE_TRIGGER, "EVENT",                                           \
            "Record only around draw=[FRAME:]DRAW, triangle=[FRAME:]DRAW:TRIANGLE, "                \
@@ -34,8 +41,7 @@ enum {
     OPTION("wave-after", OPTION_WAVE_AFTER, "N",                                                   \
            "Cycles to keep after the event or draw, with --wave-before's defaults"),               \
     OPTION("wave-units", OPTION_WAVE_UNITS, "A,B", "Put only these units in the waveform"),        \
-    OPTION("wave-limit", OPTION_WAVE_LIMIT, "SIZE", "Stop the run when the waveform, as VCD, "     \
-           "reaches SIZE (default: " G_STRINGIFY(DEFAULT_WAVE_LIMIT_GB) "G)")
+    WAVE_LIMIT_OPTION
 /* clang-format on */
 
 /* The strings point into argv, and may be NULL. */

@@ -31,7 +31,7 @@ static bool open_wave(tracing *t, GError **error)
 {
     if (!choose_units(gpu_get_clock(t->gpu), t->asked->units, &t->units, error))
         return false;
-    t->wave = waveform_open(t->asked->wave, t->asked->limit, error);
+    t->wave = waveform_open(t->asked->wave, t->asked->limit, true, error);
     return t->wave;
 }
 
@@ -172,9 +172,7 @@ static void print_wave(const tracing *t, FILE *out)
 {
     g_autofree char *path = printable_text(waveform_path(t->wave), false);
     g_autoptr(GString) viewer = g_string_new("gtkwave");
-    if (waveform_keeps_layout(t->wave))
-        append_shell_path(viewer, waveform_path(t->wave));
-    append_shell_path(viewer, waveform_layout_path(t->wave));
+    waveform_append_files(t->wave, viewer);
     fprintf(out, "%-*s%s, cycles %" PRIu64 " to %" PRIu64, LABEL_WIDTH, "Waveform", path,
             t->recorded.from, t->recorded.until - 1);
     if (t->asked->trigger.kind != TRIGGER_NONE && t->asked->trigger.kind != TRIGGER_WHOLE_DRAW)

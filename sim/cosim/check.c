@@ -68,15 +68,28 @@ static bool report_failure(const options *given, const run_plan *plan, const loc
     return false;
 }
 
+static bool report_agreement(const options *given, const run_plan *plan, const lockstep_run *run,
+                             staged_file *coverage, output *o, FILE *out, GError **error)
+{
+    print_agreement(plan, run, out);
+    return (!coverage ||
+            report_line_coverage(run->model, given->cosim.rtl_folder, coverage, out, error)) &&
+           (run->stop || clear_evidence(o, given, error)) && print_verdict(plan, run, out, error);
+}
+
 bool check_in_lockstep(const options *given, cosim_input input, output *o, FILE *out,
                        GError **error)
 {
     const cosim_options *cosim = &given->cosim;
     g_autoptr(staged_file) coverage = NULL;
-    if (cosim->coverage && !(coverage = staged_file_open(cosim->coverage, error)))
+    g_autoptr(rtl_wave) wave = NULL;
+    if ((cosim->coverage && !(coverage = staged_file_open(cosim->coverage, error))) ||
+        (given->trace.wave && !(wave = rtl_wave_open(&given->trace, error))))
         return false;
-    g_autoptr(design) d = design_build(&given->config, cosim->unit ? cosim->unit : RTL_TOP,
-                                       cosim->rtl_folder, coverage, error);
+    const model_recipe recipe = {
+        .rtl_folder = cosim->rtl_folder, .coverage = coverage, .tracing = wave};
+    g_autoptr(design) d =
+        design_build(&given->config, cosim->unit ? cosim->unit : RTL_TOP, recipe, error);
     if (!d)
         return false;
 
@@ -87,12 +100,17 @@ bool check_in_lockstep(const options *given, cosim_input input, output *o, FILE 
                            .seed = cosim->seed,
                            .only = timer ? &how : NULL,
                            .max_cycles = given->max_cycles,
-                           .benchmark = timer};
+                           .benchmark = timer,
+                           .wave = wave};
     g_autoptr(lockstep_run) run = lockstep_run_play(&plan);
-    if (run->failed)
-        return report_failure(given, &plan, run, o, out, error);
-    print_agreement(&plan, run, out);
-    return (!coverage ||
-            report_line_coverage(run->model, cosim->rtl_folder, coverage, out, error)) &&
-           (run->stop || clear_evidence(o, given, error)) && print_verdict(&plan, run, out, error);
+    const bool passed = run->failed ? report_failure(given, &plan, run, o, out, error)
+                                    : report_agreement(given, &plan, run, coverage, o, out, error);
+    g_autoptr(GError) unwritten = NULL;
+    if (!wave || rtl_wave_finish(wave, d->bench, run->failed, out, &unwritten))
+        return passed;
+    if (passed)
+        g_propagate_error(error, g_steal_pointer(&unwritten));
+    else /* the verdict stands */
+        fprintf(out, "%s\n", unwritten->message);
+    return false;
 }

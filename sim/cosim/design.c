@@ -1,6 +1,5 @@
 #include "sim/cosim/design.h"
 
-#include "sim/cosim/model_cache.h"
 #include "sim/util/error.h"
 
 static bool check_widths(const design *d, GError **error)
@@ -13,14 +12,17 @@ static bool check_widths(const design *d, GError **error)
     return !misfit || input_error(error, d->rtl_folder, 0, "%s", misfit);
 }
 
-design *design_build(const gpu_config *config, const char *top, const char *rtl_folder,
-                     bool coverage, GError **error)
+design *design_build(const gpu_config *config, const char *top, model_recipe recipe, GError **error)
 {
     g_autoptr(design) d = g_new(design, 1);
-    *d = (design){.config = config, .rtl_folder = rtl_folder, .bench = bench_new(config, top)};
+    *d = (design){
+        .config = config, .rtl_folder = recipe.rtl_folder, .bench = bench_new(config, top)};
     g_autofree char *text = bench_text(d->bench, config);
-    g_autofree char *title = g_strconcat("the ", top, coverage ? " with coverage" : NULL, NULL);
-    d->library = model_cache_get(&(model_recipe){rtl_folder, text, title, coverage}, error);
+    g_autofree char *title = g_strconcat("the ", top, recipe.coverage ? " for coverage" : "",
+                                         recipe.tracing ? " for waveforms" : "", NULL);
+    recipe.bench = text;
+    recipe.title = title;
+    d->library = model_cache_get(&recipe, error);
     return d->library && check_widths(d, error) ? g_steal_pointer(&d) : NULL;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rtl_model/bench.h"
-#include "rtl_model/verilated_model.h"
+#include "sim/cosim/model_cache.h"
 
 typedef struct {
     const gpu_config *config;
@@ -11,9 +11,10 @@ typedef struct {
     char *library;
 } design;
 
-/* `top` is one of bench_tops. The arguments must outlive it. */
-design *design_build(const gpu_config *config, const char *top, const char *rtl_folder,
-                     bool coverage, GError **error);
+/* `top` is one of bench_tops. It fills in the recipe's bench and title. The arguments must outlive
+ * it. */
+design *design_build(const gpu_config *config, const char *top, model_recipe recipe,
+                     GError **error);
 void design_free(design *d);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(design, design_free)
 

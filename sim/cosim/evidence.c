@@ -144,6 +144,7 @@ static bool add_waveform(output *o, const bench *b, const lockstep *failed, GStr
     g_string_append(report, converter ? "\n"
                                       : "\n          It is " VCD_NAME ", since FST needs vcd2fst "
                                         "(apt-get install gtkwave).\n");
+    g_string_append(report, "          For the signals inside the RTL, replay with --wave FILE.\n");
     return add_mismatch_wave(o, converter ? FST_NAME : VCD_NAME, b, failed, error);
 }
 

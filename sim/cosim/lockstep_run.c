@@ -11,7 +11,10 @@ static void add_probe(lockstep_run *run, const run_plan *plan, const c_model *c,
     verilated_model *model = design_start(plan->design, how);
     run->model = run->model ? run->model : model;
     run->power_ons[run->probe_count] = how;
-    if (plan->benchmark) /* the clock calls the newest probe first */
+    /* These two follow the step, as the clock calls the newest probe first. */
+    if (plan->wave && model == run->model)
+        rtl_wave_watch(plan->wave, c, model);
+    if (plan->benchmark)
         benchmark_watch(plan->benchmark, c->board, verilated_model_inputs(model));
     run->probes[run->probe_count++] =
         lockstep_watch((lockstep_setup){plan->design->bench, model, c->board, c->gpu, until});

@@ -4,6 +4,7 @@
 #include "rtl_model/lockstep.h"
 #include "sim/cosim/benchmark.h"
 #include "sim/cosim/hard_cases.h"
+#include "sim/cosim/rtl_wave.h"
 #include "sim/cosim/stimulus_recorder.h"
 
 /* Registers start with random bits. So that no single bit without a reset is right by luck, two
@@ -18,6 +19,7 @@ typedef struct {
     cycle max_cycles;
     bool is_trial;        /* quiet, without the recorder and the table of hard cases */
     benchmark *benchmark; /* may be NULL */
+    rtl_wave *wave;       /* may be NULL */
 } run_plan;
 
 typedef struct {

@@ -12,21 +12,23 @@ enum { KEY_LENGTH = 32, MOST_MESSAGE_LINES = 40 };
 
 /* Every flag of a build. Words are split at blanks. */
 static const struct {
-    const char *verilator, *verilator_tuning, *verilator_coverage, *make, *make_tuning;
+    const char *verilator, *verilator_tuning, *verilator_coverage, *verilator_tracing, *make,
+        *make_tuning;
 } flags = {
     .verilator =
         "verilator --cc --top-module bench --prefix Vbench --Mdir objects --no-MMD "
         "--assert --no-timing --x-initial unique -Wno-fatal -Wno-lint -Wno-style "
         "-Werror-MODDUP -Werror-USERERROR -Werror-USERFATAL -I" MODEL_RTL_PREFIX " -f sources.f",
     .verilator_tuning = "-O3 --x-assign fast",
-    .verilator_coverage = "--coverage-line",
+    .verilator_coverage = " --coverage-line",
+    .verilator_tracing = " --trace --trace-structs --no-trace-params --trace-max-width 2048",
     .make = "make -s -f ../bridge/model.mk model.so CXX=g++",
     .make_tuning = "OPT_FAST=-O1 OPT_SLOW=-O0 OPT_GLOBAL=-O1",
 };
 
 /* Verilator's own objects, which are the same for every model. */
 static const char *const runtime_objects[] = {"verilated.o", "verilated_threads.o",
-                                              "verilated_cov.o"};
+                                              "verilated_cov.o", "verilated_vcd_c.o"};
 
 typedef struct {
     const model_recipe *recipe;
@@ -135,8 +137,9 @@ static bool name_entries(build *b, GError **error)
         return false;
     if (!tool_run((const char *[]){"verilator", "--version", NULL}, NULL, version))
         return input_error(error, NULL, 0, "verilator does not run: %s", g_strchomp(version->str));
-    b->verilate = g_strjoin(" ", flags.verilator, flags.verilator_tuning,
-                            b->recipe->coverage ? flags.verilator_coverage : NULL, NULL);
+    b->verilate = g_strconcat(flags.verilator, " ", flags.verilator_tuning,
+                              b->recipe->coverage ? flags.verilator_coverage : "",
+                              b->recipe->tracing ? flags.verilator_tracing : "", NULL);
     b->make = g_strjoin(" ", flags.make, flags.make_tuning, NULL);
 
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);

@@ -8,6 +8,7 @@ typedef struct {
     const char *bench;      /* the text of the module `bench`: see verilated_model.h */
     const char *title;      /* for the line that tells of a build */
     bool coverage;          /* count the lines that run */
+    bool tracing;           /* dump every signal on request */
 } model_recipe;
 
 /* Returns the path of the shared library, for verilated_model_open. The caller frees it. */

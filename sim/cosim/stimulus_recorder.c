@@ -3,6 +3,7 @@
 #include "pipeline/chain.h"
 #include "pipeline/command/work.h"
 #include "pipeline/kernel/link_watch.h"
+#include "pipeline/kernel/wire_watch.h"
 
 /* It keeps this many inputs besides those that the links can hold. */
 enum { PAST_INPUTS = 1 << 13, KEPT_STALLS = 1 << 18 };
@@ -18,8 +19,7 @@ struct stimulus_recorder {
     probe probe;
     const work_item *work;
     link_watch input;
-    const fifo *output;
-    GPtrArray *beyond; /* the links that the output's consumer feeds */
+    wire_watch output;
 
     ring inputs, stalls;
     stimulus_input opening; /* the last BEGIN or END that the ring has lost */
@@ -68,27 +68,14 @@ static void note_stall(ring *stalls, cycle now)
         *(output_stall *)ring_add(stalls) = (output_stall){now, now + 1};
 }
 
-/* The wire of kernel/monitor.h, without the cost of following every link. */
-static bool output_is_ready(const stimulus_recorder *recorder, cycle now)
-{
-    const fifo *output = recorder->output;
-    if (fifo_popped(output, now))
-        return true;
-    if (fifo_has_token(output, now) || stage_state_in(output->consumer, now) != STAGE_STARVED)
-        return false;
-    for (guint i = 0; i < recorder->beyond->len; i++)
-        if (!fifo_has_room(recorder->beyond->pdata[i], now))
-            return false;
-    return true;
-}
-
 static void observe(void *context, gpu_clock *clock G_GNUC_UNUSED, cycle now)
 {
     stimulus_recorder *recorder = context;
     const clip_primitive *token = link_watch_pushed(&recorder->input);
     if (token)
         note_input(recorder, token, now);
-    if (!output_is_ready(recorder, now))
+    wire_watch_read(&recorder->output, now);
+    if (!recorder->output.ready)
         note_stall(&recorder->stalls, now);
     recorder->end = now + 1;
 }
@@ -100,13 +87,9 @@ stimulus_recorder *stimulus_recorder_watch(const board *b)
     recorder->probe = (probe){.observe = observe, .context = recorder};
     recorder->work = b->work;
     recorder->input = link_watch_start(c->flows[0]->in);
-    recorder->output = &c->flows[c->count - 1]->out;
-    recorder->beyond = g_ptr_array_new();
-    for (uint32_t i = 0; i < b->clock->link_count; i++)
-        if (b->clock->links[i]->producer == recorder->output->consumer)
-            g_ptr_array_add(recorder->beyond, b->clock->links[i]);
+    recorder->output = wire_watch_start(b->clock, &c->flows[c->count - 1]->out);
 
-    size_t in_links = recorder->output->capacity;
+    size_t in_links = recorder->output.link->capacity;
     for (uint32_t i = 0; i < c->count; i++)
         in_links += c->flows[i]->in->capacity;
     recorder->inputs = ring_new(sizeof(stimulus_input), PAST_INPUTS + in_links);
@@ -121,7 +104,6 @@ void stimulus_recorder_free(stimulus_recorder *recorder)
         return;
     g_array_unref(recorder->inputs.items);
     g_array_unref(recorder->stalls.items);
-    g_ptr_array_unref(recorder->beyond);
     g_free(recorder);
 }
 

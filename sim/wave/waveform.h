@@ -5,8 +5,9 @@
 
 typedef struct waveform waveform;
 
-/* `path` ends in .vcd or .fst. `limit` is in bytes of VCD. */
-waveform *waveform_open(const char *path, uint64_t limit, GError **error);
+/* `path` ends in .vcd or .fst. `limit` is in bytes of VCD. Stages' states need a file of colours.
+ */
+waveform *waveform_open(const char *path, uint64_t limit, bool with_states, GError **error);
 
 /* The GPU must still exist. */
 void waveform_free(waveform *w);
@@ -18,6 +19,11 @@ void waveform_record(waveform *w, gpu *g, const unit_choice *units, cycle from, 
 /* Call after a run that has reached the first cycle to record. */
 bool waveform_finish(waveform *w, recording *recorded, GError **error);
 
+/* In place of those two, for text that comes from elsewhere. */
+wave_file *waveform_file(const waveform *w);
+layout *waveform_layout(const waveform *w);
+bool waveform_close(waveform *w, layout_view view, GError **error);
+
 /* If it would replace a waveform in `folder`, it goes into the folder `name` inside that. */
 bool waveform_descend(waveform *w, const char *folder, const char *name, GError **error);
 bool waveform_commit(waveform *w, GError **error);
@@ -27,3 +33,6 @@ const char *waveform_path(const waveform *w);
 /* The layout's path. A layout that the user has saved there is kept. */
 const char *waveform_layout_path(const waveform *w);
 bool waveform_keeps_layout(const waveform *w);
+
+/* Appends the arguments with which GTKWave opens it. */
+void waveform_append_files(const waveform *w, GString *line);

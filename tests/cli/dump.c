@@ -37,15 +37,18 @@ static void declare(dump *d, const GString *scope, char **words)
     *s = (dump_signal){g_strconcat(scope->str, words[4], NULL), g_strdup(words[1]),
                        (uint32_t)strtoul(words[2], NULL, 10), value};
     g_ptr_array_add(d->signals, s);
+    if (!d->clock && g_str_equal(words[4], "clk_i"))
+        d->clock = value;
     cr_assert(g_hash_table_insert(d->by_path, s->path, s), "%s is declared twice", s->path);
 }
 
 static void read_header(dump *d)
 {
     g_autoptr(GString) scope = g_string_new(NULL);
+    g_autoptr(GRegex) blanks = g_regex_new(" +", 0, 0, NULL);
     char line[LONGEST_LINE];
     while (fgets(line, sizeof line, d->file) && line[0] != '#') {
-        g_auto(GStrv) words = g_strsplit(g_strstrip(line), " ", -1);
+        g_auto(GStrv) words = g_regex_split(blanks, g_strstrip(line), 0);
         if (g_str_has_prefix(line, "$var ")) {
             declare(d, scope, words);
         } else if (g_str_has_prefix(line, "$scope ")) {
@@ -110,7 +113,7 @@ static size_t read_changes(dump *d, const GString *clock)
 
 bool dump_step(dump *d)
 {
-    const GString *clock = ((dump_signal *)d->signals->pdata[0])->value;
+    const GString *clock = d->clock;
     const uint64_t start = d->next_time;
     const size_t changes = read_changes(d, clock);
     if (d->next_time == UNKNOWN && !changes && start % TICKS == 0)

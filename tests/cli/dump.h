@@ -18,6 +18,7 @@ typedef struct {
 
     FILE *file;
     GHashTable *by_path, *by_code;
+    const GString *clock;
     uint64_t next_time;
 } dump;
 

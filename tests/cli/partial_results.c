@@ -126,7 +126,7 @@ static cycle record_deadlock(void)
     expect_text(stop->message, scratch_format("deadlock in cycle %lu:", found));
 
     g_autoptr(gpu) again = broken_gpu(&given.config);
-    waveform *w = waveform_open("w.fst", UINT64_MAX, NULL);
+    waveform *w = waveform_open("w.fst", UINT64_MAX, true, NULL);
     unit_choice units;
     choose_units(gpu_get_clock(again), NULL, &units, NULL);
     waveform_record(w, again, &units, found - 200, NEVER, found);

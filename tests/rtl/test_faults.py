@@ -51,6 +51,7 @@ class Faults(unittest.TestCase):
             /* a + b */
             typedef struct packed { logic [1:0] a; } pair_t;
             assign unused_bits = a ^ b;
+            delay_line #($bits({a[1:0], b + c})) u_line (.a);
             always_ff @(posedge c) if (a && b) holds : assert (a == b);
             // Assertions
             always_ff @(posedge c) count_q <= count_q + 1;"""), set())
