@@ -29,8 +29,7 @@ typedef struct {
 
 enum { MAX_LATENCY = 1024, MAX_FIFO_DEPTH = 4096 };
 
-/* The parameters that every pipelined unit has. Where it has RTL, `least` is that pipeline's depth.
- */
+/* The parameters that every pipelined unit has. `least` is its RTL's depth, or 1. */
 #define PIPELINE_PARAMS(X, cycles, least, depth)                                          \
     X(latency, INTEGER(cycles, least, MAX_LATENCY), "cycles from an input to its result") \
     X(interval, INTEGER(1, 1, 1024), "cycles between inputs")                             \

@@ -63,7 +63,7 @@ static void read_c_model(lockstep *l, cycle now)
            offsetof(cycle_wires, data) + count * sizeof *l->present.data);
 }
 
-/* Once an input is no longer valid it turns to junk, so RTL that still reads it fails. */
+/* An input that is not valid turns to junk, so RTL that still reads it fails. */
 static void spoil(uint32_t *words, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
@@ -77,7 +77,7 @@ static void drive_links(lockstep *l)
     const bool valid = l->links[0].wires.valid, ready = l->links[b->link_count - 1].wires.ready;
     if (valid)
         memcpy(l->inputs + BENCH_IN_DATA, l->present.data[0], words * sizeof *l->inputs);
-    else if (l->inputs[BENCH_FLAGS] & BENCH_IN_VALID)
+    else /* every other cycle it looks like the last token again, as a queue's stale output may */
         spoil(l->inputs + BENCH_IN_DATA, words);
     l->inputs[BENCH_FLAGS] = (valid ? BENCH_IN_VALID : 0) | (ready ? BENCH_OUT_READY : 0);
 }
@@ -187,6 +187,8 @@ static void observe(void *context, gpu_clock *clock, cycle now)
         keep_rtl_outputs(l, now);
     else if (!sides_agree(l))
         note_mismatch(l, now);
+    else if (l->links[l->setup.bench->link_count - 1].traffic.live >= l->setup.most_outputs)
+        l->probe.until = now;
 
     if (l->failed && l->cycles == l->probe.until) {
         clock->pause = true;
@@ -209,7 +211,7 @@ lockstep *lockstep_watch(lockstep_setup setup)
             wire_watch_start(setup.board->clock, i ? &flows[i - 1]->out : flows[0]->in);
         l->links[i].packed = g_new(uint32_t, HISTORY_CYCLES * setup.bench->links[i].layout->words);
     }
-    clock_add_probe_between(setup.board->clock, &l->probe, 0, setup.until);
+    clock_add_probe(setup.board->clock, &l->probe);
     return l;
 }
 

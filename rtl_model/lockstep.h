@@ -16,7 +16,7 @@ typedef struct {
     verilated_model *model; /* of that bench, and not stepped yet; the probe closes it */
     const board *board;     /* in cycle 0 */
     gpu *gpu;               /* that has the board, or NULL */
-    cycle until;            /* it compares the cycles before this one */
+    uint64_t most_outputs;  /* it stops once this many live tokens have come out */
 } lockstep_setup;
 
 /* After a failure and its tail, the probe pauses the clock and interrupts the GPU. It may be read

@@ -23,16 +23,11 @@ typedef struct {
 } constant;
 
 static const constant constants[] = {
-    {NAMED(TOKEN_DATA), 2},
-    {NAMED(FILL_SOLID), 2},
-    {NAMED(FILL_POINTS), 2},
-    {NAMED(SUBPIXEL_BITS), 0},
-    {NAMED(MAX_WINDOW_COORDINATE), 0},
-    {NAMED(CLIP_PLANES), 0},
-    {NAMED(MAX_POLYGON_VERTICES), 0},
-    {NAMED(TILE_SIZE), 0},
-    {NAMED(BLOCK_TILES), 0},
-    {NAMED(MAX_BUNDLE_QUADS), 0},
+    {NAMED(TOKEN_DATA), 2},  {NAMED(MARKER_BEGIN), 2},         {NAMED(MARKER_RELEASE), 2},
+    {NAMED(MARKER_END), 2},  {NAMED(FILL_SOLID), 2},           {NAMED(FILL_WIREFRAME), 2},
+    {NAMED(FILL_POINTS), 2}, {NAMED(SUBPIXEL_BITS), 0},        {NAMED(MAX_WINDOW_COORDINATE), 0},
+    {NAMED(CLIP_PLANES), 0}, {NAMED(MAX_POLYGON_VERTICES), 0}, {NAMED(TILE_SIZE), 0},
+    {NAMED(BLOCK_TILES), 0}, {NAMED(MAX_BUNDLE_QUADS), 0},
 };
 
 char *rtl_constant_name(const char *words)

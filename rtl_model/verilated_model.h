@@ -24,11 +24,6 @@ typedef struct {
 /* A new instance, just out of reset. If the reset failed, the first step says so. */
 verilated_model *verilated_model_start(const char *library, power_on how, GError **error);
 
-static inline verilated_model *verilated_model_open(const char *library, GError **error)
-{
-    return verilated_model_start(library, (power_on){.seed = POWER_ON_RANDOM}, error);
-}
-
 void verilated_model_close(verilated_model *m);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(verilated_model, verilated_model_close)
 

@@ -40,8 +40,7 @@ DESCRIBE_TOKEN(rectangle, RECTANGLE_FIELDS)
     F(rectangle, bounds, 0)       /* and the viewport, which a wide point may overhang */
 DEFINE_TOKEN(raster_state, RASTER_STATE_FIELDS)
 
-/* Hardware keeps a copy of each slot, which it loads as the draw's MARKER_BEGIN enters the clipper.
- */
+/* Hardware loads its copy of a slot as the draw's MARKER_BEGIN enters the clipper. */
 #define STATE_LOAD_FIELDS(F, A) \
     F(flag, valid, 1)           \
     F(uint8_t, slot, 6)         \

@@ -5,6 +5,7 @@
 #include <climits>
 #include <cstdarg>
 #include <cstdio>
+#include <random>
 #include <string>
 
 #include "Vbench.h"
@@ -112,7 +113,8 @@ bridge_model *create(uint64_t seed, bool quiet)
     m->context.threads(1);
     m->context.traceEverOn(VM_TRACE);
     m->context.randReset(seed < power_on_random ? static_cast<int>(seed) : power_on_random);
-    m->context.randSeed(static_cast<int>(seed % INT_MAX) + 1); /* 0 would ask for any seed */
+    /* Small seeds would give Verilator's first bits much alike, and 0 asks for any seed. */
+    m->context.randSeed(static_cast<int>(std::mt19937_64{seed}() % INT_MAX) + 1);
     m->bench.reset(new Vbench{&m->context, ""});
     return m;
 }

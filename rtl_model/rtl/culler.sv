@@ -39,13 +39,8 @@ module culler
       .out_valid_o, .out_ready_i, .out_data_o
   );
 
-  typedef struct packed {
-    logic front_ccw;
-    logic [1:0] cull;
-  } rule_t;
-
   float_t [1:0] slot_scale, scale;
-  rule_t slot_rule, rule;
+  facing_rule_t slot_rule, rule;
 
   state_slots #($bits({scale, rule}), Slots) u_state (
       .clk_i, .state_i, .slot_i(in_data_i.tag.slot),
@@ -102,9 +97,6 @@ module culler
   always_comb begin
     result = waited;
     result.tag = tag;
-    result.tag.dead = is_sure && rule.cull[is_back];
+    result.tag.dead = live[Stages] && is_sure && rule.cull[is_back];
   end
-
-  logic unused_live;
-  assign unused_live = live[Stages];
 endmodule

@@ -7,7 +7,11 @@ package raster_pkg;
   // A unit that stands alone needs only some of these.
   /* verilator lint_off UNUSEDPARAM */
   localparam logic [1:0] TokenData = 0;
+  localparam logic [1:0] MarkerBegin = 1;
+  localparam logic [1:0] MarkerRelease = 2;
+  localparam logic [1:0] MarkerEnd = 3;
   localparam logic [1:0] FillSolid = 0;
+  localparam logic [1:0] FillWireframe = 1;
   localparam logic [1:0] FillPoints = 2;
   localparam int SubpixelBits = 8;
   localparam int MaxWindowCoordinate = 16384;

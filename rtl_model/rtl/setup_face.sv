@@ -33,12 +33,7 @@ module setup_face
       .out_valid_o, .out_ready_i, .out_data_o
   );
 
-  typedef struct packed {
-    logic front_ccw;
-    logic [1:0] cull;
-  } rule_t;
-
-  rule_t slot_rule, rule;
+  facing_rule_t slot_rule, rule;
   logic has_offset;
   float_t offset_scale, offset_units;
 
@@ -86,7 +81,7 @@ module setup_face
   always_comb begin
     result = waited;
     result.tag = tag;
-    if (tag.vertices == 2'd3) begin
+    if (live[Stages] && tag.vertices == 2'd3) begin
       result.tag.back_facing = back_facing;
       result.tag.dead = culled;
       if (offsets[Stages]) result.z = offset_z;

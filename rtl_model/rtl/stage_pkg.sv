@@ -27,6 +27,11 @@ package stage_pkg;
     logic half_z;
   } clip_volume_t;
 
+  typedef struct packed {
+    logic front_ccw;
+    logic [1:0] cull;  // by back_facing
+  } facing_rule_t;
+
   // A unit that stands alone needs only some of these.
   /* verilator lint_off UNUSEDPARAM */
   localparam turn_t OneTurn = '{waits: 1'b0, gives: 1'b1, last: 1'b1};

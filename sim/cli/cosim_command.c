@@ -113,13 +113,25 @@ static bool record_verdict(staged_file *junit, junit_case result, GError **error
     return junit_write(junit, &result, *error ? NULL : error) && !*error;
 }
 
+static void record_refusal(const options *given, const GError *why)
+{
+    g_autoptr(staged_file) junit =
+        given->cosim.junit ? staged_file_open(given->cosim.junit, NULL) : NULL;
+    if (junit)
+        junit_write(junit, &(junit_case){"cosim", "command line", JUNIT_ERROR, why->message, "", 0},
+                    NULL);
+}
+
 static bool cosim(const options *given, GError **error)
 {
-    if (!check_combination(given, error) || !check_unit(given, error))
+    g_autoptr(output) o = NULL;
+    if (!check_combination(given, error) || !check_unit(given, error) ||
+        !(o = output_open(given->output_folder ? given->output_folder : "out", error))) {
+        record_refusal(given, *error);
         return false;
-    g_autoptr(output) o = output_open(given->output_folder ? given->output_folder : "out", error);
+    }
     g_autoptr(staged_file) junit = NULL;
-    if (!o || (given->cosim.junit && !(junit = staged_file_open(given->cosim.junit, error))))
+    if (given->cosim.junit && !(junit = staged_file_open(given->cosim.junit, error)))
         return false;
 
     const char *top = given->cosim.operators ? "float operators"
@@ -181,4 +193,5 @@ const cli_command cosim_command = {
         "Builds are kept in $RASTRUM_CACHE, or else in ~/.cache/rastrum.",
     .options = cosim_options_taken,
     .run = cosim,
+    .refused = record_refusal,
 };

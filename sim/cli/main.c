@@ -50,8 +50,11 @@ static bool unknown_command(const char *word, GError **error)
 static bool perform(const cli_command *c, int argc, char **argv, GError **error)
 {
     options given;
-    if (!parse_options(c, argc, argv, &given, error))
+    if (!parse_options(c, argc, argv, &given, error)) {
+        if (c->refused)
+            c->refused(&given, *error);
         return false;
+    }
     if (!given.help)
         return c->run(&given, error);
     print_command_help(c);

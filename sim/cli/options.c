@@ -177,7 +177,9 @@ static error_t parse_key(int key, char *value, struct argp_state *state)
     if (key >= ARGP_KEY_END) /* argp's notices */
         return ARGP_ERR_UNKNOWN;
     p->next = state->next;
-    return take_option(p, key, value) ? 0 : EINVAL;
+    if (!take_option(p, key, value))
+        p->error = NULL; /* the first error stands; the rest is read for `refused` */
+    return 0;
 }
 
 /* Says why argp refused an argument. */
@@ -216,7 +218,7 @@ bool parse_options(const cli_command *c, int argc, char **argv, options *given, 
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
     parser p = {.command = c, .given = given, .settings = settings, .next = 1, .error = error};
     const struct argp argp = command_argp(c);
-    if (argp_parse(&argp, argc, argv, ARGP_SILENT | ARGP_IN_ORDER, NULL, &p) != 0)
+    if (argp_parse(&argp, argc, argv, ARGP_SILENT | ARGP_IN_ORDER, NULL, &p) != 0 || *error)
         return !*error && option_error(c, argv[MIN(p.next, argc - 1)], error);
     for (guint i = 0; i < settings->len; i++)
         if (!apply_setting(&given->config, settings->pdata[i], error))

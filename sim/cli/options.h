@@ -84,6 +84,8 @@ typedef struct {
     const char *description; /* for --help, which prints what follows a \v after the options */
     const struct argp_option *options;
     bool (*run)(const options *given, GError **error);
+    /* May be NULL. Called in place of `run`, with what could be read of a bad command line. */
+    void (*refused)(const options *given, const GError *why);
 } cli_command;
 
 /* Reads `count` whole numbers below NOT_GIVEN with `separators` between them, as "3:7" or "10,20".

@@ -76,7 +76,8 @@ int cache_lock(const char *folder, const char *name, GError **error)
     }
     for (bool told = false; !try_lock(locks, name); told = true) {
         if ((errno != EAGAIN && errno != EACCES) || is_interrupted()) {
-            input_error(error, folder, 0, "cannot lock: %s", g_strerror(errno));
+            input_error(error, folder, 0, "cannot lock: %s",
+                        is_interrupted() ? "interrupted" : g_strerror(errno));
             close(locks);
             return -1;
         }

@@ -178,7 +178,7 @@ bool leave_evidence(output *o, const options *given, const run_plan *plan, const
                                     ? "Not shrunk: interrupted.\n"
                                     : "Not shrunk: the last inputs alone do not fail.\n");
     return (!has_case || add_case(o, plan->design, shrunk, again, report, error)) &&
-           add_replay(o, given, has_case, report, error) &&
+           (keeps_case || add_replay(o, given, has_case, report, error)) &&
            add_waveform(o, plan->design->bench, (has_case ? again : run)->failed, report, error) &&
            clear_evidence(o, given, error);
 }

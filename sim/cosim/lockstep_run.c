@@ -6,7 +6,7 @@ power_on random_power_on(uint64_t seed, bool quiet)
 }
 
 static void add_probe(lockstep_run *run, const run_plan *plan, const c_model *c, power_on how,
-                      cycle until)
+                      uint64_t most_outputs)
 {
     verilated_model *model = design_start(plan->design, how);
     run->model = run->model ? run->model : model;
@@ -16,17 +16,17 @@ static void add_probe(lockstep_run *run, const run_plan *plan, const c_model *c,
         rtl_wave_watch(plan->wave, c, model);
     if (plan->benchmark)
         benchmark_watch(plan->benchmark, c->board, verilated_model_inputs(model));
-    run->probes[run->probe_count++] =
-        lockstep_watch((lockstep_setup){plan->design->bench, model, c->board, c->gpu, until});
+    run->probes[run->probe_count++] = lockstep_watch(
+        (lockstep_setup){plan->design->bench, model, c->board, c->gpu, most_outputs});
 }
 
 static void add_probes(lockstep_run *run, const run_plan *plan, const c_model *c)
 {
     add_probe(run, plan, c, plan->only ? *plan->only : random_power_on(plan->seed, plan->is_trial),
-              NEVER);
+              UINT64_MAX);
     if (!plan->only) {
-        add_probe(run, plan, c, (power_on){POWER_ON_ZEROS, true}, EXTRA_POWER_ON_CYCLES);
-        add_probe(run, plan, c, (power_on){POWER_ON_ONES, true}, EXTRA_POWER_ON_CYCLES);
+        add_probe(run, plan, c, (power_on){POWER_ON_ZEROS, true}, EXTRA_POWER_ON_OUTPUTS);
+        add_probe(run, plan, c, (power_on){POWER_ON_ONES, true}, EXTRA_POWER_ON_OUTPUTS);
     }
     if (!plan->is_trial) {
         run->recorder = stimulus_recorder_watch(c->board);

@@ -7,9 +7,9 @@
 #include "sim/cosim/rtl_wave.h"
 #include "sim/cosim/stimulus_recorder.h"
 
-/* Registers start with random bits. So that no single bit without a reset is right by luck, two
- * more instances start with all zeros and all ones, and run for the first cycles. */
-enum { POWER_ONS = 3, EXTRA_POWER_ON_CYCLES = HISTORY_CYCLES };
+/* Registers start with random bits. As one bit without a reset could be right by luck, two more
+ * instances start with all zeros and all ones, and run for the first outputs. */
+enum { POWER_ONS = 3, EXTRA_POWER_ON_OUTPUTS = 4096 };
 
 typedef struct {
     const design *design;

@@ -64,6 +64,12 @@ static char *own_folder(const char *name, GError **error)
     return resolved;
 }
 
+static bool holds_design(const char *folder)
+{
+    g_autofree char *package = g_build_filename(folder, "raster_pkg.sv", NULL);
+    return g_file_test(package, G_FILE_TEST_EXISTS);
+}
+
 char *model_rtl_folder(const char *rtl_folder, GError **error)
 {
     if (!rtl_folder)
@@ -75,7 +81,12 @@ char *model_rtl_folder(const char *rtl_folder, GError **error)
         return NULL;
     }
     g_autofree char *inner = g_build_filename(rtl_folder, "rtl", NULL);
-    return g_file_test(inner, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&inner) : g_strdup(rtl_folder);
+    if (!holds_design(inner))
+        return g_strdup(rtl_folder);
+    if (!holds_design(rtl_folder))
+        return g_steal_pointer(&inner);
+    input_error(error, rtl_folder, 0, "holds the RTL twice, once in %s; remove one copy", inner);
+    return NULL;
 }
 
 char *model_message(const char *rtl_folder, const char *message)

@@ -11,7 +11,7 @@ typedef struct {
     bool tracing;           /* dump every signal on request */
 } model_recipe;
 
-/* Returns the path of the shared library, for verilated_model_open. The caller frees it. */
+/* Returns the path of the shared library, for verilated_model_start. The caller frees it. */
 char *model_cache_get(const model_recipe *recipe, GError **error);
 
 /* The folder that holds the .sv files, for `rtl_folder` as in a recipe. The caller frees it. */

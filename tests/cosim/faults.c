@@ -4,19 +4,19 @@
     "module divider import raster_pkg::*; #(parameter int Latency, Interval, FifoDepth) (\n"    \
     "  input logic clk_i, rst_ni, in_valid_i, out_ready_i, input clip_primitive_t in_data_i,\n" \
     "  output logic in_ready_o, out_valid_o, output ndc_primitive_t out_data_o);\n"             \
-    "logic valid, live, hold, held_q, never_reset_q;\n"                                         \
+    "logic valid, live, hold, held_q, never_reset_q, take, offer;\n"                            \
     "logic [95:0] flip;\n"                                                                      \
     "int cycle_q;\n"                                                                            \
     "ndc_primitive_t data;\n"                                                                   \
-    "sound_divider #(Latency, Interval, FifoDepth) u_sound (.clk_i, .rst_ni, .in_valid_i,\n"    \
-    "  .in_ready_o, .in_data_i, .out_valid_o(valid), .out_ready_i(out_ready_i && !hold),\n"     \
-    "  .out_data_o(data));\n"                                                                   \
+    "sound_divider #(Latency, Interval, FifoDepth) u_sound (.clk_i, .rst_ni,\n"                 \
+    "  .in_valid_i(in_valid_i || take), .in_ready_o, .in_data_i, .out_valid_o(valid),\n"        \
+    "  .out_ready_i(out_ready_i && !hold), .out_data_o(data));\n"                               \
     "assign live = valid && data.tag.kind == TokenData && !data.tag.dead;\n"                    \
-    "assign out_valid_o = valid && !hold;\n"                                                    \
+    "assign out_valid_o = valid && !hold || offer;\n"                                           \
     "always_ff @(posedge clk_i) held_q <= rst_ni && hold;\n"                                    \
     "always_ff @(posedge clk_i) cycle_q <= rst_ni ? cycle_q + 1 : 0;\n"                         \
     "always_comb begin\n"                                                                       \
-    "  hold = 0; flip = 0; %s\n"                                                                \
+    "  hold = 0; flip = 0; take = 0; offer = 0; %s\n"                                           \
     "  out_data_o = data; out_data_o.x = data.x ^ flip;\n"                                      \
     "end\n"                                                                                     \
     "always @(posedge clk_i) if (rst_ni) begin\n"                                               \

@@ -13,8 +13,9 @@
 void enter_cosim_scratch(void);
 
 /* Copies the RTL to the folder `rtl`, with these statements in its faulty.sv. They may read `live`
- * and `cycle_q`. The combinational ones may set `hold`, which keeps a token back, and `flip`, which
- * is xored into out_data_o.x. The clocked ones start on FAULT_LINE. */
+ * and `cycle_q`. The combinational ones may set `hold`, which keeps a token back; `flip`, which is
+ * xored into out_data_o.x; and `take` and `offer`, which raise the input's and the output's valid.
+ * The clocked ones start on FAULT_LINE. */
 enum { FAULT_LINE = 20 };
 void plant(const char *combinational, const char *clocked);
 

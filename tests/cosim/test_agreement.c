@@ -45,6 +45,16 @@ Test(agreement, of_a_later_unit_alone_with_state_and_other_parameters)
     cr_expect_gt(number_after(out, "viewport.out"), 1000);
 }
 
+Test(agreement, with_the_least_and_the_greatest_parameters)
+{
+    exits_with(0, "rastrum cosim --random 2000 --unit clipper --set clipper.latency=4 "
+                  "--set clipper.fifo_depth=1 --set clipper.edge_cycles=3 "
+                  "--set command_processor.draws_in_flight=1");
+    exits_with(0, "rastrum cosim --random 100 --unit scan_converter "
+                  "--set scan_converter.latency=1024 --set scan_converter.interval=1024 "
+                  "--set scan_converter.fifo_depth=4096 --set scan_converter.quads_per_cycle=4");
+}
+
 Test(agreement, on_no_primitive_is_no_pass)
 {
     scratch_write_text("away.yaml", "size: [16, 16]\ncamera: none\n"

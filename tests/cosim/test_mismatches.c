@@ -133,13 +133,51 @@ Test(mismatches, one_bit_without_a_reset_fails_under_every_seed)
     }
 }
 
+Test(mismatches, one_bit_without_a_reset_that_matters_only_late_in_a_scene)
+{
+    plant("if (live) flip[0] = never_reset_q;", "if (cycle_q < 0) never_reset_q <= 0;");
+    for (int seed = 0; seed < 6; seed++) {
+        const char *out = exits_with(
+            1, scratch_format(COSIM_PLANTED
+                              " small.yaml --set command_processor.command_cycles=3000 --seed %d",
+                              seed));
+        cr_expect_gt(number_after(out, "Cycle"), 3000);
+    }
+}
+
+Test(mismatches, taking_a_stale_input_that_is_not_valid)
+{
+    plant("take = never_reset_q && in_ready_o && in_data_i.tag.kind == TokenData && "
+          "!in_data_i.tag.dead;",
+          "if (in_valid_i) never_reset_q <= 1; end else begin never_reset_q <= 0;");
+    expect_failure(1, COSIM_PLANTED " --random 200", "divider.out");
+}
+
+Test(mismatches, a_token_after_the_last)
+{
+    const char *out = exits_with(0, "rastrum cosim --unit divider --random 20");
+    const uint64_t late = number_after(out, "no mismatch in") + 20;
+    plant(scratch_format("offer = cycle_q == %" PRIu64 ";", late), "");
+    out = exits_with(1, COSIM_PLANTED " --random 20");
+    cr_expect_eq(number_after(out, "Cycle"), late);
+    cr_expect_str_eq(line_after(out, "Field"), "valid: C 0, RTL 1");
+}
+
+Test(mismatches, a_second_copy_inside_the_folder_does_not_hide_them)
+{
+    plant(FLIP_A_BIT);
+    succeed("cp -r \"$SOURCE_DIR/rtl_model/rtl\" rtl/");
+    expect_failure(2, COSIM_PLANTED " small.yaml", "holds the RTL twice");
+}
+
 Test(mismatches, a_pass_clears_them_away_but_keeps_the_case_that_it_replays)
 {
     plant(FLIP_A_BIT);
     succeed("rastrum run small.yaml && touch out/mismatch.notes && cp -r out before");
     exits_with(1, COSIM_PLANTED " small.yaml");
-    succeed("cp out/mismatch.rcase saved.rcase");
-    exits_with(1, "out/mismatch.sh");
+    succeed("cp out/mismatch.rcase saved.rcase && cp out/mismatch.sh saved.sh");
+    exits_with(1,
+               "out/mismatch.sh --seed 9 || { cmp out/mismatch.sh saved.sh && exit 1; exit 9; }");
     exits_with(0, "rastrum cosim --unit divider ./out/mismatch.rcase");
     succeed("cmp out/mismatch.rcase saved.rcase");
     cr_expect(!exists("out/mismatch.fst") && !exists("out/mismatch.gtkw"));
@@ -173,4 +211,11 @@ Test(mismatches, junit_is_valid_whatever_the_names_and_the_verdict)
     plant("<&>", "");
     exits_with(2, scratch_format(COSIM_PLANTED " %s", check));
     expect_text(read_junit("out/j.xml"), "0 1 error the RTL does not compile");
+
+    const char *const refused[] = {"--unit dividr", "--set divider.latency=2", "--seed x"};
+    for (size_t i = 0; i < G_N_ELEMENTS(refused); i++) {
+        exits_with(
+            2, scratch_format("rm out/j.xml && rastrum cosim %s --junit out/j.xml", refused[i]));
+        expect_text(read_junit("out/j.xml"), "0 1 error --");
+    }
 }

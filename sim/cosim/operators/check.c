@@ -133,7 +133,8 @@ bool check_operators(const operator_check *check, FILE *out, char **failure, GEr
     const model_recipe recipe = {
         .rtl_folder = check->rtl_folder, .bench = bench, .title = "the float operators"};
     g_autofree char *library = model_cache_get(&recipe, error);
-    g_autoptr(verilated_model) model = library ? verilated_model_open(library, error) : NULL;
+    g_autoptr(verilated_model) model =
+        library ? verilated_model_start(library, (power_on){.seed = POWER_ON_RANDOM}, error) : NULL;
     if (!model)
         return false;
     run r = {.check = check, .model = model, .dice = {check->seed}};

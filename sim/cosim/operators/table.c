@@ -1,6 +1,6 @@
 #include "sim/cosim/operators/table.h"
 
-#define CANONICAL_NAN 0x7FC00000U
+#include "pipeline/raster/tokens.h"
 
 #define DIVIDER(cycles) DIVIDE, "float_div", ".Cycles(" cycles ")", cycles, 0, 0
 #define FROM_INTEGER(width) \
