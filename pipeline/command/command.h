@@ -11,10 +11,13 @@ typedef enum {
     COMMAND_CREATE_BUFFER,
     COMMAND_CREATE_IMAGE,
     COMMAND_CREATE_SHADER,
+    COMMAND_CREATE_QUERY,
     COMMAND_DESTROY,
     COMMAND_WRITE_BUFFER,
     COMMAND_WRITE_IMAGE,
+    COMMAND_READ_BUFFER,
     COMMAND_READ_IMAGE,
+    COMMAND_READ_QUERY,
     COMMAND_CLEAR,
     COMMAND_DRAW,
     COMMAND_END_FRAME,
@@ -23,7 +26,10 @@ typedef enum {
 /* Four bytes a pixel. Z24S8 has depth in the low 24 bits. */
 typedef enum { FORMAT_RGBA8, FORMAT_Z24S8 } image_format;
 
-/* New buffers and images hold zeros. */
+/* A 1D or rectangle texture is a 2D image. A cube's layers are +x, -x, +y, -y, +z and -z. */
+typedef enum { IMAGE_2D, IMAGE_3D, IMAGE_CUBE } image_shape;
+
+/* New buffers, images and queries hold zeros. */
 typedef struct {
     resource_id id;
     uint32_t bytes;
@@ -34,6 +40,8 @@ typedef struct {
     resource_id id;
     image_format format;
     uint32_t width, height, levels;
+    image_shape shape;
+    uint32_t depth; /* of a 3D image, which halves like the others; otherwise 0 */
 } create_image_command;
 
 typedef struct {
@@ -47,18 +55,36 @@ typedef struct {
     const void *data;
 } write_buffer_command;
 
-/* Both image transfers move one whole level, with rows packed from row 0 on. */
+typedef struct {
+    resource_id id;
+    uint32_t offset, bytes;
+    void *data;
+} read_buffer_command;
+
+typedef struct {
+    uint32_t x, y, layer, width, height, layers;
+} image_box;
+
+/* Both image transfers move a box of one level, with rows and then layers packed. A box of zeros
+ * stands for the whole level. */
 typedef struct {
     resource_id id;
     uint32_t level;
+    image_box box;
     const void *pixels;
 } write_image_command;
 
 typedef struct {
     resource_id id;
     uint32_t level;
+    image_box box;
     void *pixels;
 } read_image_command;
+
+typedef struct {
+    resource_id id;
+    uint64_t *samples;
+} read_query_command;
 
 enum { CLEAR_COLOR = 1, CLEAR_DEPTH = 2, CLEAR_STENCIL = 4 };
 
@@ -84,7 +110,16 @@ typedef struct {
     resource_id index_buffer; /* may be 0 */
     uint32_t index_offset;    /* bytes */
     uint32_t index_bytes;     /* 1, 2 or 4 */
+    int32_t index_bias;       /* added to each index */
 } draw_command;
+
+/* Says where the frame's picture is. */
+typedef struct {
+    resource_id image; /* RGBA8, or 0 for a frame without a picture */
+    image_slice slice;
+    bool bottom_up; /* row 0 is the picture's last */
+    bool opaque;    /* its alpha means nothing */
+} end_frame_command;
 
 typedef struct {
     command_kind kind;
@@ -92,12 +127,15 @@ typedef struct {
         create_buffer_command create_buffer;
         create_image_command create_image;
         create_shader_command create_shader;
+        resource_id create_query;
         resource_id destroy;
         write_buffer_command write_buffer;
         write_image_command write_image;
+        read_buffer_command read_buffer;
         read_image_command read_image;
+        read_query_command read_query;
         clear_command clear;
         draw_command draw;
-        resource_id end_frame; /* the image that holds the picture */
+        end_frame_command end_frame;
     };
 } command;

@@ -7,15 +7,19 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Buffers, images and shaders share one range of ids, chosen by the sender. 0 means none. */
+/* Buffers, images, shaders and queries share one range of ids, chosen by the sender. 0 means none.
+ */
 typedef uint32_t resource_id;
 
 enum {
     MAX_RESOURCE_ID = (1 << 22) - 1,
     MAX_IMAGE_SIZE = 8192,
+    MAX_IMAGE_DEPTH = 2048, /* also the width and height of a 3D image */
     MAX_IMAGE_LEVELS = 14,
     MAX_VERTEX_ELEMENTS = 16,
-    MAX_TEXTURES = 16,
+    MAX_TEXTURES = 16, /* for each shader stage */
+    MAX_USER_PLANES = 8,
+    STIPPLE_SIZE = 32,
     MAX_CONSTANTS = 4096, /* vec4s for each shader stage */
     MAX_POINT_SIZE = 256, /* pixels; also the widest line */
     MAX_VIEWPORT_EXTENT = 16000,
@@ -39,11 +43,14 @@ typedef enum {
     COMPONENT_I16,
     COMPONENT_U32,
     COMPONENT_I32,
+    COMPONENT_F16,
+    COMPONENT_F64,
+    COMPONENT_FIXED, /* 16.16 */
 } component_type;
 
 static inline uint32_t component_bytes(component_type type)
 {
-    static const uint8_t bytes[] = {4, 1, 1, 2, 2, 4, 4};
+    static const uint8_t bytes[] = {4, 1, 1, 2, 2, 4, 4, 2, 8, 4};
     return bytes[type];
 }
 
@@ -52,6 +59,7 @@ typedef struct {
     component_type type;
     uint8_t components; /* 1 to 4 */
     bool normalized;    /* integers map to 0..1, or -1..1 if signed */
+    bool bgra;          /* the first and third components change places */
 } vertex_format;
 
 /* Element i feeds the vertex shader's IN[i]. Without a buffer it reads as 0, 0, 0, 1. */
@@ -85,8 +93,32 @@ typedef struct {
     rectangle scissor;
     float line_width;
     float point_size;                 /* where the vertex shader has no PSIZE output */
+    bool ignores_psize;               /* point_size applies even where it has one */
     float offset_scale, offset_units; /* polygon offset: depth slopes, and steps of 2^-24 */
+    uint8_t modes_without_offset;     /* bit m: triangles drawn in fill_mode m get none */
+
+    /* Bit i keeps what has user_planes[i] . v >= 0, where v is the vertex shader's CLIPVERTEX, or
+     * else its POSITION. */
+    uint8_t user_plane_mask;
+    float user_planes[MAX_USER_PLANES][4];
 } rasterizer_state;
+
+/* Where a fragment shader's inputs come from. */
+typedef struct {
+    bool flat_colors; /* inputs of the mode COLOR take the provoking vertex's value */
+    bool two_sided;   /* on back faces, COLOR[n] is the vertex shader's BCOLOR[n] if it has one */
+    uint32_t sprite_inputs; /* bit n: on points, GENERIC[n] is (s, t, 0, 1) across the point */
+    bool sprite_t_up;       /* t is 0 at the point's last row, not its first */
+} varying_state;
+
+/* A pixel whose bit is 0 is not drawn. */
+typedef struct {
+    bool polygons; /* filled triangles: (x, y) has bit 31 - x % 32 of rows[y % 32] */
+    uint32_t rows[STIPPLE_SIZE];
+    bool lines; /* a line's nth pixel has bit n / line_repeat % 16 of line_pattern, as in OpenGL */
+    uint16_t line_pattern;
+    uint16_t line_repeat; /* 1 to 256 */
+} stipple_state;
 
 /* Bit 0 passes less, bit 1 equal, bit 2 greater. */
 typedef enum {
@@ -99,6 +131,13 @@ typedef enum {
     COMPARE_GEQUAL,
     COMPARE_ALWAYS,
 } compare_function;
+
+/* Keeps the fragments for which `alpha function reference` holds. */
+typedef struct {
+    bool enabled;
+    compare_function function;
+    float reference;
+} alpha_test_state;
 
 typedef enum {
     STENCIL_KEEP,
@@ -162,37 +201,84 @@ typedef struct {
     bool enabled;
     blend_equation rgb, alpha;
     float constant[4];
-    uint8_t write_mask; /* CHANNEL_ bits; applies with or without blending */
+    uint8_t write_mask;  /* CHANNEL_ bits; applies with or without blending */
+    bool logic_enabled;  /* takes the place of blending */
+    uint8_t logic_table; /* bit 2 s + d is the result for source bit s and destination bit d */
 } blend_state;
 
-typedef enum { WRAP_REPEAT, WRAP_CLAMP_TO_EDGE, WRAP_MIRRORED_REPEAT } wrap_mode;
+typedef enum {
+    WRAP_REPEAT,
+    WRAP_CLAMP_TO_EDGE,
+    WRAP_MIRRORED_REPEAT,
+    WRAP_CLAMP_TO_BORDER,
+    WRAP_CLAMP, /* OpenGL's GL_CLAMP: to 0..1, where a linear filter is half border */
+} wrap_mode;
+
 typedef enum { FILTER_NEAREST, FILTER_LINEAR } texel_filter;
 typedef enum { MIP_NONE, MIP_NEAREST, MIP_LINEAR } mip_filter;
 
 typedef struct {
-    wrap_mode wrap_u, wrap_v;
+    wrap_mode wrap_u, wrap_v, wrap_w;
     texel_filter minify, magnify;
     mip_filter mip;
+    float lod_bias;
+    bool clamps_lod;
+    float min_lod, max_lod;
+    float border[4];          /* as a decoded texel, before the swizzle */
+    bool compares;            /* with a SHADOW target, `reference compare texel` gives 1 or 0 */
+    compare_function compare; /* which is then filtered */
 } sampler_state;
 
-/* Binding i is SAMP[i] in both shader stages. */
+/* What a texel's four bytes mean, whatever the image's format. */
+typedef enum {
+    TEXEL_UNORM, /* four channels */
+    TEXEL_SRGB,  /* the first three become linear before filtering */
+    TEXEL_DEPTH, /* the low 24 bits, in every channel */
+} texel_encoding;
+
+typedef enum {
+    SWIZZLE_SAME,
+    SWIZZLE_R,
+    SWIZZLE_G,
+    SWIZZLE_B,
+    SWIZZLE_A,
+    SWIZZLE_ZERO,
+    SWIZZLE_ONE,
+} channel_source;
+
+/* Without an image, it reads as 0, 0, 0, 1. */
 typedef struct {
     resource_id image;
+    uint8_t first_level, level_count; /* a count of 0 takes all the rest */
+    texel_encoding encoding;
+    uint8_t swizzle[4]; /* channel_source */
     sampler_state sampler;
 } texture_binding;
 
-/* Level 0 of each image. Either may be 0; if both are given, their sizes match. */
+/* One two-dimensional part of an image. The layer is a 3D image's slice or a cube's face. */
+typedef struct {
+    uint32_t level, layer;
+} image_slice;
+
+/* Either image may be 0. Drawing keeps to the pixels that both slices have. As a colour target, a
+ * Z24S8 image has its depth in R, G and B and its stencil in A. */
 typedef struct {
     resource_id color, depth;
+    image_slice color_slice, depth_slice;
 } framebuffer_state;
 
 typedef struct {
     framebuffer_state framebuffer;
     resource_id vertex_shader, fragment_shader;
     vertex_element elements[MAX_VERTEX_ELEMENTS];
-    texture_binding textures[MAX_TEXTURES];
+    texture_binding textures[MAX_TEXTURES]; /* the fragment shader's SAMP[i] */
+    texture_binding vertex_textures[MAX_TEXTURES];
     viewport_state viewport;
     rasterizer_state rasterizer;
+    varying_state varyings;
+    stipple_state stipple;
+    alpha_test_state alpha_test;
     depth_stencil_state depth_stencil;
     blend_state blend;
+    resource_id query; /* may be 0; it adds up the samples that pass */
 } draw_state;

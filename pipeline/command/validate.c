@@ -246,8 +246,10 @@ const char *command_fault(const command *c, const resource_table *resources)
     case COMMAND_DRAW:
         return draw_fault(&c->draw, resources);
     case COMMAND_END_FRAME:
-        return find_image(resources, c->end_frame, FORMAT_RGBA8) ? NULL
-                                                                 : "the frame is no RGBA8 image";
+        return find_image(resources, c->end_frame.image, FORMAT_RGBA8)
+                   ? NULL
+                   : "the frame is no RGBA8 image";
+    default:
+        return "the command is unknown";
     }
-    return "the command is unknown";
 }

@@ -24,7 +24,7 @@ ALWAYS_INLINE float read_component(component_type type, const uint8_t *bytes)
     raw_component raw = {0};
     memcpy(&raw, bytes, component_bytes(type));
     switch (type) {
-    case COMPONENT_F32:
+    default:
         break;
     case COMPONENT_U8:
         return raw.u8;
@@ -78,8 +78,9 @@ void vertex_decode(vertex_format format, const uint8_t *base, uint32_t stride,
     const vertex_list list = {base, stride, indices, count};
 #define DECODE_AS(constant_type)                                                                \
     case constant_type:                                                                         \
-        decode_list((vertex_format){constant_type, format.components, format.normalized}, list, \
-                    rows);                                                                      \
+        decode_list(                                                                            \
+            (vertex_format){constant_type, format.components, .normalized = format.normalized}, \
+            list, rows);                                                                        \
         break
     switch (format.type) {
         DECODE_AS(COMPONENT_F32);
@@ -89,6 +90,8 @@ void vertex_decode(vertex_format format, const uint8_t *base, uint32_t stride,
         DECODE_AS(COMPONENT_I16);
         DECODE_AS(COMPONENT_U32);
         DECODE_AS(COMPONENT_I32);
+    default:
+        break;
     }
 #undef DECODE_AS
 }

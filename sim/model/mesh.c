@@ -124,7 +124,7 @@ material material_default(void)
 {
     return (material){
         .color = {1, 1, 1, 1},
-        .sampler = {WRAP_REPEAT, WRAP_REPEAT, FILTER_LINEAR, FILTER_LINEAR, MIP_LINEAR},
+        .sampler = {.minify = FILTER_LINEAR, .magnify = FILTER_LINEAR, .mip = MIP_LINEAR},
         .uv_transform = {{1, 0, 0}, {0, 1, 0}},
         .alpha_cutoff = 0.5f,
     };

@@ -14,7 +14,7 @@ static bool submit(void *context, const command *c)
     p->status = gpu_submit(p->gpu, c);
     if (p->status == GPU_OK && c->kind == COMMAND_END_FRAME && p->pixels) {
         const command read = {.kind = COMMAND_READ_IMAGE,
-                              .read_image = {.id = c->end_frame, .pixels = p->pixels}};
+                              .read_image = {.id = c->end_frame.image, .pixels = p->pixels}};
         p->status = gpu_submit(p->gpu, &read);
     }
     return p->status == GPU_OK;

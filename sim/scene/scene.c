@@ -232,11 +232,11 @@ bool scene_play_frame(scene *s, uint32_t frame, command_sink sink, void *context
     g_array_set_clear_func(waiting, clear_waiting_part);
     playback play = {.sink = sink, .context = context, .waiting = waiting};
     const clear_command clear = s->description.clear;
-    const bool played =
-        uploads_send(s->uploads, sink, context) &&
-        sink(context, &(command){COMMAND_CLEAR, .clear = clear}) && play_draws(s, &play, frame) &&
-        play_waiting(&play) &&
-        sink(context, &(command){COMMAND_END_FRAME, .end_frame = clear.framebuffer.color});
+    const bool played = uploads_send(s->uploads, sink, context) &&
+                        sink(context, &(command){COMMAND_CLEAR, .clear = clear}) &&
+                        play_draws(s, &play, frame) && play_waiting(&play) &&
+                        sink(context, &(command){COMMAND_END_FRAME,
+                                                 .end_frame = {.image = clear.framebuffer.color}});
     *culled_draws = play.culled;
     return played;
 }

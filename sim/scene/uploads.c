@@ -121,7 +121,7 @@ static bool send_levels(const upload *texture, command_sink sink, void *context)
             g_clear_pointer(&made, picture_free);
             source = made = half;
         }
-        const write_image_command write = {image->id, level, source->pixels};
+        const write_image_command write = {image->id, level, .pixels = source->pixels};
         if (!sink(context, &(command){COMMAND_WRITE_IMAGE, .write_image = write}))
             return false;
     }

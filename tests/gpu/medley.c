@@ -52,7 +52,8 @@ static resource_id noise_texture(rig *r, GRand *random)
     for (size_t i = 0; i < G_N_ELEMENTS(texels); i++)
         texels[i] = g_rand_int(random);
     for (uint32_t level = 0; level < TEXTURE_LEVELS; level++)
-        rig_submit(r, (command){COMMAND_WRITE_IMAGE, .write_image = {id, level, texels + level}});
+        rig_submit(r, (command){COMMAND_WRITE_IMAGE,
+                                .write_image = {id, level, .pixels = texels + level}});
     return id;
 }
 

@@ -82,8 +82,8 @@ resource_id rig_buffer(rig *r, const void *data, size_t bytes)
 resource_id rig_image(rig *r, image_format format, uint32_t width, uint32_t height, uint32_t levels)
 {
     const resource_id id = ++r->last_id;
-    rig_submit(
-        r, (command){COMMAND_CREATE_IMAGE, .create_image = {id, format, width, height, levels}});
+    rig_submit(r, (command){COMMAND_CREATE_IMAGE,
+                            .create_image = {id, format, width, height, .levels = levels}});
     return id;
 }
 
@@ -118,8 +118,8 @@ void rig_clear(rig *r)
 void rig_end_frame(rig *r)
 {
     const resource_id picture = r->state.framebuffer.color;
-    rig_submit(r, (command){COMMAND_END_FRAME, .end_frame = picture});
-    rig_submit(r, (command){COMMAND_READ_IMAGE, .read_image = {picture, 0, r->pixels}});
+    rig_submit(r, (command){COMMAND_END_FRAME, .end_frame = {.image = picture}});
+    rig_submit(r, (command){COMMAND_READ_IMAGE, .read_image = {picture, .pixels = r->pixels}});
 }
 
 void rig_viewport(rig *r, float x, float y, float width, float height)
@@ -139,8 +139,8 @@ command rig_draw_command(rig *r, topology shape, const rig_vertex *vertices, uin
 {
     const resource_id buffer = rig_buffer(r, vertices, vertex_count * sizeof *vertices);
     for (uint32_t i = 0; i < 2; i++)
-        r->state.elements[i] =
-            (vertex_element){buffer, 16 * i, sizeof *vertices, {COMPONENT_F32, 4, false}};
+        r->state.elements[i] = (vertex_element){
+            buffer, 16 * i, sizeof *vertices, {COMPONENT_F32, 4, .normalized = false}};
     return (command){
         COMMAND_DRAW,
         .draw = {.state = &r->state,

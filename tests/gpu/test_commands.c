@@ -70,7 +70,8 @@ Test(commands, a_clear_keeps_the_planes_that_it_does_not_name)
     rig_submit(r, (command){COMMAND_CLEAR, .clear = {targets, CLEAR_COLOR, {0, 1, 0, 0}, 0, 0}});
     rig_submit(r, (command){COMMAND_CLEAR, .clear = {targets, CLEAR_STENCIL, {1, 0, 0, 0}, 0, 7}});
     expect_all(r, GREEN);
-    rig_submit(r, (command){COMMAND_READ_IMAGE, .read_image = {targets.depth, 0, r->pixels}});
+    rig_submit(r,
+               (command){COMMAND_READ_IMAGE, .read_image = {targets.depth, .pixels = r->pixels}});
     cr_assert_eq(rig_pixel(r, SIDE - 1, SIDE - 1), 0x07FFFFFF);
 }
 
@@ -139,8 +140,10 @@ Test(commands, bad_resource_commands_are_refused)
     const resource_id buffer = rig_buffer(r, "data", 4);
     expect_refusal(r, (command){COMMAND_CREATE_BUFFER, .create_buffer = {buffer, 1}}, "in use");
     expect_refusal(r, (command){COMMAND_CREATE_BUFFER, .create_buffer = {99, UINT32_MAX}}, "4 GB");
-    expect_refusal(r, (command){COMMAND_CREATE_IMAGE, .create_image = {99, 0, 8193, 1, 1}}, "8192");
-    expect_refusal(r, (command){COMMAND_CREATE_IMAGE, .create_image = {99, 0, 7, 7, 4}}, "levels");
+    expect_refusal(
+        r, (command){COMMAND_CREATE_IMAGE, .create_image = {99, 0, 8193, 1, .levels = 1}}, "8192");
+    expect_refusal(r, (command){COMMAND_CREATE_IMAGE, .create_image = {99, 0, 7, 7, .levels = 4}},
+                   "levels");
     expect_refusal(r, (command){COMMAND_CREATE_SHADER, .create_shader = {99, "FRAG\nMUX\n"}},
                    "line 2");
     expect_refusal(r, (command){COMMAND_WRITE_BUFFER, .write_buffer = {buffer, 1, 4, "data"}},
@@ -151,8 +154,8 @@ Test(commands, bad_resource_commands_are_refused)
 
 static gpu_status end_frame_status(rig *r)
 {
-    return gpu_submit(r->gpu,
-                      &(command){COMMAND_END_FRAME, .end_frame = r->state.framebuffer.color});
+    return gpu_submit(
+        r->gpu, &(command){COMMAND_END_FRAME, .end_frame = {.image = r->state.framebuffer.color}});
 }
 
 Test(commands, the_cycle_limit_is_exact)

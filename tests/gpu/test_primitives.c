@@ -257,8 +257,8 @@ static uint32_t depth_with_offset(float scale, float units)
     corners[0].position[2] = -0.5F;
     corners[2].position[2] = -0.25F;
     rig_draw(r, TOPOLOGY_TRIANGLES, corners, 3);
-    rig_submit(
-        r, (command){COMMAND_READ_IMAGE, .read_image = {r->state.framebuffer.depth, 0, r->pixels}});
+    rig_submit(r, (command){COMMAND_READ_IMAGE,
+                            .read_image = {r->state.framebuffer.depth, .pixels = r->pixels}});
     return rig_pixel(r, 3, 5);
 }
 

@@ -213,7 +213,8 @@ static rig *draw_texture(const char *settings, uint32_t size, sampler_state samp
 {
     rig *r = ideal_rig(settings);
     rig_fragment_shader(r, TEXTURE_SHADER);
-    r->state.textures[0] = (texture_binding){rig_image(r, FORMAT_RGBA8, size, size, 3), sampler};
+    r->state.textures[0] =
+        (texture_binding){rig_image(r, FORMAT_RGBA8, size, size, 3), .sampler = sampler};
     r->state.blend.write_mask = 0;
     rig_fill(r, 0, LAYERS);
     return r;

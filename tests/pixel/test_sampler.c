@@ -50,8 +50,8 @@ typedef struct {
 
 static trial random_trial(lod_mode mode)
 {
-    const sampler_state sampler = {random_below(3), random_below(3), random_below(2),
-                                   random_below(2), random_below(3)};
+    const sampler_state sampler = {random_below(3), random_below(3), .minify = random_below(2),
+                                   .magnify = random_below(2), .mip = random_below(3)};
     trial t = {.view = {&image, sampler}, .width = 8 << random_below(4), .lod_mode = mode};
     const uint32_t idle_quarters = random_below(4);
     for (uint32_t lane = 0; lane < t.width; lane++)

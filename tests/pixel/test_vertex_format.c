@@ -59,8 +59,8 @@ Test(vertex_format, every_format_at_any_stride)
     for (component_type type = COMPONENT_F32; type <= COMPONENT_I32; type++)
         for (uint8_t components = 1; components <= 4; components++)
             for (uint32_t stride = 0; stride < 20; stride++) {
-                check_format((vertex_format){type, components, false}, stride);
-                check_format((vertex_format){type, components, true}, stride);
+                check_format((vertex_format){type, components, .normalized = false}, stride);
+                check_format((vertex_format){type, components, .normalized = true}, stride);
             }
 }
 
@@ -68,7 +68,7 @@ Test(vertex_format, signed_extremes_are_exactly_one)
 {
     const int16_t vertex[] = {INT16_MIN, -INT16_MAX, 0, INT16_MAX};
     float out[4];
-    vertex_decode((vertex_format){COMPONENT_I16, 4, true}, (const uint8_t *)vertex, 0,
+    vertex_decode((vertex_format){COMPONENT_I16, 4, .normalized = true}, (const uint8_t *)vertex, 0,
                   (uint32_t[]){0}, 1, (float *[]){&out[0], &out[1], &out[2], &out[3]});
     cr_expect(out[0] == -1 && out[1] == -1 && out[2] == 0 && out[3] == 1);
 }
@@ -77,7 +77,7 @@ Test(vertex_format, unwanted_components_share_a_row)
 {
     const uint8_t vertices[] = {1, 2, 3, 4, 5, 6};
     float y[2], sink[2];
-    vertex_decode((vertex_format){COMPONENT_U8, 3, false}, vertices, 3, (uint32_t[]){1, 0}, 2,
-                  (float *[]){sink, y, sink, sink});
+    vertex_decode((vertex_format){COMPONENT_U8, 3, .normalized = false}, vertices, 3,
+                  (uint32_t[]){1, 0}, 2, (float *[]){sink, y, sink, sink});
     cr_expect(y[0] == 5 && y[1] == 2);
 }
