@@ -110,7 +110,7 @@ typedef struct {
     resource_id index_buffer; /* may be 0 */
     uint32_t index_offset;    /* bytes */
     uint32_t index_bytes;     /* 1, 2 or 4 */
-    int32_t index_bias;       /* added to each index */
+    int32_t index_bias;       /* added to each index of that buffer */
 } draw_command;
 
 /* Says where the frame's picture is. */

@@ -140,11 +140,13 @@ static const char *texture_fault(const texture_binding *texture, const draw_stat
     return NULL;
 }
 
-ALWAYS_INLINE uint32_t highest_of(const uint8_t *data, uint32_t bytes, const draw_command *draw)
+/* Of the indices less `least`, modulo 2^32: so one that is too low counts as very high. */
+ALWAYS_INLINE uint32_t highest_of(const uint8_t *data, uint32_t bytes, const draw_command *draw,
+                                  uint32_t least)
 {
     uint32_t highest = 0;
     for (uint32_t i = 0; i < draw->count; i++) {
-        const uint32_t index = index_at(data + (size_t)draw->first * bytes, bytes, i);
+        const uint32_t index = index_at(data + (size_t)draw->first * bytes, bytes, i) - least;
         highest = index > highest ? index : highest;
     }
     return highest;
@@ -165,10 +167,15 @@ static const char *index_fault(const draw_command *draw, const resource_table *r
     REQUIRE(draw->index_offset % bytes == 0, "the indices are not aligned");
     REQUIRE(draw->index_offset + end * bytes <= buffer->bytes, "the indices run past their buffer");
     const uint8_t *data = buffer->data + draw->index_offset;
+    const uint32_t least = draw->index_bias < 0 ? -(uint32_t)draw->index_bias : 0;
+    const uint32_t raise = draw->index_bias > 0 ? (uint32_t)draw->index_bias : 0;
     if (bytes == 4)
-        *highest = highest_of(data, 4, draw);
+        *highest = highest_of(data, 4, draw, least);
     else
-        *highest = bytes == 2 ? highest_of(data, 2, draw) : highest_of(data, 1, draw);
+        *highest = bytes == 2 ? highest_of(data, 2, draw, least) : highest_of(data, 1, draw, least);
+    REQUIRE(*highest + least <= UINT32_MAX, "the index bias makes an index negative");
+    *highest += raise;
+    REQUIRE(*highest <= UINT32_MAX, "the index bias takes an index past 2^32");
     return NULL;
 }
 
@@ -178,7 +185,7 @@ static const char *element_fault(const vertex_element *element, const draw_comma
     const vertex_format *format = &element->format;
     const resource *buffer = find(resources, element->buffer, RESOURCE_BUFFER);
     REQUIRE(buffer, "there is no such vertex buffer");
-    REQUIRE(AT_MOST(format->type, COMPONENT_I32) && AT_MOST(format->components - 1, 3),
+    REQUIRE(AT_MOST(format->type, COMPONENT_FIXED) && AT_MOST(format->components - 1, 3),
             "a vertex format is unknown");
     const uint64_t bytes = (uint64_t)format->components * component_bytes(format->type);
     REQUIRE(element->offset <= buffer->bytes, "a vertex element starts past its buffer");

@@ -60,6 +60,7 @@ static void bind_indices(work_item *work, const draw_command *draw, resource_tab
         work->indices.data = buffer->data + draw->index_offset;
         work->indices.address = buffer->address + draw->index_offset;
         work->indices.bytes = draw->index_bytes;
+        work->indices.bias = draw->index_bias;
     }
 }
 
@@ -102,7 +103,7 @@ static const register_id *output_registers(const shader_program *program, semant
     return output ? output->registers : unwritten;
 }
 
-static void link_shaders(work_item *work)
+static void link_shaders(work_item *work, const draw_state *state)
 {
     const shader_program *vertex = work->vertex.program;
     const shader_program *fragment = work->fragment.program;
@@ -116,7 +117,7 @@ static void link_shaders(work_item *work)
     }
     layout->groups = 1 + layout->varying_groups;
     const shader_output *point_size = program_output(vertex, (semantic){SEMANTIC_PSIZE, 0});
-    if (point_size)
+    if (point_size && !state->rasterizer.ignores_psize)
         layout->registers[(size_t)4 * layout->groups++] = point_size->registers[0];
 
     const shader_output *depth = program_output(fragment, (semantic){SEMANTIC_POSITION, 0});
@@ -157,7 +158,7 @@ void work_prepare_draw(work_item *work, const draw_command *draw, resource_table
     bind_indices(work, draw, resources);
     bind_attributes(work, state, resources);
     bind_textures(work, state, resources);
-    link_shaders(work);
+    link_shaders(work, state);
 
     const image_level *target = work_target_size(work);
     work->raster = raster_state_derive(state, target->width, target->height);

@@ -21,6 +21,7 @@ typedef struct {
     uint64_t address;
     uint32_t bytes; /* of one index */
     uint32_t first, count;
+    int32_t bias;
 } index_stream;
 
 typedef struct {

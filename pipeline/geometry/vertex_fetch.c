@@ -147,6 +147,9 @@ static void load_run(vertex_fetch *unit, const index_run *run)
     else
         for (uint32_t i = 0; i < RUN_INDICES; i++)
             unit->run[i] = run->first + i;
+    if (indices->bias)
+        for (uint32_t i = 0; i < RUN_INDICES; i++)
+            unit->run[i] += (uint32_t)indices->bias;
 }
 
 static void follow_primitives(vertex_fetch *unit)

@@ -17,11 +17,23 @@ typedef union {
     int16_t i16;
     uint32_t u32;
     int32_t i32;
+    double f64;
 } raw_component;
+
+/* Once in a float's places, the exponent is only biased differently, even for subnormals. */
+ALWAYS_INLINE float widen_half(uint16_t half)
+{
+    const raw_component magnitude = {.u32 = (half & 0x7FFFU) << 13};
+    raw_component wide = {.f32 = magnitude.f32 * 0x1p112F};
+    if ((half & 0x7C00) == 0x7C00)
+        wide.u32 |= 0x7F800000;
+    wide.u32 |= (half & 0x8000U) << 16;
+    return wide.f32;
+}
 
 ALWAYS_INLINE float read_component(component_type type, const uint8_t *bytes)
 {
-    raw_component raw = {0};
+    raw_component raw = {.f64 = 0};
     memcpy(&raw, bytes, component_bytes(type));
     switch (type) {
     default:
@@ -38,6 +50,12 @@ ALWAYS_INLINE float read_component(component_type type, const uint8_t *bytes)
         return (float)raw.u32;
     case COMPONENT_I32:
         return (float)raw.i32;
+    case COMPONENT_F16:
+        return widen_half(raw.u16);
+    case COMPONENT_F64:
+        return (float)raw.f64;
+    case COMPONENT_FIXED:
+        return (float)raw.i32 * 0x1p-16F;
     }
     return raw.f32;
 }
@@ -53,7 +71,7 @@ ALWAYS_INLINE float decode_component(vertex_format format, const uint8_t *vertex
         return component == 3 ? 1.0f : 0.0f;
     const float value =
         read_component(format.type, vertex + component * component_bytes(format.type));
-    if (format.type == COMPONENT_F32 || !format.normalized)
+    if (format.type < COMPONENT_U8 || format.type > COMPONENT_I32 || !format.normalized)
         return value;
     const float fraction = value / largest[format.type];
     return fraction > -1 ? fraction : -1;
@@ -62,7 +80,8 @@ ALWAYS_INLINE float decode_component(vertex_format format, const uint8_t *vertex
 /* Whatever is constant in `format` folds away. */
 ALWAYS_INLINE void decode_list(vertex_format format, vertex_list list, float *const rows[4])
 {
-    float *x = rows[0], *y = rows[1], *z = rows[2], *w = rows[3];
+    float *x = rows[format.bgra ? 2 : 0], *y = rows[1], *z = rows[format.bgra ? 0 : 2],
+          *w = rows[3];
     for (uint32_t i = 0; i < list.count; i++) {
         const uint8_t *vertex = list.base + (size_t)list.indices[i] * list.stride;
         x[i] = decode_component(format, vertex, 0);
@@ -76,11 +95,11 @@ void vertex_decode(vertex_format format, const uint8_t *base, uint32_t stride,
                    const uint32_t *indices, uint32_t count, float *const rows[4])
 {
     const vertex_list list = {base, stride, indices, count};
-#define DECODE_AS(constant_type)                                                                \
-    case constant_type:                                                                         \
-        decode_list(                                                                            \
-            (vertex_format){constant_type, format.components, .normalized = format.normalized}, \
-            list, rows);                                                                        \
+#define DECODE_AS(constant_type)                                                               \
+    case constant_type:                                                                        \
+        decode_list(                                                                           \
+            (vertex_format){constant_type, format.components, format.normalized, format.bgra}, \
+            list, rows);                                                                       \
         break
     switch (format.type) {
         DECODE_AS(COMPONENT_F32);
@@ -90,8 +109,9 @@ void vertex_decode(vertex_format format, const uint8_t *base, uint32_t stride,
         DECODE_AS(COMPONENT_I16);
         DECODE_AS(COMPONENT_U32);
         DECODE_AS(COMPONENT_I32);
-    default:
-        break;
+        DECODE_AS(COMPONENT_F16);
+        DECODE_AS(COMPONENT_F64);
+        DECODE_AS(COMPONENT_FIXED);
     }
 #undef DECODE_AS
 }

@@ -7,7 +7,8 @@
 #include "pipeline/shader/assembler/ir.h"
 
 const char *const semantic_names[] = {"POSITION", "COLOR",   "BCOLOR", "FOG",
-                                      "PSIZE",    "GENERIC", "FACE",   NULL};
+                                      "PSIZE",    "GENERIC", "FACE",   "CLIPVERTEX",
+                                      "EDGEFLAG", "PCOORD",  NULL};
 
 /* Limits that only the finished program can exceed are reported at its END. */
 static shader_program *translate(const tgsi_shader *shader, assembly_error *error)

@@ -22,6 +22,9 @@ typedef enum {
     SEMANTIC_PSIZE,
     SEMANTIC_GENERIC,
     SEMANTIC_FACE,
+    SEMANTIC_CLIPVERTEX,
+    SEMANTIC_EDGEFLAG,
+    SEMANTIC_PCOORD,
 } semantic_name;
 
 /* As TGSI spells them, ending in NULL. */

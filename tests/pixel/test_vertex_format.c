@@ -7,9 +7,20 @@
 
 TestSuite(vertex_format, .init = seed_random);
 
+static double reference_half(uint32_t bits)
+{
+    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    const double sign = bits >> 15 ? -1 : 1;
+    if (exponent == 31)
+        return fraction ? NAN : sign * INFINITY;
+    return sign * (exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24));
+}
+
 /* From little-endian bytes, by OpenGL's conversions. */
 static double reference_component(vertex_format format, const uint8_t *vertex, uint32_t component)
 {
+    if (format.bgra && component % 2 == 0)
+        component = 2 - component;
     if (component >= format.components)
         return component == 3;
     const uint32_t size = component_bytes(format.type);
@@ -20,8 +31,14 @@ static double reference_component(vertex_format format, const uint8_t *vertex, u
         return value;
     }
     double value = 0, range = 1;
+    if (format.type == COMPONENT_F64)
+        return (float)*(double *)memcpy(&value, bytes, sizeof value);
     for (uint32_t i = 0; i < size; i++, range *= 256)
         value += bytes[i] * range;
+    if (format.type == COMPONENT_F16)
+        return reference_half((uint32_t)value);
+    if (format.type == COMPONENT_FIXED)
+        return (value - (value >= range / 2) * range) / 65536;
     if (format.type != COMPONENT_I8 && format.type != COMPONENT_I16 && format.type != COMPONENT_I32)
         return format.normalized ? value / (range - 1) : value;
     if (value >= range / 2)
@@ -56,11 +73,12 @@ static void check_format(vertex_format format, uint32_t stride)
 
 Test(vertex_format, every_format_at_any_stride)
 {
-    for (component_type type = COMPONENT_F32; type <= COMPONENT_I32; type++)
+    for (component_type type = COMPONENT_F32; type <= COMPONENT_FIXED; type++)
         for (uint8_t components = 1; components <= 4; components++)
             for (uint32_t stride = 0; stride < 20; stride++) {
                 check_format((vertex_format){type, components, .normalized = false}, stride);
                 check_format((vertex_format){type, components, .normalized = true}, stride);
+                check_format((vertex_format){type, components, true, .bgra = true}, stride);
             }
 }
 

@@ -20,6 +20,7 @@ Test(syntax, as_mesa_prints_it)
 {
     expect_scaled_input("VERT\n"
                         "PROPERTY NEXT_SHADER FRAG\n"
+                        "PROPERTY SEPARABLE_PROGRAM 1\n"
                         "DCL IN[0]\n"
                         "DCL OUT[0], POSITION, INVARIANT\n"
                         "DCL OUT[1..2].xy, ARRAY(1), GENERIC[9]\n"

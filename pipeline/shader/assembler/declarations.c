@@ -171,9 +171,13 @@ void parse_immediate(scanner *s, tgsi_shader *shader)
 void parse_property(scanner *s, tgsi_shader *shader)
 {
     enum { COORD_ORIGIN, COORD_PIXEL_CENTER };
-    static const char *const names[] = {
-        "FS_COORD_ORIGIN", "FS_COORD_PIXEL_CENTER", "FS_COLOR0_WRITES_ALL_CBUFS",
-        "FS_DEPTH_LAYOUT", "NEXT_SHADER",           NULL};
+    static const char *const names[] = {"FS_COORD_ORIGIN",
+                                        "FS_COORD_PIXEL_CENTER",
+                                        "FS_COLOR0_WRITES_ALL_CBUFS",
+                                        "FS_DEPTH_LAYOUT",
+                                        "NEXT_SHADER",
+                                        "SEPARABLE_PROGRAM",
+                                        NULL};
     static const char *const origins[] = {"UPPER_LEFT", "LOWER_LEFT", NULL};
     static const char *const centers[] = {"HALF_INTEGER", "INTEGER", NULL};
     char hint[WORD_BYTES];
