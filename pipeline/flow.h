@@ -10,7 +10,7 @@ typedef enum {
     TOKEN_DATA,
     MARKER_BEGIN,   /* a draw starts: its slot of state is loaded */
     MARKER_RELEASE, /* the primitives before it fill one block of the attribute buffer */
-    MARKER_END,     /* ends a draw; a clear or a flush is this marker alone */
+    MARKER_END,     /* ends a draw; other work is this marker alone */
 } token_kind;
 
 /* The first field of every token that a flow takes or gives. A marker's other fields are zero, and

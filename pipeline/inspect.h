@@ -15,7 +15,9 @@ const work_item *gpu_work(const gpu *g, uint32_t slot);
 
 static inline const char *work_kind_name(work_kind kind)
 {
-    return kind == WORK_DRAW ? "draw" : kind == WORK_CLEAR ? "clear" : "flush";
+    static const char *const names[] = {
+        [WORK_DRAW] = "draw", [WORK_CLEAR] = "clear", [WORK_COPY] = "copy", [WORK_FLUSH] = "flush"};
+    return names[kind];
 }
 
 /* The work issued last, or NULL if all has retired. */

@@ -163,11 +163,10 @@ static gpu_status run_until(gpu *g, uint64_t sequence)
 
 static gpu_status submit_to_host(gpu *g, const command *c)
 {
-    const resource *touched = host_command_resource(c, &g->resources);
-    if (touched && run_until(g, touched->last_used) != GPU_OK)
+    const host_needs needs = host_command_needs(c, &g->resources);
+    if (run_until(g, needs.waits_for) != GPU_OK)
         return g->failure;
-    if (touched && touched->last_used && c->kind != COMMAND_READ_IMAGE)
-        g->commands->epoch++;
+    g->commands->epoch += needs.outdates_caches;
     return host_command_run(c, &g->resources, g->error, sizeof g->error) ? GPU_OK : GPU_BAD_COMMAND;
 }
 
@@ -182,6 +181,9 @@ gpu_status gpu_submit(gpu *g, const command *c)
     }
     if (is_host_command(c))
         return submit_to_host(g, c);
+    if (c->kind == COMMAND_DRAW &&
+        !host_reserve_snapshots(c->draw.state, &g->resources, g->error, sizeof g->error))
+        return GPU_BAD_COMMAND;
 
     command_processor_offer(g->commands, c);
     if (run_until(g, 0) == GPU_OK && c->kind == COMMAND_END_FRAME &&

@@ -1,74 +1,91 @@
 #include "pipeline/command/command_processor.h"
 
+#include "pipeline/command/hazards.h"
 #include "pipeline/rop/early_z.h"
 
 DEFINE_UNIT_TYPE(command_processor, COMMAND_PROCESSOR_PARAMS, COMMAND_PROCESSOR_COUNTERS,
                  "issues and retires draws and clears");
 
+/* The next piece of work for the pending command. A draw may need flushes and copies first. */
 typedef struct {
-    bool needs_flush;   /* before the command itself */
+    work_kind kind;
+    bool is_last;
     uint64_t waits_for; /* the sequence number that must have retired */
     uint32_t cycles;
-} command_needs;
+    draw_hazards hazards;
+} next_work;
 
-static const shader_program *program_of(const command_processor *unit, resource_id id)
+static uint32_t constants_of(const command_processor *unit, resource_id shader)
 {
-    return resource_find(unit->resources, id)->program;
+    return resource_find(unit->resources, shader)->program->constant_count;
 }
 
-/* Targets need no wait: every write reaches the ROPs in order, after older draws have sampled, and
- * early_z orders itself. Only colour images can be sampled. */
-static command_needs draw_needs(const command_processor *unit, const draw_state *state)
+static next_work next_for_draw(const command_processor *unit, const draw_state *state)
 {
-    const shader_program *vertex = program_of(unit, state->vertex_shader);
-    const shader_program *fragment = program_of(unit, state->fragment_shader);
-    command_needs needs = {.cycles = unit->param.command_cycles};
-    for (uint32_t used = vertex->samplers_used | fragment->samplers_used; used; used &= used - 1) {
-        const resource *texture =
-            resource_find(unit->resources, state->textures[__builtin_ctz(used)].image);
-        needs.needs_flush |= texture->last_rendered > unit->last_flush;
-        if (texture->last_rendered > unit->last_retired_flush)
-            needs.waits_for = unit->last_flush;
-    }
-    if (needs.needs_flush)
-        return (command_needs){.needs_flush = true, .cycles = unit->param.command_cycles};
-    needs.cycles += divide_up(vertex->constant_count + fragment->constant_count,
-                              unit->param.constants_per_cycle);
-    return needs;
+    next_work next = {.kind = WORK_FLUSH,
+                      .cycles = unit->param.command_cycles,
+                      .hazards = hazards_of(state, unit->resources)};
+    if (next.hazards.last_write > unit->last_flush)
+        return next;
+    next.waits_for =
+        later(next.hazards.last_snapshot,
+              next.hazards.last_write > unit->last_retired_flush ? unit->last_flush : 0);
+    next.is_last = !next.hazards.uncopied;
+    next.kind = next.is_last ? WORK_DRAW : WORK_COPY;
+    if (next.is_last)
+        next.cycles += divide_up(constants_of(unit, state->vertex_shader) +
+                                     constants_of(unit, state->fragment_shader),
+                                 unit->param.constants_per_cycle);
+    return next;
 }
 
-static command_needs needs_of(const command_processor *unit, const command *c)
+static next_work next_for(const command_processor *unit, const command *c)
 {
     if (c->kind == COMMAND_DRAW)
-        return draw_needs(unit, c->draw.state);
-    return (command_needs){.cycles = unit->param.command_cycles};
+        return next_for_draw(unit, c->draw.state);
+    return (next_work){.kind = c->kind == COMMAND_CLEAR ? WORK_CLEAR : WORK_FLUSH,
+                       .is_last = true,
+                       .cycles = unit->param.command_cycles};
 }
 
-static void issue(command_processor *unit, bool flush_first, cycle now)
+static void prepare(command_processor *unit, const next_work *next, work_item *work)
 {
-    const command *c = unit->pending;
-    work_item *work = command_processor_work(unit, ++unit->issued);
-    work->sequence = unit->issued;
-    work->statistics = (work_statistics){0};
-    if (flush_first || c->kind == COMMAND_END_FRAME) {
+    switch (next->kind) {
+    case WORK_DRAW:
+        work_prepare_draw(work, &unit->pending->draw, unit->resources, unit->early_z_enabled);
+        work->number = unit->draws_in_frame++;
+        unit->count.draws++;
+        break;
+    case WORK_CLEAR:
+        work_prepare_clear(work, &unit->pending->clear, unit->resources);
+        unit->count.clears++;
+        break;
+    case WORK_COPY:
+        work_prepare_snapshot(work, next->hazards.uncopied, next->hazards.uncopied_levels);
+        unit->epoch++;
+        unit->count.snapshots++;
+        break;
+    case WORK_FLUSH:
         work->kind = WORK_FLUSH;
         unit->epoch++;
         unit->last_flush = work->sequence;
         unit->count.flushes++;
-    } else if (c->kind == COMMAND_CLEAR) {
-        work_prepare_clear(work, &c->clear, unit->resources);
-        unit->count.clears++;
-    } else {
-        work_prepare_draw(work, &c->draw, unit->resources, unit->early_z_enabled);
-        work->number = unit->draws_in_frame++;
-        unit->count.draws++;
+        break;
     }
-    if (c->kind == COMMAND_END_FRAME)
+}
+
+static void issue(command_processor *unit, const next_work *next, cycle now)
+{
+    work_item *work = command_processor_work(unit, ++unit->issued);
+    work->sequence = unit->issued;
+    work->statistics = (work_statistics){0};
+    prepare(unit, next, work);
+    if (unit->pending->kind == COMMAND_END_FRAME)
         unit->draws_in_frame = 0;
     work->epoch = unit->epoch;
     push_marker(&unit->out, work->kind == WORK_DRAW ? MARKER_BEGIN : MARKER_END,
                 (uint8_t)(work - unit->work), now);
-    if (!flush_first) {
+    if (next->is_last) {
         unit->pending = NULL;
         unit->clock->pause = true;
     }
@@ -78,16 +95,16 @@ static stage_state decode(command_processor *unit, cycle now)
 {
     if (!unit->pending)
         return STAGE_STARVED;
-    const command_needs needs = needs_of(unit, unit->pending);
+    const next_work next = next_for(unit, unit->pending);
     if (unit->decoded_at == NEVER) {
         if (unit->issued - unit->retired == unit->param.draws_in_flight ||
-            unit->retired < needs.waits_for)
+            unit->retired < next.waits_for)
             return STAGE_STALLED;
-        unit->decoded_at = now + needs.cycles - 1;
+        unit->decoded_at = now + next.cycles - 1;
     }
     if (now < unit->decoded_at)
         return stage_busy_until(&unit->stage, now, unit->decoded_at);
-    issue(unit, needs.needs_flush, now);
+    issue(unit, &next, now);
     unit->decoded_at = NEVER;
     return STAGE_BUSY;
 }

@@ -5,7 +5,9 @@
  * Timing      a command waits for a free slot and for work that it conflicts with. It then takes
  *             command_cycles, and a draw ceil(constants / constants_per_cycle) more.
  *
- * A draw that samples an image rendered since the last flush causes a flush, and waits for it.
+ * A draw that samples a level rendered since the last flush causes a flush, and waits for it. So
+ * does one that uses as depth what was written as colour, or the reverse. One that samples a level
+ * which it writes then has the ROPs copy a snapshot, and waits for that too.
  */
 #pragma once
 
@@ -17,9 +19,10 @@
     X(constants_per_cycle, INTEGER(4, 1, 4096), "vec4 constants loaded in a cycle")       \
     X(draws_in_flight, INTEGER(16, 1, MAX_WORK_SLOTS), "slots of state for overlapping draws")
 
-#define COMMAND_PROCESSOR_COUNTERS(X) \
-    X(draws, "draws issued")          \
-    X(clears, "clears issued")        \
+#define COMMAND_PROCESSOR_COUNTERS(X)                                  \
+    X(draws, "draws issued")                                           \
+    X(clears, "clears issued")                                         \
+    X(snapshots, "copies made for draws that sample their own target") \
     X(flushes, "flushes of the depth and colour caches, for frames and render to texture")
 
 DECLARE_UNIT_TYPE(command_processor, COMMAND_PROCESSOR_PARAMS, COMMAND_PROCESSOR_COUNTERS);

@@ -3,24 +3,38 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "pipeline/command/hazards.h"
+
 bool is_host_command(const command *c)
 {
     return c->kind != COMMAND_CLEAR && c->kind != COMMAND_DRAW && c->kind != COMMAND_END_FRAME;
 }
 
-const resource *host_command_resource(const command *c, const resource_table *resources)
+static host_needs needs_to_change(const resource *r)
+{
+    return (host_needs){r->last_used, .outdates_caches = r->last_used != 0};
+}
+
+static host_needs needs_to_read(const resource *r)
+{
+    return (host_needs){.waits_for = r->last_written};
+}
+
+host_needs host_command_needs(const command *c, const resource_table *resources)
 {
     switch (c->kind) {
     case COMMAND_DESTROY:
-        return resource_find(resources, c->destroy);
+        return needs_to_change(resource_find(resources, c->destroy));
     case COMMAND_WRITE_BUFFER:
-        return resource_find(resources, c->write_buffer.id);
+        return needs_to_change(resource_find(resources, c->write_buffer.id));
     case COMMAND_WRITE_IMAGE:
-        return resource_find(resources, c->write_image.id);
+        return needs_to_change(resource_find(resources, c->write_image.id));
     case COMMAND_READ_IMAGE:
-        return resource_find(resources, c->read_image.id);
+        return needs_to_read(resource_find(resources, c->read_image.id));
+    case COMMAND_READ_QUERY:
+        return needs_to_read(resource_find(resources, c->read_query.id));
     default:
-        return NULL;
+        return (host_needs){0};
     }
 }
 
@@ -50,6 +64,32 @@ static bool was_created(const resource *r, const resource_table *resources, char
     return r;
 }
 
+static void transfer(const command *c, const resource_table *resources)
+{
+    switch (c->kind) {
+    case COMMAND_WRITE_BUFFER:
+        memcpy(resource_find(resources, c->write_buffer.id)->data + c->write_buffer.offset,
+               c->write_buffer.data, c->write_buffer.bytes);
+        break;
+    case COMMAND_READ_BUFFER:
+        memcpy(c->read_buffer.data,
+               resource_find(resources, c->read_buffer.id)->data + c->read_buffer.offset,
+               c->read_buffer.bytes);
+        break;
+    case COMMAND_WRITE_IMAGE:
+        image_write(&resource_find(resources, c->write_image.id)->image, c->write_image.level,
+                    c->write_image.box, c->write_image.pixels);
+        break;
+    case COMMAND_READ_IMAGE:
+        image_read(&resource_find(resources, c->read_image.id)->image, c->read_image.level,
+                   c->read_image.box, c->read_image.pixels);
+        break;
+    default:
+        memcpy(c->read_query.samples, resource_find(resources, c->read_query.id)->data,
+               sizeof(uint64_t));
+    }
+}
+
 bool host_command_run(const command *c, resource_table *resources, char *fault, size_t size)
 {
     switch (c->kind) {
@@ -59,22 +99,28 @@ bool host_command_run(const command *c, resource_table *resources, char *fault, 
             fault, size);
     case COMMAND_CREATE_IMAGE:
         return was_created(resource_add_image(resources, &c->create_image), resources, fault, size);
+    case COMMAND_CREATE_QUERY:
+        return was_created(resource_add_query(resources, c->create_query), resources, fault, size);
     case COMMAND_CREATE_SHADER:
         return create_shader(&c->create_shader, resources, fault, size);
     case COMMAND_DESTROY:
         resource_remove(resources, c->destroy);
         return true;
-    case COMMAND_WRITE_BUFFER:
-        memcpy(resource_find(resources, c->write_buffer.id)->data + c->write_buffer.offset,
-               c->write_buffer.data, c->write_buffer.bytes);
-        return true;
-    case COMMAND_WRITE_IMAGE:
-        image_write(&resource_find(resources, c->write_image.id)->image, c->write_image.level,
-                    c->write_image.pixels);
-        return true;
     default:
-        image_read(&resource_find(resources, c->read_image.id)->image, c->read_image.level,
-                   c->read_image.pixels);
+        transfer(c, resources);
         return true;
     }
+}
+
+bool host_reserve_snapshots(const draw_state *state, resource_table *resources, char *fault,
+                            size_t size)
+{
+    for (binding_set left = bindings_used(state, resources); left; left &= left - 1) {
+        const texture_binding *binding = first_binding(state, left);
+        resource *texture = resource_find(resources, binding->image);
+        if (samples_own_target(state, binding, texture) &&
+            !was_created(resource_add_snapshot(resources, texture), resources, fault, size))
+            return false;
+    }
+    return true;
 }

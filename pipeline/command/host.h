@@ -6,8 +6,15 @@
 
 bool is_host_command(const command *c);
 
-/* The existing resource that a valid host command touches, or NULL if it creates one. */
-const resource *host_command_resource(const command *c, const resource_table *resources);
+/* What must happen before a valid host command runs. */
+typedef struct {
+    uint64_t waits_for; /* the sequence number that must have retired */
+    bool outdates_caches;
+} host_needs;
 
-/* On failure it changes nothing, writes why into `fault` and returns false. */
+host_needs host_command_needs(const command *c, const resource_table *resources);
+
+/* On failure these change nothing, write why into `fault` and return false. */
 bool host_command_run(const command *c, resource_table *resources, char *fault, size_t size);
+bool host_reserve_snapshots(const draw_state *state, resource_table *resources, char *fault,
+                            size_t size);

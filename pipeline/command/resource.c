@@ -5,7 +5,7 @@
 
 #include "pipeline/kernel/allocate.h"
 
-static resource *add(resource_table *table, resource_id id, resource_kind kind)
+static resource *add(resource_table *table, resource_id id, resource *r)
 {
     if (id >= table->id_limit) {
         resource **larger = allocate(2 * (size_t)id, sizeof(resource *));
@@ -15,13 +15,10 @@ static resource *add(resource_table *table, resource_id id, resource_kind kind)
         table->by_id = larger;
         table->id_limit = 2 * id;
     }
-    resource *r = table->by_id[id] = allocate(1, sizeof *r);
-    r->kind = kind;
-    return r;
+    return table->by_id[id] = r;
 }
 
-static resource *add_memory(resource_table *table, resource_id id, resource_kind kind,
-                            uint64_t bytes)
+static resource *new_memory(resource_table *table, resource_kind kind, uint64_t bytes)
 {
     const uint64_t padded = (bytes / TILE_BYTES + 1) * TILE_BYTES;
     uint8_t *data = NULL;
@@ -30,7 +27,8 @@ static resource *add_memory(resource_table *table, resource_id id, resource_kind
     /* Only cache tags see addresses, so an old one can come round again. */
     if (table->next_address + padded > SPILL_ADDRESS)
         table->next_address = 0;
-    resource *r = add(table, id, kind);
+    resource *r = allocate(1, sizeof *r);
+    r->kind = kind;
     r->data = memset(data, 0, padded);
     r->bytes = bytes;
     r->address = table->next_address;
@@ -39,40 +37,64 @@ static resource *add_memory(resource_table *table, resource_id id, resource_kind
     return r;
 }
 
-resource *resource_add_buffer(resource_table *table, resource_id id, uint64_t bytes)
+static resource *new_image(resource_table *table, const tiled_image *layout)
 {
-    return add_memory(table, id, RESOURCE_BUFFER, bytes);
-}
-
-resource *resource_add_image(resource_table *table, const create_image_command *create)
-{
-    tiled_image image = image_layout(create->format, create->width, create->height, create->levels);
-    resource *r = add_memory(table, create->id, RESOURCE_IMAGE, 4ULL * image.pixel_count);
+    resource *r = new_memory(table, RESOURCE_IMAGE, 4 * layout->pixel_count);
     if (r) {
-        image.pixels = (uint32_t *)r->data;
-        image.address = r->address;
-        r->image = image;
+        r->image = *layout;
+        r->image.pixels = (uint32_t *)r->data;
+        r->image.address = r->address;
     }
     return r;
 }
 
+resource *resource_add_buffer(resource_table *table, resource_id id, uint64_t bytes)
+{
+    return add(table, id, new_memory(table, RESOURCE_BUFFER, bytes));
+}
+
+resource *resource_add_image(resource_table *table, const create_image_command *create)
+{
+    const tiled_image layout = image_layout(create);
+    return add(table, create->id, new_image(table, &layout));
+}
+
+resource *resource_add_query(resource_table *table, resource_id id)
+{
+    return add(table, id, new_memory(table, RESOURCE_QUERY, sizeof(uint64_t)));
+}
+
 void resource_add_shader(resource_table *table, resource_id id, shader_program *program)
 {
-    resource *r = add(table, id, RESOURCE_SHADER);
+    resource *r = add(table, id, allocate(1, sizeof *r));
+    r->kind = RESOURCE_SHADER;
     r->program = program;
     r->turns = allocate(program->instruction_count, sizeof(turn));
+}
+
+resource *resource_add_snapshot(resource_table *table, resource *image)
+{
+    if (!image->snapshot)
+        image->snapshot = new_image(table, &image->image);
+    return image->snapshot;
+}
+
+static void release(resource_table *table, resource *r)
+{
+    table->live_bytes -= r->bytes;
+    program_free(r->program);
+    free(r->turns);
+    free(r->data);
+    free(r);
 }
 
 void resource_remove(resource_table *table, resource_id id)
 {
     resource *r = table->by_id[id];
     table->by_id[id] = NULL;
-    table->live_bytes -= r->bytes;
-    if (r->program)
-        program_free(r->program);
-    free(r->turns);
-    free(r->data);
-    free(r);
+    if (r->snapshot)
+        release(table, r->snapshot);
+    release(table, r);
 }
 
 void resource_table_clear(resource_table *table)

@@ -1,4 +1,4 @@
-/* Buffers, images and shaders, and their places in the GPU's flat address space. */
+/* Buffers, images, shaders and queries, and their places in the GPU's flat address space. */
 #pragma once
 
 #include "pipeline/memory/image.h"
@@ -9,17 +9,20 @@
 /* Addresses from here on hold spilled registers. */
 #define SPILL_ADDRESS (1ULL << 37)
 
-typedef enum { RESOURCE_BUFFER, RESOURCE_IMAGE, RESOURCE_SHADER } resource_kind;
+typedef enum { RESOURCE_BUFFER, RESOURCE_IMAGE, RESOURCE_SHADER, RESOURCE_QUERY } resource_kind;
 
-typedef struct {
+typedef struct resource {
     resource_kind kind;
     uint8_t *data;
     uint64_t bytes, address;
     tiled_image image;
     shader_program *program;
-    turn *turns; /* one for each instruction; the cores fill them in */
+    turn *turns;               /* one for each instruction; the cores fill them in */
+    struct resource *snapshot; /* of an image, once a draw that writes it has sampled it too */
     /* The sequence numbers of the last work that did each. */
-    uint64_t last_used, last_rendered;
+    uint64_t last_used, last_written;
+    uint64_t last_sampled, last_snapshot, last_color_write, last_depth_write;
+    uint64_t last_level_write[MAX_IMAGE_LEVELS];
 } resource;
 
 typedef struct {
@@ -33,10 +36,14 @@ static inline resource *resource_find(const resource_table *table, resource_id i
     return id < table->id_limit ? table->by_id[id] : NULL;
 }
 
-/* Each takes a free id. The first two return NULL if memory has run out. */
+/* Each takes a free id. The first three return NULL if memory has run out. */
 resource *resource_add_buffer(resource_table *table, resource_id id, uint64_t bytes);
 resource *resource_add_image(resource_table *table, const create_image_command *create);
+resource *resource_add_query(resource_table *table, resource_id id);
 void resource_add_shader(resource_table *table, resource_id id, shader_program *program);
+
+/* Makes room for an image's snapshot, unless it has some. NULL if memory has run out. */
+resource *resource_add_snapshot(resource_table *table, resource *image);
 
 void resource_remove(resource_table *table, resource_id id);
 void resource_table_clear(resource_table *table);

@@ -2,93 +2,16 @@
 
 #include <math.h>
 
+#include "pipeline/command/require.h"
+#include "pipeline/command/validate_resources.h"
 #include "pipeline/command/work.h"
 #include "pipeline/kernel/simd.h"
-
-#define REQUIRE(condition, fault) \
-    do {                          \
-        if (!(condition))         \
-            return fault;         \
-    } while (0)
-
-#define REQUIRE_NO(check)            \
-    do {                             \
-        const char *found = (check); \
-        if (found)                   \
-            return found;            \
-    } while (0)
-
-#define AT_MOST(value, last) ((uint32_t)(value) <= (last))
-
-static const resource *find(const resource_table *resources, resource_id id, resource_kind kind)
-{
-    const resource *r = resource_find(resources, id);
-    return r && r->kind == kind ? r : NULL;
-}
-
-static const tiled_image *find_image(const resource_table *resources, resource_id id,
-                                     image_format format)
-{
-    const resource *r = find(resources, id, RESOURCE_IMAGE);
-    return r && r->image.format == format ? &r->image : NULL;
-}
 
 static const shader_program *find_program(const resource_table *resources, resource_id id,
                                           shader_stage stage)
 {
     const resource *r = find(resources, id, RESOURCE_SHADER);
     return r && r->program->stage == stage ? r->program : NULL;
-}
-
-static const char *new_id_fault(resource_id id, const resource_table *resources)
-{
-    REQUIRE(id >= 1 && id <= MAX_RESOURCE_ID, "the resource id is out of range");
-    REQUIRE(!resource_find(resources, id), "the resource id is in use");
-    return NULL;
-}
-
-static const char *new_image_fault(const create_image_command *c, const resource_table *resources)
-{
-    REQUIRE(AT_MOST(c->format, FORMAT_Z24S8), "the image format is unknown");
-    REQUIRE(c->width - 1 < MAX_IMAGE_SIZE && c->height - 1 < MAX_IMAGE_SIZE,
-            "an image measures 1 to 8192 pixels each way");
-    REQUIRE(c->levels - 1 < MAX_IMAGE_LEVELS && (c->width | c->height) >> (c->levels - 1),
-            "an image of this size cannot have this many levels");
-    return new_id_fault(c->id, resources);
-}
-
-static const char *buffer_write_fault(const write_buffer_command *c,
-                                      const resource_table *resources)
-{
-    const resource *buffer = find(resources, c->id, RESOURCE_BUFFER);
-    REQUIRE(buffer, "there is no such buffer");
-    REQUIRE((uint64_t)c->offset + c->bytes <= buffer->bytes, "the write runs past its buffer");
-    REQUIRE(c->data, "the write has no data");
-    return NULL;
-}
-
-static const char *transfer_fault(resource_id id, uint32_t level, const void *pixels,
-                                  const resource_table *resources)
-{
-    const resource *r = find(resources, id, RESOURCE_IMAGE);
-    REQUIRE(r, "there is no such image");
-    REQUIRE(level < r->image.level_count, "the image has no such level");
-    REQUIRE(pixels, "the transfer has no pixels");
-    return NULL;
-}
-
-static const char *framebuffer_fault(const framebuffer_state *f, const resource_table *resources)
-{
-    const tiled_image *color = find_image(resources, f->color, FORMAT_RGBA8);
-    const tiled_image *depth = find_image(resources, f->depth, FORMAT_Z24S8);
-    REQUIRE(color || !f->color, "the colour target is no RGBA8 image");
-    REQUIRE(depth || !f->depth, "the depth target is no Z24S8 image");
-    REQUIRE(color || depth, "there is no target");
-    REQUIRE(!color || !depth ||
-                (color->levels[0].width == depth->levels[0].width &&
-                 color->levels[0].height == depth->levels[0].height),
-            "the colour and depth targets differ in size");
-    return NULL;
 }
 
 static const char *raster_fault(const rasterizer_state *r, const viewport_state *v)
@@ -123,20 +46,6 @@ static const char *output_fault(const depth_stencil_state *tests, const blend_st
             "a stencil function or operation is unknown");
     REQUIRE(is_blend_equation(&blend->rgb) && is_blend_equation(&blend->alpha),
             "a blend operation or factor is unknown");
-    return NULL;
-}
-
-static const char *texture_fault(const texture_binding *texture, const draw_state *state,
-                                 const resource_table *resources)
-{
-    const sampler_state *s = &texture->sampler;
-    REQUIRE(find_image(resources, texture->image, FORMAT_RGBA8),
-            "a shader samples a binding that holds no RGBA8 image");
-    REQUIRE(texture->image != state->framebuffer.color, "a shader samples the draw's own target");
-    REQUIRE(AT_MOST(s->wrap_u, WRAP_MIRRORED_REPEAT) && AT_MOST(s->wrap_v, WRAP_MIRRORED_REPEAT) &&
-                AT_MOST(s->minify, FILTER_LINEAR) && AT_MOST(s->magnify, FILTER_LINEAR) &&
-                AT_MOST(s->mip, MIP_LINEAR),
-            "a wrap mode or filter is unknown");
     return NULL;
 }
 
@@ -213,12 +122,9 @@ static const char *draw_fault(const draw_command *draw, const resource_table *re
     REQUIRE(is_constant_block(draw->vertex_constants) &&
                 is_constant_block(draw->fragment_constants),
             "a shader stage takes at most 4096 constants");
-    REQUIRE_NO(framebuffer_fault(&state->framebuffer, resources));
+    REQUIRE_NO(draw_images_fault(state, resources));
     REQUIRE_NO(raster_fault(&state->rasterizer, &state->viewport));
     REQUIRE_NO(output_fault(&state->depth_stencil, &state->blend));
-    for (uint32_t i = 0; i < MAX_TEXTURES; i++)
-        if ((vertex->samplers_used | fragment->samplers_used) >> i & 1)
-            REQUIRE_NO(texture_fault(&state->textures[i], state, resources));
 
     uint64_t highest_index = 0;
     REQUIRE_NO(index_fault(draw, resources, &highest_index));
@@ -230,33 +136,6 @@ static const char *draw_fault(const draw_command *draw, const resource_table *re
 
 const char *command_fault(const command *c, const resource_table *resources)
 {
-    switch (c->kind) {
-    case COMMAND_CREATE_BUFFER:
-        return new_id_fault(c->create_buffer.id, resources);
-    case COMMAND_CREATE_IMAGE:
-        return new_image_fault(&c->create_image, resources);
-    case COMMAND_CREATE_SHADER:
-        REQUIRE(c->create_shader.text, "the shader has no text");
-        return new_id_fault(c->create_shader.id, resources);
-    case COMMAND_DESTROY:
-        return resource_find(resources, c->destroy) ? NULL : "there is no such resource";
-    case COMMAND_WRITE_BUFFER:
-        return buffer_write_fault(&c->write_buffer, resources);
-    case COMMAND_WRITE_IMAGE:
-        return transfer_fault(c->write_image.id, c->write_image.level, c->write_image.pixels,
-                              resources);
-    case COMMAND_READ_IMAGE:
-        return transfer_fault(c->read_image.id, c->read_image.level, c->read_image.pixels,
-                              resources);
-    case COMMAND_CLEAR:
-        return framebuffer_fault(&c->clear.framebuffer, resources);
-    case COMMAND_DRAW:
-        return draw_fault(&c->draw, resources);
-    case COMMAND_END_FRAME:
-        return find_image(resources, c->end_frame.image, FORMAT_RGBA8)
-                   ? NULL
-                   : "the frame is no RGBA8 image";
-    default:
-        return "the command is unknown";
-    }
+    return c->kind == COMMAND_DRAW ? draw_fault(&c->draw, resources)
+                                   : resource_command_fault(c, resources);
 }

@@ -24,22 +24,6 @@ void work_free_storage(work_item *work)
     free(work->constant_storage[SHADER_FRAGMENT].data);
 }
 
-static resource *use(const work_item *work, resource_table *resources, resource_id id)
-{
-    resource *r = resource_find(resources, id);
-    r->last_used = work->sequence;
-    return r;
-}
-
-static tiled_image *use_target(const work_item *work, resource_table *resources, resource_id id)
-{
-    if (!id)
-        return NULL;
-    resource *r = use(work, resources, id);
-    r->last_rendered = work->sequence;
-    return &r->image;
-}
-
 static shader_binding bind_shader(work_item *work, const resource *shader, constant_block constants)
 {
     const shader_program *program = shader->program;
@@ -56,7 +40,7 @@ static void bind_indices(work_item *work, const draw_command *draw, resource_tab
 {
     work->indices = (index_stream){.first = draw->first, .count = draw->count};
     if (draw->index_buffer) {
-        const resource *buffer = use(work, resources, draw->index_buffer);
+        const resource *buffer = work_use(work, resources, draw->index_buffer);
         work->indices.data = buffer->data + draw->index_offset;
         work->indices.address = buffer->address + draw->index_offset;
         work->indices.bytes = draw->index_bytes;
@@ -77,23 +61,13 @@ static void bind_attributes(work_item *work, const draw_state *state, resource_t
                                      .format = {COMPONENT_F32, 1, false},
                                      .registers = work->vertex.program->inputs[i]};
         if (element->buffer) {
-            const resource *buffer = use(work, resources, element->buffer);
+            const resource *buffer = work_use(work, resources, element->buffer);
             stream->data = buffer->data + element->offset;
             stream->address = buffer->address + element->offset;
             stream->stride = element->stride;
             stream->bytes = element->format.components * component_bytes(element->format.type);
             stream->format = element->format;
         }
-    }
-}
-
-static void bind_textures(work_item *work, const draw_state *state, resource_table *resources)
-{
-    uint32_t used = work->vertex.program->samplers_used | work->fragment.program->samplers_used;
-    for (; used; used &= used - 1) {
-        const int i = __builtin_ctz(used);
-        const resource *texture = use(work, resources, state->textures[i].image);
-        work->textures[i] = (texture_view){&texture->image, state->textures[i].sampler};
     }
 }
 
@@ -146,47 +120,22 @@ void work_prepare_draw(work_item *work, const draw_command *draw, resource_table
     const size_t label_bytes = strlen(label) + 1;
     work->kind = WORK_DRAW;
     work->label = memcpy(reserve(&work->label_storage, label_bytes), label, label_bytes);
-    work->color = use_target(work, resources, state->framebuffer.color);
-    work->depth = use_target(work, resources, state->framebuffer.depth);
     work->topology = draw->topology;
     work->provoking_first = state->rasterizer.provoking_first;
     work->point_size = state->rasterizer.point_size;
     work->vertex =
-        bind_shader(work, use(work, resources, state->vertex_shader), draw->vertex_constants);
-    work->fragment =
-        bind_shader(work, use(work, resources, state->fragment_shader), draw->fragment_constants);
+        bind_shader(work, work_use(work, resources, state->vertex_shader), draw->vertex_constants);
+    work->fragment = bind_shader(work, work_use(work, resources, state->fragment_shader),
+                                 draw->fragment_constants);
     bind_indices(work, draw, resources);
     bind_attributes(work, state, resources);
-    bind_textures(work, state, resources);
+    work_bind_images(work, state, resources);
     link_shaders(work, state);
 
-    const image_level *target = work_target_size(work);
-    work->raster = raster_state_derive(state, target->width, target->height);
-    work->fragment.target_height = target->height;
+    work->raster = raster_state_derive(state, work->width, work->height);
+    work->fragment.target_height = work->height;
     work->blend = blender_prepare(&state->blend);
     work->depth_stencil = state->depth_stencil;
     work->writes_depth_stencil = depth_stencil_writes(&state->depth_stencil);
     work->depth_stage = choose_depth_stage(work, early_z_enabled);
-}
-
-static uint32_t pack_one_color(const float color[4])
-{
-    const float rows[4][8] = {{color[0]}, {color[1]}, {color[2]}, {color[3]}};
-    uint32_t packed[8];
-    color_pack(packed, (const float *const[]){rows[0], rows[1], rows[2], rows[3]}, 8);
-    return packed[0];
-}
-
-void work_prepare_clear(work_item *work, const clear_command *clear, resource_table *resources)
-{
-    const uint32_t mask = (clear->planes & CLEAR_DEPTH ? (uint32_t)DEPTH_MAX : 0) |
-                          (clear->planes & CLEAR_STENCIL ? ~(uint32_t)DEPTH_MAX : 0);
-    const framebuffer_state *targets = &clear->framebuffer;
-    work->kind = WORK_CLEAR;
-    work->color = use_target(work, resources, clear->planes & CLEAR_COLOR ? targets->color : 0);
-    work->depth = use_target(work, resources, mask ? targets->depth : 0);
-    work->clear_color = pack_one_color(clear->color);
-    work->clear_depth_stencil = (uint32_t)depth_to_unorm24(f32x8_splat(clear->depth))[0] |
-                                (uint32_t)clear->stencil << DEPTH_BITS;
-    work->clear_depth_stencil_mask = mask;
 }

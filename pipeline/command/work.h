@@ -1,4 +1,4 @@
-/* Work in flight: a draw, a clear or a flush, in the form that the units read.
+/* Work in flight: a draw, a clear, a copy or a flush, in the form that the units read.
  *
  * Each token names the slot that holds its work, so consecutive draws overlap in the pipeline. */
 #pragma once
@@ -11,8 +11,8 @@
 
 enum { MAX_WORK_SLOTS = 64 };
 
-/* A flush writes the depth and colour caches back. A clear begins with one. */
-typedef enum { WORK_DRAW, WORK_CLEAR, WORK_FLUSH } work_kind;
+/* A flush writes the depth and colour caches back. Clears and copies begin with one. */
+typedef enum { WORK_DRAW, WORK_CLEAR, WORK_COPY, WORK_FLUSH } work_kind;
 
 typedef enum { DEPTH_UNUSED, DEPTH_EARLY, DEPTH_LATE } depth_stage;
 
@@ -39,6 +39,13 @@ typedef struct {
     uint32_t varying_groups, groups;
 } vertex_layout;
 
+/* Consecutive tiles. The first of each side is given as a pointer and as address / TILE_BYTES. */
+typedef struct {
+    const uint32_t *from;
+    uint32_t *to;
+    uint32_t from_tile, to_tile, count;
+} tile_transfer;
+
 /* Grows, and is kept for the slot's next work. */
 typedef struct {
     void *data;
@@ -51,7 +58,9 @@ typedef struct work_item {
     work_kind kind;
     uint64_t sequence; /* from 1 */
     uint64_t epoch;    /* rises when something that read-only caches may hold has changed */
-    tiled_image *color, *depth; /* either may be NULL */
+    const image_surface *color, *depth; /* either may be NULL */
+    image_surface color_surface, depth_surface;
+    uint32_t width, height; /* that both have */
 
     /* Draws */
     depth_stage depth_stage;
@@ -71,12 +80,16 @@ typedef struct work_item {
     uint32_t attribute_count;
     attribute_stream attributes[MAX_VERTEX_ELEMENTS];
     vertex_layout layout;
-    texture_view textures[MAX_TEXTURES];
+    const resource *query; /* may be NULL */
+    uint64_t
+        depth_last_sampled; /* the last older work to sample the depth image, if this writes it */
 
     /* Clears */
     uint32_t clear_color, clear_depth_stencil, clear_depth_stencil_mask;
 
+    tile_transfer copy;
     slot_storage label_storage, constant_storage[2];
+    texture_view textures[2][MAX_TEXTURES]; /* by shader_stage */
 } work_item;
 
 /* Each fills in a slot from a valid command, and marks the resources as used by `work->sequence`.
@@ -85,12 +98,19 @@ void work_prepare_draw(work_item *work, const draw_command *draw, resource_table
                        bool early_z_enabled);
 void work_prepare_clear(work_item *work, const clear_command *clear, resource_table *resources);
 
+/* A copy of an image's levels, from the first to the last in the set, into its snapshot. */
+void work_prepare_snapshot(work_item *work, resource *image, uint32_t levels);
+
+/* The part of work_prepare_draw that binds targets, textures and the query. */
+void work_bind_images(work_item *work, const draw_state *state, resource_table *resources);
+
 void work_free_storage(work_item *work);
 
-/* The work must have a target. */
-static inline const image_level *work_target_size(const work_item *work)
+static inline resource *work_use(const work_item *work, resource_table *resources, resource_id id)
 {
-    return (work->color ? work->color : work->depth)->levels;
+    resource *r = resource_find(resources, id);
+    r->last_used = work->sequence;
+    return r;
 }
 
 static inline uint32_t topology_vertices(topology t)

@@ -146,6 +146,17 @@ void cache_write_around(cache *c, const uint32_t *lines, uint32_t count, work_st
     send(c, &request, account, now);
 }
 
+void cache_copy_around(cache *c, uint32_t from, uint32_t to, uint32_t count,
+                       work_statistics *account, cycle now)
+{
+    memory_request request = {0};
+    for (uint32_t i = 0; i < count && !c->ideal; i++) {
+        request.read_lines[request.reads++] = from + i;
+        request.write_lines[request.writes++] = to + i;
+    }
+    send(c, &request, account, now);
+}
+
 bool cache_flush(cache *c, work_statistics *account, cycle now)
 {
     if (c->flushed_lines == c->set_count * CACHE_WAYS)

@@ -91,6 +91,10 @@ bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycl
 void cache_write_around(cache *c, const uint32_t *lines, uint32_t count, work_statistics *account,
                         cycle now);
 
+/* The same for consecutive lines, which it reads from `from` on and writes from `to` on. */
+void cache_copy_around(cache *c, uint32_t from, uint32_t to, uint32_t count,
+                       work_statistics *account, cycle now);
+
 /* Writes a burst of dirty lines back. Returns true, having sent nothing, once the cache is empty.
  */
 bool cache_flush(cache *c, work_statistics *account, cycle now);

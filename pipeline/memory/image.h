@@ -1,6 +1,7 @@
 /* How images lie in memory: rows of 8x8 tiles, each in Morton order.
  *
- * So a quad is 16 consecutive bytes, a 4x4 block 64 and a tile 256. */
+ * So a quad is 16 consecutive bytes, a 4x4 block 64 and a tile 256. A level's layers follow each
+ * other, and the next level follows them. */
 #pragma once
 
 #include "pipeline/command/command.h"
@@ -10,24 +11,35 @@ enum {
     TILE_PIXELS = TILE_SIZE * TILE_SIZE,
     TILE_QUADS = TILE_PIXELS / 4,
     TILE_BYTES = TILE_PIXELS * 4,
+    CUBE_FACES = 6,
 };
 
 typedef struct {
-    uint32_t width, height;
+    uint32_t width, height, layers;
     uint32_t tiles_across, tiles_down;
-    uint32_t first_pixel; /* a multiple of TILE_PIXELS */
+    uint32_t layer_pixels; /* padding included */
+    uint32_t first_pixel;  /* a multiple of TILE_PIXELS */
 } image_level;
 
 typedef struct {
     image_format format;
+    image_shape shape;
     uint32_t level_count;
     image_level levels[MAX_IMAGE_LEVELS];
-    uint32_t pixel_count; /* of all levels, padding included */
+    uint64_t pixel_count; /* of all levels, padding included */
     uint32_t *pixels;
     uint64_t address; /* of pixels[0] in the GPU's memory; a multiple of TILE_BYTES */
 } tiled_image;
 
-/* A pixel's index in its level is the sum of these two. They work on vectors too. */
+/* One layer of one level, as a target. */
+typedef struct {
+    uint32_t *pixels;
+    uint32_t first_tile; /* address / TILE_BYTES */
+    uint32_t tiles_across, tiles_down;
+    uint32_t width, height;
+} image_surface;
+
+/* A pixel's index in its layer is the sum of these two. They work on vectors too. */
 #define IMAGE_X_OFFSET(x) (((x)&1) | ((x)&2) << 1 | ((x)&4) << 2 | ((x) >> 3) << 6)
 #define IMAGE_Y_OFFSET(y, tiles_across) \
     (((y)&1) << 1 | ((y)&2) << 2 | ((y)&4) << 3 | (((y) >> 3) * (tiles_across)) << 6)
@@ -39,9 +51,14 @@ typedef struct {
     F(0), F(1), F(2), F(3), F(4), F(5), F(6), F(7), F(8), F(9), F(10), F(11), F(12), F(13), F(14), \
         F(15)
 
-/* Everything but `pixels` and `address`. */
-tiled_image image_layout(image_format format, uint32_t width, uint32_t height, uint32_t levels);
+/* Everything but `pixels` and `address`. The levels' places hold for up to 2^32 pixels. */
+tiled_image image_layout(const create_image_command *create);
 
-/* Copy one level from and to packed rows, which need no alignment. */
-void image_write(tiled_image *image, uint32_t level, const void *rows);
-void image_read(const tiled_image *image, uint32_t level, void *rows);
+image_surface image_surface_of(const tiled_image *image, image_slice slice);
+
+/* The box itself, or the whole level for a box of zeros. */
+image_box image_box_resolve(const image_level *level, image_box box);
+
+/* Copy a box from and to packed rows, which need no alignment. */
+void image_write(tiled_image *image, uint32_t level, image_box box, const void *rows);
+void image_read(const tiled_image *image, uint32_t level, image_box box, void *rows);

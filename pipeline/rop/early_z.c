@@ -14,8 +14,9 @@ typedef struct {
     work_item *work;
     fifo *retirements;
     /* Sequence numbers. */
-    uint64_t retired, last_clear;
-    uint64_t last_hazard; /* a clear or a late test */
+    uint64_t retired;
+    uint64_t barrier;     /* on every tile: a clear, or a draw that samples what is to be written */
+    uint64_t last_hazard; /* a barrier or a late test */
     early_z_params param;
     early_z_counters count;
     uint64_t last_late_on_tile[LATE_MAP_TILES][LATE_MAP_TILES];
@@ -31,7 +32,7 @@ ALWAYS_INLINE bool must_wait(early_z *unit, const fragment_bundle *in)
     if (LIKELY(unit->last_hazard <= unit->retired))
         return false;
     return unit->work[in->tag.slot].depth_stage == DEPTH_EARLY &&
-           later(unit->last_clear, *late_record(unit, &in->group)) > unit->retired;
+           later(unit->barrier, *late_record(unit, &in->group)) > unit->retired;
 }
 
 /* Tests quads `i` and `i` + 1, and leaves in their masks the pixels that pass. */
@@ -114,7 +115,10 @@ __attribute__((cold)) static bool pass_marker(early_z *unit, const token_tag *ma
     if (flushes)
         out->ticket = cache_fence(&unit->cache, now);
     if (work->kind == WORK_CLEAR && work->depth)
-        unit->last_hazard = unit->last_clear = work->sequence;
+        unit->barrier = work->sequence;
+    else if (work->kind == WORK_DRAW && work->depth_stage == DEPTH_EARLY)
+        unit->barrier = later(unit->barrier, work->depth_last_sampled);
+    unit->last_hazard = later(unit->last_hazard, unit->barrier);
     return true;
 }
 

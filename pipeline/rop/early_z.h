@@ -4,9 +4,9 @@
  * Input       fragment_bundle; a notice of each piece of work that retires
  * Output      tested_bundle, with only the quads that have a pixel left
  * Timing      a pipeline of `latency` cycles that takes a bundle every `interval`. A bundle waits
- *             while a clear, or an older draw that tests late on its tile, is in flight. Its
- *             consumer is the depth cache's second stage: it holds a bundle until its tile
- *             has come.
+ *             while a clear is in flight, or an older draw that tests late on its tile or samples
+ *             the image that it writes. Its consumer is the depth cache's second stage: it holds
+ *             a bundle until its tile has come.
  */
 #pragma once
 

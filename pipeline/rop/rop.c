@@ -3,6 +3,7 @@
 #include "pipeline/rop/depth_stencil.h"
 #include "pipeline/rop/exporter.h"
 #include "pipeline/rop/tile_access.h"
+#include "pipeline/rop/tile_sweep.h"
 
 DEFINE_UNIT_TYPE(rop, ROP_PARAMS, ROP_COUNTERS, "tests, blends and writes pixels");
 
@@ -17,8 +18,9 @@ typedef struct {
     flow operate, commit;
     cache color_cache, depth_cache;
     work_item *work;
-    uint32_t number;
-    uint32_t clear_x, clear_y; /* where to look for the next tile to clear */
+    tile_sweep sweep;
+    uint64_t samples; /* that have passed here, of the present draw */
+    bool wrote_query; /* of the end marker at the head of the input */
     rop_params param;
     rop_counters count;
 } rop;
@@ -55,6 +57,7 @@ static void operate(rop *unit, const quad_run *run, cycle now)
 
     const uint32_t samples = count_pixels(passed, run->count);
     work->statistics.pipeline.samples_passed += samples;
+    unit->samples += samples;
     unit->count.quads += run->count;
     if (!samples || !work->color || !work->blend.written_bits)
         return;
@@ -65,62 +68,32 @@ static void operate(rop *unit, const quad_run *run, cycle now)
                                &work->statistics, now);
 }
 
-typedef struct {
-    uint32_t x[MAX_REQUEST_LINES], y[MAX_REQUEST_LINES];
-    uint32_t count;
-} tile_burst;
-
-/* The next of this ROP's tiles, row by row. After the last it gives none, and starts again. */
-static tile_burst next_tiles(rop *unit, const image_level *size)
+/* One cycle of a clear or a copy. Returns false, having done nothing, once it is complete. */
+static bool move_tiles(rop *unit, work_item *work, cycle now)
 {
-    const uint32_t rops = unit->param.count;
-    tile_burst burst = {0};
-    while (burst.count < MAX_REQUEST_LINES && unit->clear_y < size->tiles_down) {
-        const uint32_t owner = rop_of_tile(unit->clear_x, unit->clear_y, rops);
-        unit->clear_x += (unit->number - owner) & (rops - 1);
-        if (unit->clear_x < size->tiles_across) {
-            burst.x[burst.count] = unit->clear_x++;
-            burst.y[burst.count++] = unit->clear_y;
-        } else {
-            unit->clear_x = 0;
-            unit->clear_y++;
-        }
+    uint32_t tiles = 0;
+    if (work->kind == WORK_CLEAR) {
+        tiles = tile_sweep_clear(&unit->sweep, work, &unit->color_cache, &unit->depth_cache, now);
+        unit->count.tiles_cleared += tiles;
+    } else if (work->kind == WORK_COPY) {
+        tiles = tile_sweep_copy(&unit->sweep, work, &unit->color_cache, now);
+        unit->count.tiles_copied += tiles;
     }
-    if (!burst.count)
-        unit->clear_y = 0;
-    return burst;
+    unit->operate.free_at = now + tiles;
+    return tiles;
 }
 
-ALWAYS_INLINE void clear_tiles(cache *c, work_item *work, const tiled_image *target,
-                               const tile_burst *burst, uint32_t value, uint32_t mask, cycle now)
+/* Adds this ROP's share of a draw's samples to its query, if it has one. Returns whether it has. */
+static bool write_query(rop *unit, work_item *work, cycle now)
 {
-    uint32_t lines[MAX_REQUEST_LINES];
-    for (uint32_t i = 0; i < burst->count; i++) {
-        const target_tile tile = tile_of(target, burst->x[i], burst->y[i]);
-        u32x8 *pixels = (u32x8 *)tile.pixels;
-#pragma GCC unroll 8
-        for (int j = 0; j < TILE_PIXELS / 8; j++)
-            pixels[j] = (pixels[j] & ~mask) | (value & mask);
-        lines[i] = tile.line;
-    }
-    cache_write_around(c, lines, burst->count, &work->statistics, now);
-}
-
-/* Returns false, having done nothing, once none of this ROP's tiles is left. */
-static bool clear_next_tiles(rop *unit, work_item *work, cycle now)
-{
-    if (work->kind != WORK_CLEAR || (!work->color && !work->depth))
+    const uint64_t samples = unit->samples;
+    unit->samples = 0;
+    if (!work->query)
         return false;
-    const tile_burst burst = next_tiles(unit, work_target_size(work));
-    if (work->color)
-        clear_tiles(&unit->color_cache, work, work->color, &burst, work->clear_color, UINT32_MAX,
-                    now);
-    if (work->depth)
-        clear_tiles(&unit->depth_cache, work, work->depth, &burst, work->clear_depth_stencil,
-                    work->clear_depth_stencil_mask, now);
-    unit->operate.free_at = now + burst.count;
-    unit->count.tiles_cleared += burst.count;
-    return burst.count;
+    *(uint64_t *)work->query->data += samples;
+    const uint32_t line = (uint32_t)(work->query->address / TILE_BYTES);
+    cache_write_around(&unit->depth_cache, &line, 1, &work->statistics, now);
+    return true;
 }
 
 /* One cycle of the work that an end marker stands for. Returns whether the marker has gone on. */
@@ -131,14 +104,18 @@ static bool end_work(rop *unit, uint8_t slot, cycle now)
     if (flushes) {
         const bool color_empty = cache_flush(&unit->color_cache, &work->statistics, now);
         const bool depth_empty = cache_flush(&unit->depth_cache, &work->statistics, now);
-        if (!color_empty || !depth_empty || clear_next_tiles(unit, work, now))
+        if (!color_empty || !depth_empty || move_tiles(unit, work, now))
             return false;
+    } else if (!unit->wrote_query && write_query(unit, work, now)) {
+        unit->wrote_query = true;
+        return false;
     }
     pending_run *out = push_marker(&unit->operate.out, MARKER_END, slot, now);
-    if (flushes) {
+    if (flushes)
         out->ticket = cache_fence(&unit->color_cache, now);
+    if (flushes || unit->wrote_query)
         out->depth_ticket = cache_fence(&unit->depth_cache, now);
-    }
+    unit->wrote_query = false;
     return true;
 }
 
@@ -186,7 +163,7 @@ fifo *rop_create(board *b, int number, fifo *in)
     BOARD_ADD_UNIT(b, rop, rop, number);
     rop_counters *count = &unit->count;
     unit->work = b->work;
-    unit->number = (uint32_t)number;
+    unit->sweep = (tile_sweep){.rop = (uint32_t)number, .rop_count = unit->param.count};
     fifo *pending = ADD_FLOW(b, operate, in, pending_run, TIMING_OF(unit->param));
     fifo *finished = ADD_FLOW(b, commit, pending, token_tag, ITERATOR_TIMING(MAX_WORK_SLOTS));
     cache_init(&unit->color_cache, b,

@@ -2,8 +2,9 @@
  *
  * Input       quad_run
  * Output      each piece of work's end marker, to the command processor
- * operate     a pipeline of `latency` cycles that takes a run every `interval`. A clear takes
- *             1 cycle for each tile, and writes past the caches.
+ * operate     a pipeline of `latency` cycles that takes a run every `interval`. A clear or a
+ *             copy takes 1 cycle for each tile, and goes past the caches. A draw with a query ends
+ *             with 1 cycle to write the count, one line, and a wait until memory has taken it.
  * commit      once a run's lines have come, ceil(quads / quads_per_cycle) cycles
  */
 #pragma once
@@ -20,6 +21,7 @@
 #define ROP_COUNTERS(X)                              \
     X(quads, "quads taken")                          \
     X(tiles_cleared, "tiles cleared")                \
+    X(tiles_copied, "tiles copied into snapshots")   \
     X(depth_hits, "tiles found in the depth cache")  \
     X(depth_misses, "tiles not found there")         \
     X(color_hits, "tiles found in the colour cache") \

@@ -9,11 +9,10 @@ typedef struct {
     uint32_t line; /* for a cache of whole tiles */
 } target_tile;
 
-ALWAYS_INLINE target_tile tile_of(const tiled_image *target, uint32_t tile_x, uint32_t tile_y)
+ALWAYS_INLINE target_tile tile_of(const image_surface *target, uint32_t tile_x, uint32_t tile_y)
 {
-    const uint32_t tile = tile_y * target->levels[0].tiles_across + tile_x;
-    return (target_tile){target->pixels + (size_t)tile * TILE_PIXELS,
-                         (uint32_t)(target->address / TILE_BYTES) + tile};
+    const uint32_t tile = tile_y * target->tiles_across + tile_x;
+    return (target_tile){target->pixels + (size_t)tile * TILE_PIXELS, target->first_tile + tile};
 }
 
 /* A stencil operation can write even where the tests fail. */

@@ -1,18 +1,13 @@
 /* Texture filtering for a whole warp, without a clock. */
 #pragma once
 
-#include "pipeline/memory/image.h"
 #include "pipeline/shader/warp.h"
+#include "pipeline/texture/view.h"
 
 enum {
     TEXTURE_LINE_BYTES = 64,
     MAX_SAMPLE_LINES = MAX_WARP_LANES * 8,
 };
-
-typedef struct {
-    const tiled_image *image; /* FORMAT_RGBA8 */
-    sampler_state sampler;
-} texture_view;
 
 /* Each array holds `width` lanes. Every four lanes are a quad, which gives the level of detail
  * unless that is explicit. Any bit pattern is a safe coordinate. */

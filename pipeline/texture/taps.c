@@ -67,7 +67,7 @@ typedef struct {
 
 ALWAYS_INLINE i32x8 choose_level(const texture_view *view, i32x8 lod)
 {
-    const int32_t last = view->sampler.mip == MIP_NONE ? 0 : view->image->level_count - 1;
+    const int32_t last = (int32_t)view->level_count - 1;
     if (view->sampler.mip == MIP_NEAREST)
         lod = (lod + HALF) & ~FRACTION_MASK;
     return i32x8_min(i32x8_max(lod, i32x8_splat(0)), i32x8_splat(last << WEIGHT_BITS));
@@ -83,7 +83,7 @@ ALWAYS_INLINE void place_points(const texture_view *view, const sample_request *
         points->level = points->minified = i32x8_splat(0);
         return;
     }
-    const i32x8 lod = level_of_detail(&view->image->levels[0], request, group);
+    const i32x8 lod = level_of_detail(view->levels, request, group);
     points->level = choose_level(view, lod);
     points->minified = i32x8_greater(lod, i32x8_splat(0));
 }
@@ -98,15 +98,14 @@ typedef struct {
     i32x8 level, width, height, tile_row_pixels, first_pixel;
 } level_shapes;
 
-ALWAYS_INLINE level_shapes shapes_of(const tiled_image *image, i32x8 level)
+ALWAYS_INLINE level_shapes shapes_of(const image_level *base, i32x8 level)
 {
-    const image_level *base = &image->levels[0];
     const i32x8 width = i32x8_max(i32x8_splat(base->width) >> level, i32x8_splat(1));
     const i32x8 height = i32x8_max(i32x8_splat(base->height) >> level, i32x8_splat(1));
-    i32x8 first_pixel = i32x8_splat(image->levels[level[0]].first_pixel);
+    i32x8 first_pixel = i32x8_splat(base[level[0]].first_pixel);
     if (!all_equal(level, i32x8_splat(level[0])))
         for (int lane = 1; lane < GROUP_LANES; lane++)
-            first_pixel[lane] = image->levels[level[lane]].first_pixel;
+            first_pixel[lane] = base[level[lane]].first_pixel;
     const i32x8 padded_width = (width + TILE_SIZE - 1) & -TILE_SIZE;
     return (level_shapes){level, width, height, padded_width * TILE_SIZE, first_pixel};
 }
@@ -195,7 +194,7 @@ ALWAYS_INLINE void locate_groups(const texture_view *view, const sample_points *
             continue;
         const i32x8 level = (points[i].level + rounding) >> WEIGHT_BITS;
         if (!all_equal(level, shapes.level))
-            shapes = shapes_of(view->image, level);
+            shapes = shapes_of(view->levels, level);
         locate_group(&sampler, &points[i], &shapes, &taps[i]);
     }
 }

@@ -41,8 +41,9 @@ static void sample(texture_unit *unit, const texture_request *request)
     };
     for (int i = 0; i < 4; i++)
         lanes.results[i] = warp_register(w, operands->results[i]);
-    sampler_sample(&unit->work[request->tag.slot].textures[operands->sampler], &lanes,
-                   &unit->footprint);
+    sampler_sample(
+        &unit->work[request->tag.slot].textures[w->binding->program->stage][operands->sampler],
+        &lanes, &unit->footprint);
     unit->lines = (line_list){.lines = unit->footprint.lines, .count = unit->footprint.line_count};
 }
 

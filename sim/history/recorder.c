@@ -26,14 +26,13 @@ static void free_draw(void *draw)
 static void begin_draw(recorder *r, uint8_t slot)
 {
     const work_item *work = gpu_work(r->gpu, slot);
-    const image_level *size = work_target_size(work);
     draw_record *draw = r->draw_in_slot[slot] = g_new(draw_record, 1);
     *draw = (draw_record){.number = work->number,
                           .sequence = work->sequence,
                           .name = g_strdup(work->label),
                           .topology = work->topology,
                           .raster = work->raster,
-                          .target = {0, 0, size->width, size->height},
+                          .target = {0, 0, work->width, work->height},
                           .depth_stage = work->depth_stage,
                           .depth_stencil = work->depth_stencil,
                           .blend = work->blend,
@@ -113,12 +112,11 @@ static void fragment_finished(void *context, const fragment *f)
     }
 }
 
-static uint32_t read_pixel(const tiled_image *image, pixel_position pixel)
+static uint32_t read_pixel(const image_surface *image, pixel_position pixel)
 {
     if (!image)
         return 0;
-    return image
-        ->pixels[IMAGE_X_OFFSET(pixel.x) + IMAGE_Y_OFFSET(pixel.y, image->levels[0].tiles_across)];
+    return image->pixels[IMAGE_X_OFFSET(pixel.x) + IMAGE_Y_OFFSET(pixel.y, image->tiles_across)];
 }
 
 /* A ROP takes a clear's marker once all its tiles are cleared, and before any later draw. */
@@ -129,8 +127,8 @@ static void watch_clears(recorder *r, cycle now)
         return;
     const work_item *work = gpu_work(r->gpu, tag->slot);
     const pixel_position pixel = r->history.query.pixel;
-    if (work->kind != WORK_CLEAR || (!work->color && !work->depth) ||
-        pixel.x >= work_target_size(work)->width || pixel.y >= work_target_size(work)->height)
+    if (work->kind != WORK_CLEAR || (!work->color && !work->depth) || pixel.x >= work->width ||
+        pixel.y >= work->height)
         return;
     const clear_record clear = {.sequence = work->sequence,
                                 .done_at = now,

@@ -114,6 +114,7 @@ static void resolve_texture(const part_builder *b, const scene_draw *draw, part 
     binding->sampler = sampler_of(draw, m);
     binding->image =
         uploads_texture(b->uploads, texture, upside_down, binding->sampler.mip != MIP_NONE);
+    p->state.vertex_textures[0] = *binding;
 }
 
 static unsigned attributes_needed(const scene_draw *draw, const part *p)

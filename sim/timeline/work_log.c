@@ -5,8 +5,10 @@
 #include "pipeline/inspect.h"
 #include "sim/report/run_record.h"
 
-static const char *const plural_names[] = {
-    [WORK_DRAW] = "draws", [WORK_CLEAR] = "clears", [WORK_FLUSH] = "flushes"};
+static const char *const plural_names[] = {[WORK_DRAW] = "draws",
+                                           [WORK_CLEAR] = "clears",
+                                           [WORK_COPY] = "copies",
+                                           [WORK_FLUSH] = "flushes"};
 
 static void add_counts(work_span *sum, const work_span *part)
 {

@@ -10,7 +10,8 @@ Test(image, all_levels_survive_a_round_trip)
     for (int trial = 0; trial < 50; trial++) {
         const uint32_t width = 1 + random_below(70), height = 1 + random_below(70);
         const uint32_t levels = g_bit_storage(MAX(width, height));
-        tiled_image image = image_layout(FORMAT_RGBA8, width, height, levels);
+        tiled_image image = image_layout(
+            &(create_image_command){.width = width, .height = height, .levels = levels});
         g_autofree uint32_t *pixels = g_new0(uint32_t, image.pixel_count);
         image.pixels = pixels;
 
@@ -20,12 +21,12 @@ Test(image, all_levels_survive_a_round_trip)
         for (size_t i = 0; i < size; i++)
             written[i] = random_byte();
         for (uint32_t level = 0; level < levels; level++)
-            image_write(&image, level, written + level);
+            image_write(&image, level, (image_box){0}, written + level);
 
         for (uint32_t level = 0; level < levels; level++) {
             const size_t bytes = MAX(width >> level, 1) * MAX(height >> level, 1) * 4;
             g_autofree uint8_t *read = g_malloc(bytes);
-            image_read(&image, level, read);
+            image_read(&image, level, (image_box){0}, read);
             cr_assert(!memcmp(read, written + level, bytes), "%ux%u, level %u", width, height,
                       level);
         }
@@ -38,10 +39,11 @@ Test(image, tiles_lie_in_rows_and_their_pixels_in_morton_order)
     uint32_t rows[WIDTH * HEIGHT], pixels[WIDTH * HEIGHT];
     for (uint32_t i = 0; i < WIDTH * HEIGHT; i++)
         rows[i] = i;
-    tiled_image image = image_layout(FORMAT_RGBA8, WIDTH, HEIGHT, 1);
+    tiled_image image =
+        image_layout(&(create_image_command){.width = WIDTH, .height = HEIGHT, .levels = 1});
     cr_assert_eq(image.pixel_count, WIDTH * HEIGHT);
     image.pixels = pixels;
-    image_write(&image, 0, rows);
+    image_write(&image, 0, (image_box){0}, rows);
 
     for (uint32_t i = 0; i < WIDTH * HEIGHT; i++) {
         uint32_t x = 0, y = 0;

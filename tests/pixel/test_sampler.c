@@ -22,7 +22,8 @@ TestSuite(sampler, .init = seed_random, .fini = free_image);
 static void make_image(uint32_t width, uint32_t height, uint32_t levels)
 {
     free_image();
-    image = image_layout(FORMAT_RGBA8, width, height, levels);
+    image =
+        image_layout(&(create_image_command){.width = width, .height = height, .levels = levels});
     image.address = (uint64_t)random_below(1 << 26) * TILE_BYTES;
     image.pixels = g_new(uint32_t, image.pixel_count);
     for (uint32_t i = 0; i < image.pixel_count; i++)
@@ -52,7 +53,8 @@ static trial random_trial(lod_mode mode)
 {
     const sampler_state sampler = {random_below(3), random_below(3), .minify = random_below(2),
                                    .magnify = random_below(2), .mip = random_below(3)};
-    trial t = {.view = {&image, sampler}, .width = 8 << random_below(4), .lod_mode = mode};
+    trial t = {
+        .view = {&image, .sampler = sampler}, .width = 8 << random_below(4), .lod_mode = mode};
     const uint32_t idle_quarters = random_below(4);
     for (uint32_t lane = 0; lane < t.width; lane++)
         t.active |= (lane_mask)(random_below(4) >= idle_quarters) << lane;
@@ -67,7 +69,9 @@ static void run(trial *t)
         for (int lane = 0; lane < MAX_WARP_LANES; lane++)
             t->results[channel][lane] = UNTOUCHED;
     }
-    sampler_sample(&t->view, &request, &t->footprint);
+    texture_view view;
+    texture_view_prepare(&view, &(texture_binding){.sampler = t->view.sampler}, &image);
+    sampler_sample(&view, &request, &t->footprint);
 }
 
 /* A tile of pixels, with the given steps in texels along its x and y. */
@@ -207,7 +211,7 @@ Test(sampler, the_largest_size_keeps_its_precision)
 Test(sampler, repeating_starts_again_at_each_whole_number)
 {
     make_image(5, 1, 1);
-    trial t = {.view = {&image, {.wrap_u = WRAP_REPEAT}},
+    trial t = {.view = {&image, .sampler = {.wrap_u = WRAP_REPEAT}},
                .width = 8,
                .active = 0xFF,
                .u = {0, -0.0f, 1, -1, 0x1p22f, -FLT_MAX, -FLT_MIN, 1 - FLT_EPSILON / 2}};
@@ -252,7 +256,7 @@ Test(sampler, any_bit_pattern_reads_white_from_a_white_texture)
                 memset(g_malloc(image.pixel_count * 4), 255, image.pixel_count * 4);
             memset(image.pixels, 0, image.pixel_count * 4);
             for (uint32_t level = 0; level < image.level_count; level++)
-                image_write(&image, level, white);
+                image_write(&image, level, (image_box){0}, white);
         }
         trial t = hostile_trial();
         run(&t);
@@ -294,7 +298,7 @@ Test(sampler, a_lane_depends_on_its_own_quad_alone)
 Test(sampler, the_footprint_holds_a_line_for_every_tap)
 {
     make_image(256, 256, 2);
-    trial t = {.view = {&image, {.minify = FILTER_LINEAR, .mip = MIP_LINEAR}},
+    trial t = {.view = {&image, .sampler = {.minify = FILTER_LINEAR, .mip = MIP_LINEAR}},
                .width = MAX_WARP_LANES,
                .active = UINT64_MAX,
                .lod_mode = LOD_EXPLICIT};
