@@ -18,6 +18,9 @@ declare -A packages=(
     [wave]="gtkwave"
     [test]="libcriterion-dev xvfb xauth"
     [bench]="time"
+    [glmark2]="glmark2-x11 glmark2-es2-x11 xvfb xauth"
+    [piglit]="piglit"
+    [neverball]="neverball apitrace"
     [lint]="git clang clang-format clang-tidy shellcheck flake8 mypy python3-typeshed"
 )
 
@@ -49,6 +52,11 @@ install_packages() {
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# with_display COMMAND...: an X server of its own, which does not restart when a client leaves.
+with_display() {
+    xvfb-run --auto-servernum --server-args="-screen 0 1280x1024x24 -noreset" "$@"
 }
 
 # configure [CMAKE_OPTION...]

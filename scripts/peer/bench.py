@@ -15,11 +15,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from peer import gl, simulator, tracing
+from peer import gl, glmark2, simulator, tracing
 from peer.assets import Folder
 from peer.pictures import compare
 from peer.renderer import Renderer
 from peer.scene_file import Unsupported
+from peer.simulator import positive
 from peer.workloads import STANDARD, WORKLOADS
 
 LEAST_AGREEMENT = 0.99
@@ -88,12 +89,6 @@ def report(scenes: list[Path], frames: int, repeats: int) -> int:
     return 0
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError
-    return int(text)
-
-
 def parse_arguments() -> argparse.Namespace:
     listing = "\n".join(f"  {name:<19}{workload.__doc__}" for name, workload in WORKLOADS.items())
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__,
@@ -108,6 +103,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="measurements to take the best of (default: %(default)s)")
     parser.add_argument("--tracing", action="store_true",
                         help="time waveforms, timelines and `pixel` beside the plain run instead")
+    parser.add_argument("--glmark2", action="store_true",
+                        help="time replays of glmark2's scenes instead")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the generated scenes in DIR")
     parser.add_argument("--generate-only", action="store_true", help="with --keep: time nothing")
     arguments = parser.parse_args()
@@ -123,6 +120,8 @@ def main() -> int:
     arguments = parse_arguments()
     with TemporaryDirectory() as scratch:
         try:
+            if arguments.glmark2:
+                return glmark2.report_speed(arguments.frames, arguments.repeats)
             folder = Folder(arguments.keep or Path(scratch))
             scenes = [folder.scene(name, WORKLOADS[name](folder)) if name in WORKLOADS
                       else Path(name) for name in arguments.inputs]

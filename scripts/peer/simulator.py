@@ -21,11 +21,20 @@ class SimulatorError(Exception):
     """What the program wrote to stderr."""
 
 
-def run(arguments: list[str | Path], wrapper: list[str]) -> None:
-    command = [*wrapper, os.environ["RASTRUM_PROGRAM"], *map(str, arguments)]
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError
+    return int(text)
+
+
+def check_call(command: list[str]) -> None:
     result = subprocess.run(command, capture_output=True, errors="replace")
     if result.returncode:
         raise SimulatorError(result.stderr.strip() or f"exit status {result.returncode}")
+
+
+def run(arguments: list[str | Path], wrapper: list[str]) -> None:
+    check_call([*wrapper, os.environ["RASTRUM_PROGRAM"], *map(str, arguments)])
 
 
 def first_picture(scene: Path) -> Picture:
