@@ -50,6 +50,30 @@ static bool check_combination(const options *given, GError **error)
            refuse_both(benchmark, coverage, error) && refuse_both(benchmark, wave, error);
 }
 
+/* With its own name left out, the option takes the input's. */
+static bool spares_inputs(const options *given, const char *option, const char *path,
+                          GError **error)
+{
+    static const char *const inputs[] = {CASE_FILE_EXTENSION,
+                                         "rtrace",
+                                         "yaml",
+                                         "yml",
+                                         "gltf",
+                                         "glb",
+                                         "obj",
+                                         "ply",
+                                         "stl",
+                                         "sv",
+                                         "v",
+                                         NULL};
+    g_autofree char *extension = path ? file_extension(path) : NULL;
+    if (path &&
+        (g_strv_contains(inputs, extension) || (given->input && is_same_file(path, given->input))))
+        return input_error(error, path, 0, "is named like an input, and %s would replace it",
+                           option);
+    return true;
+}
+
 static bool check_unit(const options *given, GError **error)
 {
     g_auto(GStrv) tops = bench_tops(&given->config);
@@ -115,8 +139,9 @@ static bool record_verdict(staged_file *junit, junit_case result, GError **error
 
 static void record_refusal(const options *given, const GError *why)
 {
+    const char *path = given->cosim.junit;
     g_autoptr(staged_file) junit =
-        given->cosim.junit ? staged_file_open(given->cosim.junit, NULL) : NULL;
+        path && spares_inputs(given, "--junit", path, NULL) ? staged_file_open(path, NULL) : NULL;
     if (junit)
         junit_write(junit, &(junit_case){"cosim", "command line", JUNIT_ERROR, why->message, "", 0},
                     NULL);
@@ -126,6 +151,8 @@ static bool cosim(const options *given, GError **error)
 {
     g_autoptr(output) o = NULL;
     if (!check_combination(given, error) || !check_unit(given, error) ||
+        !spares_inputs(given, "--junit", given->cosim.junit, error) ||
+        !spares_inputs(given, "--coverage", given->cosim.coverage, error) ||
         !(o = output_open(given->output_folder ? given->output_folder : "out", error))) {
         record_refusal(given, *error);
         return false;

@@ -62,6 +62,8 @@ static bool read_float(const yaml_node *node, float min, float max, float *value
     double number;
     if (!yaml_number(node, &number, error))
         return false;
+    if (strpbrk(node->text, "xX") && !strpbrk(node->text, "pP")) /* as reports show bits */
+        return yaml_expected(error, node, "a number, not a bit pattern");
     *value = (float)number;
     if (isinf(*value) && !isinf(number))
         return yaml_expected(error, node, "a number that a 32-bit float can hold");

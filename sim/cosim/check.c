@@ -25,17 +25,24 @@ static void print_agreement(const run_plan *plan, const lockstep_run *run, FILE 
         benchmark_print(plan->benchmark, plan->input, run->cycles, run->seconds, out);
 }
 
+/* A fault in timing can shrink to markers alone, and that case must pass once it is mended. */
+static bool checked_something(const run_plan *plan, const lockstep_run *run, GError **error)
+{
+    const link_traffic traffic = lockstep_traffic(run->probes[0], 0);
+    const bool is_case = plan->input.stimulus && plan->input.stimulus->inputs;
+    if (traffic.live || (is_case && traffic.tokens))
+        return true;
+    g_set_error(error, CHECK_ERROR, 0, "no primitive reached the %s, so nothing was checked",
+                plan->design->bench->links[0].consumer);
+    return false;
+}
+
 static bool print_verdict(const run_plan *plan, const lockstep_run *run, FILE *out, GError **error)
 {
     const bench *b = plan->design->bench;
     uint32_t reached = 0;
     while (reached < b->link_count && lockstep_traffic(run->probes[0], reached).live)
         reached++;
-    if (!reached && !run->stop) {
-        g_set_error(error, CHECK_ERROR, 0, "no primitive reached the %s, so nothing was checked",
-                    b->links[0].consumer);
-        return false;
-    }
     fprintf(out, "\n%s: no mismatch in %s cycles", run->stop ? "Unfinished" : "Passed",
             grouped(run->cycles).text);
     if (!plan->benchmark)
@@ -57,6 +64,8 @@ static bool report_failure(const options *given, const run_plan *plan, const loc
     g_autofree char *headline = failure_headline(plan->design, run);
     g_autofree char *details = failure_details(plan->design, run);
     fprintf(out, "\nFailed:\n%s\n", details);
+    if (given->cosim.coverage)
+        fputs("Coverage is written only for a check that passes.\n", out);
     fflush(out); /* shrinking takes a while */
 
     g_autoptr(GString) report = g_string_new(NULL);
@@ -74,7 +83,9 @@ static bool report_agreement(const options *given, const run_plan *plan, const l
     print_agreement(plan, run, out);
     return (!coverage ||
             report_line_coverage(run->model, given->cosim.rtl_folder, coverage, out, error)) &&
-           (run->stop || clear_evidence(o, given, error)) && print_verdict(plan, run, out, error);
+           (run->stop ||
+            (checked_something(plan, run, error) && clear_evidence(o, given, error))) &&
+           print_verdict(plan, run, out, error);
 }
 
 bool check_in_lockstep(const options *given, cosim_input input, output *o, FILE *out,

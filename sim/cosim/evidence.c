@@ -9,6 +9,7 @@
 #include "sim/cosim/failure_text.h"
 #include "sim/cosim/mismatch_wave.h"
 #include "sim/cosim/shrink.h"
+#include "sim/util/file.h"
 #include "sim/util/text.h"
 
 #define CASE_NAME "mismatch." CASE_FILE_EXTENSION
@@ -43,9 +44,7 @@ static char *path_in(const output *o, const char *name)
 static bool replays_own_case(const output *o, const options *given)
 {
     g_autofree char *path = path_in(o, CASE_NAME);
-    struct stat saved, input;
-    return given->input && stat(path, &saved) == 0 && stat(given->input, &input) == 0 &&
-           saved.st_dev == input.st_dev && saved.st_ino == input.st_ino;
+    return given->input && is_same_file(path, given->input);
 }
 
 bool clear_evidence(output *o, const options *given, GError **error)
@@ -91,13 +90,13 @@ static shrink_result shrink(const run_plan *plan, const lockstep_run *run)
     return result;
 }
 
-/* `case_path` is NULL for the input as it was given. */
-static GString *replay_command(const options *given, const char *case_path)
+/* All but the output folder. Without `of_case`, it plays the input as it was given. */
+static GString *replay_command(const options *given, bool of_case)
 {
-    const options of_case = {.input = case_path, .config = given->config};
+    const options bare = {.config = given->config};
     const cosim_options *cosim = &given->cosim;
-    GString *line = command_line_for("cosim", case_path ? &of_case : given);
-    if (!case_path && cosim->random)
+    GString *line = command_line_for("cosim", of_case ? &bare : given);
+    if (!of_case && cosim->random)
         g_string_append_printf(line, " --random %" PRIu64, cosim->random);
     if (cosim->seed != DEFAULT_SEED)
         g_string_append_printf(line, " --seed %" PRIu64, cosim->seed);
@@ -105,18 +104,41 @@ static GString *replay_command(const options *given, const char *case_path)
         g_string_append_printf(line, " --unit %s", cosim->unit);
     if (cosim->rtl_folder)
         append_shell_path(g_string_append(line, " --rtl"), cosim->rtl_folder);
-    if (given->output_folder)
-        append_shell_path(g_string_append(line, " -o"), given->output_folder);
     return line;
 }
 
-static bool write_script(FILE *file, void *line)
+static char *absolute(const char *path)
 {
     g_autofree char *here = g_get_current_dir();
-    g_autoptr(GString) go = g_string_new("cd");
-    append_shell_path(go, here);
-    fprintf(file, "#!/usr/bin/env bash\n%s || exit 2\nexec %s \"$@\"\n", go->str,
-            (const char *)line);
+    return !path || g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
+}
+
+/* It works from any folder, and finds its case beside it even once that has moved. */
+static GString *replay_script(const options *given, bool of_case)
+{
+    g_autofree char *input = absolute(given->input);
+    g_autofree char *rtl_folder = absolute(given->cosim.rtl_folder);
+    options anywhere = *given;
+    anywhere.input = input;
+    anywhere.cosim.rtl_folder = rtl_folder;
+    g_autoptr(GString) line = replay_command(&anywhere, of_case);
+
+    GString *script = g_string_new("#!/usr/bin/env bash\n"
+                                   "folder=$(dirname -- \"$(realpath -- \"$0\")\")\nexec");
+    g_autofree char *here = absolute("./");
+    const char *program = program_invocation_name;
+    if (strchr(program, '/') && !g_path_is_absolute(program))
+        append_shell_path(script, here); /* the line's first word goes on from it */
+    else
+        g_string_append_c(script, ' ');
+    g_string_append_printf(script, "%s%s -o \"$folder\" \"$@\"\n", line->str,
+                           of_case ? " \"$folder/" CASE_NAME "\"" : "");
+    return script;
+}
+
+static bool write_script(FILE *file, void *text)
+{
+    fputs(text, file);
     struct stat status;
     if (fstat(fileno(file), &status) == 0) /* whoever may read it may run it */
         fchmod(fileno(file), status.st_mode | (status.st_mode & 0444) >> 2);
@@ -126,13 +148,18 @@ static bool write_script(FILE *file, void *line)
 static bool add_replay(output *o, const options *given, bool of_case, GString *report,
                        GError **error)
 {
-    g_autofree char *case_path = of_case ? path_in(o, CASE_NAME) : NULL;
-    g_autofree char *script = path_in(o, SCRIPT_NAME);
-    g_autoptr(GString) line = replay_command(given, case_path);
+    g_autofree char *case_path = path_in(o, CASE_NAME);
+    g_autofree char *script_path = path_in(o, SCRIPT_NAME);
+    g_autoptr(GString) line = replay_command(given, of_case);
+    if (of_case)
+        append_shell_path(line, case_path);
+    if (given->output_folder)
+        append_shell_path(g_string_append(line, " -o"), given->output_folder);
     g_string_append_printf(report, "Replay    %s\n          or", line->str);
-    append_shell_path(report, script);
+    append_shell_path(report, script_path);
     g_string_append_c(report, '\n');
-    return output_add(o, SCRIPT_NAME, write_script, line->str, error);
+    g_autoptr(GString) script = replay_script(given, of_case);
+    return output_add(o, SCRIPT_NAME, write_script, script->str, error);
 }
 
 static bool add_waveform(output *o, const bench *b, const lockstep *failed, GString *report,

@@ -19,7 +19,7 @@ static const struct {
         "verilator --cc --top-module bench --prefix Vbench --Mdir objects --no-MMD "
         "--assert --no-timing --x-initial unique -Wno-fatal -Wno-lint -Wno-style "
         "-Werror-MODDUP -Werror-USERERROR -Werror-USERFATAL -I" MODEL_RTL_PREFIX " -f sources.f",
-    .verilator_tuning = "-O3 --x-assign fast",
+    .verilator_tuning = "-O3 -fno-reloop --x-assign fast", /* 5.006's reloop breaks on |=> */
     .verilator_coverage = " --coverage-line",
     .verilator_tracing = " --trace --trace-structs --no-trace-params --trace-max-width 2048",
     .make = "make -s -f ../bridge/model.mk model.so CXX=g++",

@@ -27,5 +27,8 @@ bool file_check_exists(const char *path, GError **error);
 /* Whether the text is within the file's first few hundred bytes. */
 bool file_start_holds(const char *path, const char *text);
 
+/* Whether both exist and are one file. */
+bool is_same_file(const char *path, const char *other);
+
 /* Whether it is a regular file, and not empty. */
 bool file_has_contents(const char *path);

@@ -59,7 +59,9 @@ Test(agreement, on_no_primitive_is_no_pass)
 {
     scratch_write_text("away.yaml", "size: [16, 16]\ncamera: none\n"
                                     "draws: [{positions: [[5, 5, 0], [6, 5, 0], [5, 6, 0]]}]\n");
+    succeed("mkdir out && touch out/mismatch.fst");
     expect_failure(1, "rastrum cosim away.yaml --unit divider", "nothing was checked");
+    cr_expect(exists("out/mismatch.fst"));
 }
 
 Test(agreement, up_to_a_limit_or_a_signal_is_no_pass)

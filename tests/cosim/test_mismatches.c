@@ -170,6 +170,42 @@ Test(mismatches, a_second_copy_inside_the_folder_does_not_hide_them)
     expect_failure(2, COSIM_PLANTED " small.yaml", "holds the RTL twice");
 }
 
+Test(mismatches, a_moved_folder_replays_its_own_case_and_leaves_others_alone)
+{
+    plant(FLIP_A_BIT);
+    exits_with(1, "ln -s \"$(which rastrum)\" ./linked && ./linked cosim --unit divider --rtl rtl "
+                  "small.yaml");
+    succeed("mv out 'bug 1' && mkdir out elsewhere && touch out/mismatch.fst");
+    exits_with(1, "cd elsewhere && '../bug 1/mismatch.sh' --junit j.xml");
+    cr_expect(exists("elsewhere/j.xml") && exists("out/mismatch.fst") && !exists("elsewhere/out"));
+}
+
+Test(mismatches, a_case_of_markers_alone_passes_once_the_timing_is_mended)
+{
+    plant("hold = valid && !held_q;", "");
+    expect_text(exits_with(1, COSIM_PLANTED " small.yaml"), "Shrunk to 0 primitives");
+    succeed("cp \"$SOURCE_DIR\"/rtl_model/rtl/divider.sv rtl/ && rm rtl/faulty.sv");
+    exits_with(0, "out/mismatch.sh");
+}
+
+Test(mismatches, a_concurrent_assertion_builds_and_fails)
+{
+    succeed("cp -r \"$SOURCE_DIR/rtl_model/rtl\" rtl && sed -i 's/^endmodule/assert property "
+            "(@(posedge clk_i) "
+            "disable iff (!rst_ni) out_valid_o |=> out_valid_o);\\n&/' rtl/divider.sv");
+    expect_text(exits_with(1, COSIM_PLANTED " --random 100"), "Assertion failed");
+}
+
+Test(mismatches, no_report_replaces_an_input)
+{
+    succeed("cp small.yaml kept && ln small.yaml alias");
+    expect_failure(2, "rastrum cosim --junit small.yaml", "would replace it");
+    expect_failure(2, "rastrum cosim small.yaml --junit alias", "would replace it");
+    expect_failure(2, "rastrum cosim --coverage small.yaml", "would replace it");
+    expect_failure(2, "rastrum cosim --junit small.yaml --seed x", "--seed");
+    succeed("cmp small.yaml kept && cmp alias kept");
+}
+
 Test(mismatches, a_pass_clears_them_away_but_keeps_the_case_that_it_replays)
 {
     plant(FLIP_A_BIT);

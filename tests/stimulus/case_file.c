@@ -100,6 +100,7 @@ Test(case_file, a_mistake_is_refused_with_its_line_and_cause)
         {"point_size: [3]", "point_size: [0.5]", NULL, "from 1 to 256"},
         {"point_size: [3]", "point_size: [.nan]", NULL, "from 1 to 256"},
         {"1.0000001", "1e39", NULL, "32-bit float"},
+        {"1.0000001", "0x3f5f5f7e", NULL, "not a bit pattern"},
         {"1.0000001", "1,0000001", NULL, "a list of 4, found a list of 5"},
         {"scale: [32,", "scale: [15969,", NULL, "past 16000 along x"},
         {"guard_y: 503", "guard_y: 0.99", NULL, "from 1 to"},
