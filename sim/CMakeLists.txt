@@ -3,6 +3,7 @@ pkg_check_modules(SIM_LIBRARIES REQUIRED IMPORTED_TARGET
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)
+list(FILTER sources EXCLUDE REGEX "/capture/preload/preload.c$")
 
 add_library(sim STATIC ${sources})
 target_compile_definitions(sim PUBLIC _GNU_SOURCE RASTRUM_VERSION="${PROJECT_VERSION}")
@@ -10,3 +11,11 @@ target_link_libraries(sim PUBLIC rtl_model pipeline PkgConfig::SIM_LIBRARIES m)
 
 add_executable(rastrum cli/main.c)
 target_link_libraries(rastrum PRIVATE sim)
+
+# What `capture` loads into other people's programs, which have no sanitizer's runtime.
+add_library(rastrum_preload MODULE capture/preload/preload.c)
+set_target_properties(rastrum_preload PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib COMPILE_OPTIONS -Wall LINK_OPTIONS "")
+target_compile_definitions(rastrum_preload PRIVATE _GNU_SOURCE)
+target_link_libraries(rastrum_preload PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(rastrum rastrum_preload)

@@ -6,5 +6,8 @@
 /* The command did its job, and found that what it checks does not hold: exit status 1. */
 #define CHECK_ERROR g_quark_from_static_string("rastrum-check-error")
 
+/* No failure of ours: the code is a captured program's exit status, and nothing is printed. */
+#define PROGRAM_STATUS g_quark_from_static_string("rastrum-program-status")
+
 extern const cli_command run_command, config_command, shaders_command, diff_command, pixel_command,
-    cosim_command;
+    cosim_command, capture_command;

@@ -8,8 +8,9 @@
 
 enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
 
-static const cli_command *const commands[] = {&run_command,     &pixel_command, &diff_command,
-                                              &shaders_command, &cosim_command, &config_command};
+static const cli_command *const commands[] = {&run_command,   &capture_command, &pixel_command,
+                                              &diff_command,  &shaders_command, &cosim_command,
+                                              &config_command};
 enum { COMMAND_COUNT = G_N_ELEMENTS(commands) };
 
 static void print_help(FILE *out)
@@ -91,6 +92,10 @@ int main(int argc, char **argv)
         return 0;
     }
 
+    if (error->domain == PROGRAM_STATUS) {
+        die_if_interrupted();
+        return error->code;
+    }
     const bool has_lines = error->domain == SIMULATION_ERROR || error->domain == TOOL_ERROR;
     g_autofree char *message = printable_text(error->message, has_lines);
     fprintf(stderr, "rastrum: %s\n", message);

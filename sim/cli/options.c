@@ -131,6 +131,8 @@ static bool take_option(parser *p, int key, char *value)
     case OPTION_OUTPUT:
         given->output_folder = value;
         return *value || input_error(p->error, "-o", 0, "the folder's name is empty");
+    case OPTION_RESULTS:
+        return take_name("--results", value, &given->results_folder, p->error);
     case OPTION_SIZE:
         return parse_size(value, &given->extent, p->error);
     case OPTION_FRAMES:
@@ -176,6 +178,10 @@ static error_t parse_key(int key, char *value, struct argp_state *state)
     parser *p = state->input;
     if (key >= ARGP_KEY_END) /* argp's notices */
         return ARGP_ERR_UNKNOWN;
+    if (key == ARGP_KEY_ARG && p->command->takes_program) {
+        p->given->program = &state->argv[state->next - 1];
+        state->next = state->argc;
+    }
     p->next = state->next;
     if (!take_option(p, key, value))
         p->error = NULL; /* the first error stands; the rest is read for `refused` */

@@ -32,6 +32,7 @@ enum {
     OPTION_COVERAGE,
     OPTION_BENCHMARK,
     OPTION_OPERATORS,
+    OPTION_RESULTS,
 };
 
 #define NOT_GIVEN UINT32_MAX
@@ -67,6 +68,8 @@ typedef struct {
 typedef struct {
     const char *input, *second_operand; /* each may be NULL */
     const char *output_folder;          /* may be NULL */
+    char **program;                     /* with its arguments; may be NULL */
+    const char *results_folder;         /* may be NULL */
     gpu_config config;
     scene_extent extent;
     uint64_t max_cycles;
@@ -81,6 +84,7 @@ typedef struct {
     const char *name, *summary;
     const char *operands; /* for the usage line */
     uint32_t most_operands;
+    bool takes_program;      /* the first operand ends the options, and starts its command line */
     const char *description; /* for --help, which prints what follows a \v after the options */
     const struct argp_option *options;
     bool (*run)(const options *given, GError **error);

@@ -1,0 +1,30 @@
+/* One connection's state, for the parts of the decoder. Others use wire.h. */
+#pragma once
+
+#include "sim/capture/wire/protocol.h"
+#include "sim/capture/wire/wire.h"
+
+typedef struct gl_context gl_context;
+
+/* How a WAIT on a window's image relates to the GETs around it. */
+typedef enum { WAIT_ALONE, WAIT_AFTER_READ, WAIT_ANSWERED } wait_role;
+
+struct wire_client {
+    wire_device *device;
+    GByteArray *received, *reply;
+    size_t decoded; /* bytes of `received` */
+    GArray *words;  /* a message's body, aligned */
+
+    /* By handle. Mesa's handles are unique across a process's contexts. */
+    GHashTable *resources, *objects, *contexts;
+    gl_context *context; /* the current one; may be NULL */
+
+    drawing drawn;
+    bool has_swapped;
+    wait_role next_wait;
+    uint32_t awaited; /* the resource that the last message alone waited for, or 0 */
+};
+
+/* Refuses 0, a handle that `table` has, and more than `most` entries. */
+bool check_new_handle(wire_client *c, GHashTable *table, uint32_t handle, uint32_t most,
+                      const char *what);
