@@ -163,10 +163,19 @@ static void put_texture(line *l, const instruction *in)
 {
     const texture_operands *texture = &in->detail.texture;
     put_four_results(l, texture->results);
-    put_source(l, in, 0);
-    put_source(l, in, 1);
-    put(l, ", s%u", texture->sampler);
-    if (texture->lod_mode == LOD_IMPLICIT)
+    if (!texture->asks_size) {
+        put_source(l, in, 0);
+        if (target_dimensions(texture->target) > 1)
+            put_source(l, in, 1);
+        if (target_dimensions(texture->target) > 2 || target_is_shadow(texture->target)) {
+            put(l, ", ");
+            put_value(l, &(operand){.file = OPERAND_REGISTER, .index = texture->w}, false);
+        }
+    }
+    put(l, texture->asks_size ? ", size of s%u" : ", s%u", texture->sampler);
+    if (texture->target != TARGET_2D)
+        put(l, " %s", texture_target_names[texture->target]);
+    if (texture->lod_mode == LOD_IMPLICIT || texture->asks_size)
         return;
     put(l, texture->lod_mode == LOD_BIASED ? ", bias " : ", lod ");
     put_value(l, &in->sources[2], false);

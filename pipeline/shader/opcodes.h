@@ -98,6 +98,7 @@ typedef enum {
     X(UARL, 1, INTEGER, ALU, )    \
     X(TEX, 1, TEXTURE, TEXTURE, ) \
     X(TXB, 1, TEXTURE, TEXTURE, ) \
+    X(TXD, 3, TEXTURE, TEXTURE, ) \
     X(TXL, 1, TEXTURE, TEXTURE, ) \
     X(TXP, 1, TEXTURE, TEXTURE, ) \
     X(KILL, 0, EFFECT, ALU, )     \

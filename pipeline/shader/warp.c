@@ -43,6 +43,9 @@ void warp_start(warp *w)
                0, sizeof(float) * program->array_registers * w->width);
 }
 
+const char *const texture_target_names[] = {"2D",       "1D",       "3D",         "CUBE", "RECT",
+                                            "SHADOW1D", "SHADOW2D", "SHADOWRECT", NULL};
+
 /* The texture unit writes only active lanes, but their neighbours' derivatives read the others. */
 static void clear_texture_results(const warp *w, const texture_operands *texture)
 {

@@ -77,13 +77,45 @@ typedef struct {
 
 typedef enum { LOD_IMPLICIT, LOD_BIASED, LOD_EXPLICIT } lod_mode;
 
+typedef enum {
+    TARGET_2D,
+    TARGET_1D,
+    TARGET_3D,
+    TARGET_CUBE,
+    TARGET_RECT,
+    TARGET_SHADOW1D,
+    TARGET_SHADOW2D,
+    TARGET_SHADOWRECT,
+} texture_target;
+
+/* As TGSI spells them, ending in NULL. */
+extern const char *const texture_target_names[];
+
+static inline uint32_t target_dimensions(texture_target target)
+{
+    if (target == TARGET_1D || target == TARGET_SHADOW1D)
+        return 1;
+    return target == TARGET_3D || target == TARGET_CUBE ? 3 : 2;
+}
+
+static inline bool target_is_shadow(texture_target target)
+{
+    return target >= TARGET_SHADOW1D;
+}
+
+static inline bool target_counts_texels(texture_target target)
+{
+    return target == TARGET_RECT || target == TARGET_SHADOWRECT;
+}
+
 /* The operands keep their values, and the results stay untouched, until the next STOP_WAIT. No
  * result shares a register with an operand. Vertex shaders always give an explicit level. */
 typedef struct {
-    uint32_t sampler;
-    lod_mode lod_mode;
-    register_id u, v, lod;
-    register_id results[4]; /* SINK_REGISTER where unused */
+    uint8_t sampler;
+    uint8_t lod_mode, target; /* lod_mode, texture_target */
+    bool asks_size;           /* not for texels */
+    register_id u, v, w, lod; /* `w` is a SHADOW target's reference */
+    register_id results[4];   /* SINK_REGISTER where unused */
 } texture_operands;
 
 /* Call once the inputs are in their registers. */

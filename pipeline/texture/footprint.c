@@ -72,7 +72,7 @@ void footprint_measure(const tiled_image *image, const warp_taps *taps, sample_f
     _Alignas(32) int32_t candidates[GROUP_LANES + MAX_SAMPLE_LINES + GROUP_LANES];
     int32_t *const first = candidates + GROUP_LANES, *end = first;
     uint32_t passes = 0;
-    for (uint32_t i = 0; i < taps->group_count; i++) {
+    for (uint32_t i = 0; i < taps->group_count << taps->two_slices; i++) {
         end = append_level(end, &taps->fine[i], taps->bilinear);
         end = append_level(end, &taps->coarse[i], taps->bilinear);
         passes += quads_among(taps->fine[i].lanes) + quads_among(taps->coarse[i].lanes);

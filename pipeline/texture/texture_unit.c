@@ -10,7 +10,7 @@ enum { SPILL_BYTES_PER_CORE = (UINT16_MAX + 1) * MAX_WARP_LANES * 4 };
 #define PENDING_SAMPLE_FIELDS(F, A) \
     TICKETED_TOKEN_FIELDS(F, A)     \
     F(uint16_t, job, 14)            \
-    F(uint16_t, filter_passes, 6)
+    F(uint16_t, filter_passes, 7)
 DEFINE_TOKEN(pending_sample, PENDING_SAMPLE_FIELDS)
 
 typedef struct {
@@ -35,15 +35,20 @@ static void sample(texture_unit *unit, const texture_request *request)
         .width = w->width,
         .active = request->active,
         .lod_mode = operands->lod_mode,
+        .target = operands->target,
         .u = warp_register(w, operands->u),
         .v = warp_register(w, operands->v),
+        .w = warp_register(w, operands->w),
         .lod = warp_register(w, operands->lod),
     };
     for (int i = 0; i < 4; i++)
         lanes.results[i] = warp_register(w, operands->results[i]);
-    sampler_sample(
-        &unit->work[request->tag.slot].textures[w->binding->program->stage][operands->sampler],
-        &lanes, &unit->footprint);
+    const texture_view *view =
+        &unit->work[request->tag.slot].textures[w->binding->program->stage][operands->sampler];
+    if (UNLIKELY(operands->asks_size))
+        sampler_tell_size(view, &lanes, &unit->footprint);
+    else
+        sampler_sample(view, &lanes, &unit->footprint);
     unit->lines = (line_list){.lines = unit->footprint.lines, .count = unit->footprint.line_count};
 }
 

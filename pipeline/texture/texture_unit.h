@@ -3,8 +3,9 @@
  * Input       texture_request
  * Output      the warp's token, once its results are in its registers
  * look_up     finds a request's cache lines: 1 cycle for every 8 misses, and at least `interval`
- * filter      once the lines have come, 1 cycle for every quads_per_cycle quads, or twice that
- *             where two mipmap levels blend; then a pipeline of `latency` cycles
+ * filter      once the lines have come, 1 cycle for every quads_per_cycle quads: twice that
+ *             where two mipmap levels blend, and twice again where two slices of a 3D image do.
+ *             Then a pipeline of `latency` cycles, which also holds faces, sRGB and comparisons
  */
 #pragma once
 
@@ -15,10 +16,10 @@
     X(quads_per_cycle, POWER_OF_TWO(1, 1, 16), "quads filtered bilinearly in a cycle") \
     X(cache_kb, POWER_OF_TWO(16, 1, 4096), "cache of each texture unit, in 64-byte lines")
 
-#define TEXTURE_COUNTERS(X)                                         \
-    X(requests, "requests from warps")                              \
-    X(filter_passes, "quads filtered, counted once for each level") \
-    X(cache_hits, "lines found in the cache")                       \
+#define TEXTURE_COUNTERS(X)                                                   \
+    X(requests, "requests from warps")                                        \
+    X(filter_passes, "quads filtered, counted once for each level and slice") \
+    X(cache_hits, "lines found in the cache")                                 \
     X(cache_misses, "lines fetched")
 
 DECLARE_UNIT_TYPE(texture, TEXTURE_PARAMS, TEXTURE_COUNTERS);

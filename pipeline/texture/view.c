@@ -1,17 +1,58 @@
 #include "pipeline/texture/view.h"
 
-static const uint32_t opaque_black = 0xFF000000;
-static const tiled_image no_image = {.level_count = 1,
-                                     .levels = {{1, 1, 1, 1, 1, TILE_PIXELS, 0}},
-                                     .pixels = (uint32_t *)&opaque_black};
+#include "pipeline/rop/depth_stencil.h"
+
+static void prepare_levels(texture_view *view, const sampler_state *s, uint32_t level_count)
+{
+    enum { MIN, MAX, BIAS };
+    const i32x8 lods =
+        lod_to_fixed((f32x8){s->clamps_lod ? s->min_lod : -__builtin_inff(),
+                             s->clamps_lod ? s->max_lod : __builtin_inff(), s->lod_bias});
+    view->nearest_level = s->mip == MIP_NEAREST;
+    const i32x8 last = i32x8_splat((int32_t)(level_count - 1) * WEIGHT_ONE);
+    const i32x8 levels =
+        i32x8_min(i32x8_max(view->nearest_level ? round_to_level(lods) : lods, (i32x8){0}), last);
+    view->lod_bias = lods[BIAS];
+    view->lowest_level = levels[MIN] < levels[MAX] ? levels[MIN] : levels[MAX];
+    view->highest_level = levels[MAX];
+    view->minifies_above = lods[MAX] <= 0 ? INT32_MAX : lods[MIN] > 0 ? INT32_MIN : 0;
+}
+
+static void prepare_border(texture_view *view, const float border[4])
+{
+    const f32x8 color = {border[0], border[1], border[2], border[3]};
+    const i32x8 fixed = view->encoding == TEXEL_DEPTH
+                            ? depth_to_unorm24(color)
+                            : f32x8_round(f32x8_saturate(color) * (float)CHANNEL_ONE);
+    memcpy(view->border, &fixed, sizeof view->border);
+}
+
+static void prepare_swizzle(texture_view *view, const uint8_t swizzle[4])
+{
+    view->swizzles = false;
+    for (int c = 0; c < 4; c++) {
+        view->sources[c] = swizzle[c] == SWIZZLE_SAME ? c : swizzle[c] - SWIZZLE_R;
+        view->swizzles |= view->sources[c] != c;
+    }
+}
 
 void texture_view_prepare(texture_view *view, const texture_binding *binding,
                           const tiled_image *image)
 {
-    if (!image) {
-        *view = (texture_view){&no_image, no_image.levels, .level_count = 1};
+    view->image = image;
+    if (!image)
         return;
-    }
-    *view = (texture_view){image, &image->levels[binding->first_level],
-                           binding_level_count(binding, image), binding->sampler};
+    const sampler_state *s = &binding->sampler;
+    view->levels = &image->levels[binding->first_level];
+    view->wrap_u = s->wrap_u;
+    view->wrap_v = s->wrap_v;
+    view->wrap_w = s->wrap_w;
+    view->minify = s->minify;
+    view->magnify = s->magnify;
+    view->encoding = binding->encoding;
+    view->compares = s->compares;
+    view->compare = s->compare;
+    prepare_levels(view, s, binding_level_count(binding, image));
+    prepare_border(view, s->border);
+    prepare_swizzle(view, binding->swizzle);
 }

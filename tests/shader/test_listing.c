@@ -63,6 +63,15 @@ Test(listing, every_form_of_operand)
         {{OP(TEX, 1, R(2), R(3), R(0)),
           .detail.texture = {0, LOD_EXPLICIT, .results = {4, 1, 1, 1}}},
          "tex {r4 _ _ _}, r2, r3, s0, lod 0.0"},
+        {{OP(TEX, 1, R(2), R(3)),
+          .detail.texture = {1, .target = TARGET_CUBE, .w = 9, .results = {4, 1, 1, 1}}},
+         "tex {r4 _ _ _}, r2, r3, r9, s1 CUBE"},
+        {{OP(TEX, 1, R(2)),
+          .detail.texture = {1, .target = TARGET_SHADOW1D, .w = 9, .results = {4, 1, 1, 1}}},
+         "tex {r4 _ _ _}, r2, r9, s1 SHADOW1D"},
+        {{OP(TEX, 1, R(0)),
+          .detail.texture = {2, LOD_EXPLICIT, .asks_size = true, .results = {4, 5, 1, 1}}},
+         "tex {r4 r5 _ _}, size of s2"},
         {{OP(WAIT, 1, R(0)), .detail.branch.target = 9}, "wait"},
         {{OP(CONT, 1, BITS(UINT32_MAX)), .detail.branch.target = 9}, "cont -1 -> 9"},
     };
@@ -104,6 +113,9 @@ Test(listing, every_opcode_has_its_name_and_fits_with_the_longest_operands)
         memset(&in.detail, 0x7f, sizeof in.detail);
         if (op >= OP_INTERPOLATE && op <= OP_LINEAR_WEIGHT)
             in.detail.varying.index = 1;
+        if (op == OP_TEX)
+            in.detail.texture = (texture_operands){15, LOD_BIASED, TARGET_SHADOWRECT, .w = 9999,
+                                                   .results = {9999, 9999, 9999, 9999}};
         char text[MAX_INSTRUCTION_TEXT];
         describe(in, text);
         g_autofree char *name = g_ascii_strdown(names[op], -1);

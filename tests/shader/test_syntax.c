@@ -95,7 +95,7 @@ Test(syntax, a_wrong_line_is_named_with_its_cause)
         {"MOV OUT[0], CONST[ADDR[0].x]", "no CONST is declared"},
         {"UADD_SAT OUT[0], IN[0], IN[0]", "no float for _SAT"},
         {"DDX OUT[0], IN[0]", "only for fragment shaders"},
-        {"TEX OUT[0], IN[0], SAMP[0], CUBE", "CUBE is not supported"},
+        {"TXD OUT[0], IN[0], IN[0], IN[0]", "two gradients, a sampler"},
         {"TEX OUT[0], IN[0], SAMP[0]", "a sampler and a target"},
         {"TEX OUT[0], IN[0], SAMP[1], 2D", "SAMP[1] is not declared"},
         {"ELSE", "ELSE without IF"},

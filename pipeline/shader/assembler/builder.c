@@ -74,3 +74,12 @@ ir_operand build_saturated(ir_program *ir, ir_operand source)
     return build_result(
         ir, (ir_node){.opcode = OP_MOV, .finish = FINISH_SATURATE, .sources = {source}});
 }
+
+void build_vector(ir_program *ir, ir_node node, ir_operand results[4])
+{
+    for (int c = 0; c < 4; c++) {
+        node.results[c] = build_value(ir);
+        results[c] = value_operand(node.results[c]);
+    }
+    build_node(ir, node);
+}

@@ -24,6 +24,8 @@ value_id build_value(ir_program *ir);
 void build_node(ir_program *ir, ir_node node);
 /* Appends a node with a new value as its result. */
 ir_operand build_result(ir_program *ir, ir_node node);
+/* Appends a node with four new values as its results. */
+void build_vector(ir_program *ir, ir_node node, ir_operand results[4]);
 
 ir_operand build_arithmetic(ir_program *ir, opcode op, ir_operand a, ir_operand b, ir_operand c);
 

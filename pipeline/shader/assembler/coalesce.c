@@ -68,7 +68,7 @@ static void move_to_homes(ir_node *node, const value_id *homes)
 {
     if (homes[node->results[0]])
         node->results[0] = homes[node->results[0]];
-    for (int s = 0; s < MAX_SOURCES; s++)
+    for (int s = 0; s < NODE_SOURCES; s++)
         if (homes[ir_value_of(&node->sources[s])])
             node->sources[s].index = homes[node->sources[s].index];
 }

@@ -5,12 +5,9 @@
 
 enum { MAX_SEMANTIC_INDEX = 255 };
 
-void parse_texture_target(scanner *s)
+texture_target parse_texture_target(scanner *s)
 {
-    char word[WORD_BYTES];
-    scan_word(s, "texture target", word);
-    if (strcmp(word, "2D") != 0)
-        scan_fail(s, "texture target %s is not supported: only 2D is", word);
+    return scan_choice(s, "texture target", texture_target_names);
 }
 
 static void parse_view(scanner *s)

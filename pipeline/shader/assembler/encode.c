@@ -119,6 +119,7 @@ static void encode_detail(encoder *e, const ir_node *node, instruction *in)
         in->detail.texture.u = in->sources[0].index;
         in->detail.texture.v = in->sources[1].index;
         in->detail.texture.lod = in->sources[2].index;
+        in->detail.texture.w = read_register(e, ir_value_of(&node->sources[MAX_SOURCES]));
         in->result = SINK_REGISTER;
         program->samplers_used |= 1u << node->detail.texture.sampler;
         break;
@@ -136,6 +137,8 @@ static issue_info issue_of(const instruction *in)
             issue.reads[s] = in->sources[s].index;
     if (in->finish & FINISH_MASKED && in->result != SINK_REGISTER)
         issue.reads[MAX_SOURCES] = in->result;
+    if (in->opcode == OP_TEX)
+        issue.reads[MAX_SOURCES] = in->detail.texture.w;
     if (in->opcode == OP_LOAD_ELEMENT)
         issue.reads[1] = (register_id)in->detail.indexed.first;
     if (in->opcode == OP_STORE_ELEMENT)

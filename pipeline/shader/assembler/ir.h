@@ -17,11 +17,14 @@ typedef struct {
     bool negate, absolute; /* never set on an immediate */
 } ir_operand;
 
+/* Only TEX has the last: its sources are u, v, the level or bias, and w. */
+enum { NODE_SOURCES = MAX_SOURCES + 1 };
+
 typedef struct {
     opcode opcode; /* a pass deletes a node by making it a NOP */
     uint8_t finish;
     value_id results[4]; /* only TEX and LOAD_CONSTANT have more than one */
-    ir_operand sources[MAX_SOURCES];
+    ir_operand sources[NODE_SOURCES];
     /* Without registers and targets yet. A varying is 4 * input + component, and arrays count their
      * registers from 0. */
     instruction_detail detail;

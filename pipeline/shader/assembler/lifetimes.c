@@ -59,7 +59,7 @@ lifetime *ir_lifetimes(const ir_program *ir)
     uint32_t *ends = find_ends(ir);
     for (uint32_t i = 0; i < ir->nodes.count; i++) {
         const ir_node *node = &ir->nodes.items[i];
-        for (int s = 0; s < MAX_SOURCES; s++)
+        for (int s = 0; s < NODE_SOURCES; s++)
             use(&t, ir_value_of(&node->sources[s]), ends[i]);
         for (int c = 0; c < 4; c++) {
             if (!t.lifetimes[node->results[c]].first)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "pipeline/shader/assembler/storage.h"
+#include "pipeline/shader/assembler/texture.h"
 
 enum { X, Y, Z, W };
 
@@ -25,15 +26,6 @@ static ir_operand binary(lowering *l, opcode op, ir_operand a, ir_operand b)
     return build_arithmetic(l->ir, op, a, b, NO_OPERAND);
 }
 
-static void build_vector(lowering *l, ir_node node, ir_operand results[4])
-{
-    for (int c = 0; c < 4; c++) {
-        node.results[c] = build_value(l->ir);
-        results[c] = value_operand(node.results[c]);
-    }
-    build_node(l->ir, node);
-}
-
 static void load_indexed_constant(lowering *l, const tgsi_register *reg, ir_operand results[4])
 {
     const ir_node load = {
@@ -42,7 +34,7 @@ static void load_indexed_constant(lowering *l, const tgsi_register *reg, ir_oper
         .detail.indexed = {.offset = reg->index,
                            .length = l->storage.shader->files[FILE_CONST].count},
     };
-    build_vector(l, load, results);
+    build_vector(l->ir, load, results);
 }
 
 static ir_operand load_component(lowering *l, const tgsi_register *reg, uint32_t component)
@@ -162,32 +154,16 @@ static void lower_arithmetic(lowering *l)
     storage_write(&l->storage, destination, results);
 }
 
-static lod_mode lod_mode_of(opcode op, shader_stage stage)
-{
-    if (op == OP_TXL || stage == SHADER_VERTEX)
-        return LOD_EXPLICIT;
-    return op == OP_TXB ? LOD_BIASED : LOD_IMPLICIT;
-}
-
 static void lower_texture(lowering *l)
 {
-    const opcode op = l->statement->opcode;
-    ir_node request = {
-        .opcode = OP_TEX,
-        .finish = l->storage.depth ? FINISH_MASKED : 0,
-        .detail.texture = {.sampler = l->statement->sampler,
-                           .lod_mode = lod_mode_of(op, l->storage.shader->stage)},
-    };
-    for (uint32_t c = X; c <= Y; c++) {
-        ir_operand coordinate = source(l, 0, c);
-        if (op == OP_TXP)
-            coordinate = binary(l, OP_DIV, coordinate, source(l, 0, W));
-        request.sources[c] = build_in_register(l->ir, coordinate);
-    }
-    if (op == OP_TXB || op == OP_TXL)
-        request.sources[2] = build_in_register(l->ir, source(l, 0, W));
+    texture_statement sample = {l->statement, l->storage.shader->stage,
+                                .masked = l->storage.depth != 0};
+    for (uint32_t i = 0; i < opcode_table[l->statement->opcode].source_count; i++)
+        for (uint32_t c = 0; c < 4; c++)
+            if (texture_reads(l->statement, i, c))
+                sample.sources[i][c] = source(l, i, c);
     ir_operand texel[4];
-    build_vector(l, request, texel);
+    build_sample(l->ir, &sample, texel);
     for (int c = 0; c < 4; c++)
         texel[c] = finished(l, texel[c]);
     storage_write(&l->storage, &l->statement->destination, texel);

@@ -53,7 +53,7 @@ static void require_sources(optimizer *o, const ir_node *node, need of_result)
         wanted = NEED_BITS;
     else if (opcode_table[node->opcode].kind == KIND_COPY)
         wanted = of_result;
-    for (int i = 0; i < MAX_SOURCES; i++)
+    for (int i = 0; i < NODE_SOURCES; i++)
         require(o, ir_value_of(&node->sources[i]), wanted);
 }
 
@@ -91,7 +91,7 @@ static void drop_if_unneeded(optimizer *o, ir_node *node)
         *node = (ir_node){.opcode = OP_NOP};
     if (opcode_gives_float(node->opcode) && o->values[node->results[0]].need == NEED_BITS)
         node->finish |= FINISH_PLAIN_NAN;
-    for (int i = 0; i < MAX_SOURCES; i++)
+    for (int i = 0; i < NODE_SOURCES; i++)
         o->values[ir_value_of(&node->sources[i])].reads++;
 }
 

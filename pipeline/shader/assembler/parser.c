@@ -107,8 +107,8 @@ static void expect_another_operand(scanner *s, opcode op, bool wanted)
     if (wanted && !scan_at_end_of_line(s))
         scan_fail_expected(s, "','");
     if (opcode_table[op].kind == KIND_TEXTURE)
-        scan_fail(s, "%s takes a destination, a coordinate, a sampler and a target",
-                  statement_names[op]);
+        scan_fail(s, "%s takes a destination, a coordinate, %sa sampler and a target",
+                  statement_names[op], op == OP_TXD ? "two gradients, " : "");
     const unsigned count = opcode_table[op].source_count;
     scan_fail(s, "%s takes %s%u source%s", statement_names[op],
               has_destination(op) ? "a destination and " : "", count, count == 1 ? "" : "s");
@@ -128,7 +128,7 @@ static void parse_operands(scanner *s, tgsi_shader *shader, tgsi_statement *stat
         expect_another_operand(s, op, true);
         statement->sampler = parse_sampler(s, shader);
         expect_another_operand(s, op, true);
-        parse_texture_target(s);
+        statement->target = parse_texture_target(s);
     }
     expect_another_operand(s, op, false);
     /* The nesting already says where a branch goes. */

@@ -10,7 +10,7 @@ extern const char *const file_names[];
 void parse_declaration(scanner *s, tgsi_shader *shader);
 void parse_immediate(scanner *s, tgsi_shader *shader);
 void parse_property(scanner *s, tgsi_shader *shader);
-void parse_texture_target(scanner *s);
+texture_target parse_texture_target(scanner *s);
 
 /* operands.c */
 /* A file's name and the bracket that opens its index; also the buffer of CONST[0][n]. */

@@ -7,7 +7,7 @@
 #include "pipeline/shader/assembler/ir.h"
 
 enum {
-    BATCH_REQUESTS = 4, /* share a WAIT; each holds up to seven registers until then */
+    BATCH_REQUESTS = 4, /* share a WAIT; each holds up to eight registers until then */
     WINDOW_NODES = 12,  /* how far ahead to look for work, which bounds the extra registers */
     ALU_SLOTS = 2,      /* from issuing an instruction to issuing its reader, roughly */
     SPECIAL_SLOTS = 4,
@@ -44,7 +44,7 @@ static uint32_t larger(uint32_t a, uint32_t b)
 static uint32_t latest_of_sources(const ir_node *node, const uint32_t *by_value)
 {
     uint32_t latest = 0;
-    for (int i = 0; i < MAX_SOURCES; i++)
+    for (int i = 0; i < NODE_SOURCES; i++)
         latest = larger(latest, by_value[ir_value_of(&node->sources[i])]);
     return latest;
 }
@@ -96,7 +96,7 @@ static void hoist_coordinates(batcher *b, uint32_t first, uint32_t end)
             feeds = earlier_batch(feeds, node->results[c] ? b->feeds[node->results[c]] : 0);
         if (feeds && feeds <= place->batch)
             *place = (placement){feeds, STEP_REQUESTS, i};
-        for (int s = 0; s < MAX_SOURCES; s++) {
+        for (int s = 0; s < NODE_SOURCES; s++) {
             const value_id value = ir_value_of(&node->sources[s]);
             b->feeds[value] = earlier_batch(b->feeds[value], feeds);
         }

@@ -56,6 +56,7 @@ typedef struct {
     tgsi_register destination; /* its mask is 0 where there is none */
     tgsi_register sources[MAX_SOURCES];
     uint32_t sampler;
+    texture_target target;
     uint32_t closer; /* IF, UIF and BGNLOOP: the statement that ends the construct */
 } tgsi_statement;
 
