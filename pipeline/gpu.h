@@ -40,6 +40,12 @@ void gpu_interrupt(gpu *g);
  * frame and a read-back run until they are complete. */
 gpu_status gpu_submit(gpu *g, const command *c);
 
+/* Only validates it. */
+gpu_status gpu_check(gpu *g, const command *c);
+
+/* Between frames: the next work finds every cache empty. */
+void gpu_empty_caches(gpu *g);
+
 /* Why the last command failed, in words for the user. A deadlock's report has several lines. */
 const char *gpu_error(const gpu *g);
 

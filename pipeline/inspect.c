@@ -29,6 +29,12 @@ const warp_job *gpu_job(const gpu *g, uint32_t job)
     return &g->board.jobs[job];
 }
 
+const tiled_image *gpu_image(const gpu *g, resource_id id)
+{
+    const resource *r = resource_find(&g->resources, id);
+    return r && r->kind == RESOURCE_IMAGE ? &r->image : NULL;
+}
+
 resource_id gpu_shader_id(const gpu *g, const shader_program *program)
 {
     for (resource_id id = 1; id < g->resources.id_limit; id++) {

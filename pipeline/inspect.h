@@ -26,5 +26,8 @@ const work_item *gpu_newest_work(const gpu *g);
 /* A warp token's `job`. */
 const warp_job *gpu_job(const gpu *g, uint32_t job);
 
+/* NULL if no image has this id. */
+const tiled_image *gpu_image(const gpu *g, resource_id id);
+
 /* The id that the shader was created with. It is searched for. */
 resource_id gpu_shader_id(const gpu *g, const shader_program *program);

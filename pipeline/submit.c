@@ -170,15 +170,25 @@ static gpu_status submit_to_host(gpu *g, const command *c)
     return host_command_run(c, &g->resources, g->error, sizeof g->error) ? GPU_OK : GPU_BAD_COMMAND;
 }
 
+void gpu_empty_caches(gpu *g)
+{
+    g->commands->epoch++;
+}
+
+gpu_status gpu_check(gpu *g, const command *c)
+{
+    const char *fault = command_fault(c, &g->resources);
+    if (fault)
+        snprintf(g->error, sizeof g->error, "%s", fault);
+    return fault ? GPU_BAD_COMMAND : GPU_OK;
+}
+
 gpu_status gpu_submit(gpu *g, const command *c)
 {
     if (g->failure != GPU_OK)
         return g->failure;
-    const char *fault = command_fault(c, &g->resources);
-    if (fault) {
-        snprintf(g->error, sizeof g->error, "%s", fault);
+    if (gpu_check(g, c) != GPU_OK)
         return GPU_BAD_COMMAND;
-    }
     if (is_host_command(c))
         return submit_to_host(g, c);
     if (c->kind == COMMAND_DRAW &&

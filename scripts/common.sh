@@ -10,7 +10,7 @@ export PYTHONPATH=$root/scripts
 
 declare -A packages=(
     [build]="gcc libc6-dev make cmake pkgconf libglib2.0-dev libjansson-dev libyaml-dev
-             libassimp-dev libpng-dev libstb-dev libcglm-dev"
+             libassimp-dev libpng-dev libstb-dev libcglm-dev libzstd-dev"
     [mesa]="python3 python3-numpy python3-pil python3-yaml libegl1 libegl-mesa0 libgles2
             libgl1-mesa-dri"
     [python]="python3"

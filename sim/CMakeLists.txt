@@ -1,5 +1,5 @@
 pkg_check_modules(SIM_LIBRARIES REQUIRED IMPORTED_TARGET
-  glib-2.0 jansson yaml-0.1 assimp libpng zlib stb cglm)
+  glib-2.0 jansson yaml-0.1 assimp libpng zlib libzstd stb cglm)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)

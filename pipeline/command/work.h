@@ -124,9 +124,9 @@ static inline uint32_t topology_step(topology t)
     return t == TOPOLOGY_LINES || t == TOPOLOGY_TRIANGLES ? topology_vertices(t) : 1;
 }
 
-static inline bool program_reads_input(const shader_program *program, uint32_t input)
+static inline bool program_reads_input(const shader_program *program, uint32_t index)
 {
-    const register_id *r = program->inputs[input];
+    const register_id *r = program->inputs[index];
     return r[0] != SINK_REGISTER || r[1] != SINK_REGISTER || r[2] != SINK_REGISTER ||
            r[3] != SINK_REGISTER;
 }

@@ -17,6 +17,19 @@ static void append_settings(GString *line, const gpu_config *config)
     }
 }
 
+static void append_frames(GString *line, const options *given)
+{
+    const uint32_t frames = given->extent.frames;
+    if (given->first_frame)
+        g_string_append_printf(line, " --frames %u:", given->first_frame);
+    else if (frames)
+        g_string_append(line, " --frames ");
+    if (frames)
+        g_string_append_printf(line, "%u", given->first_frame ? frames - 1 : frames);
+    if (given->warmup)
+        g_string_append_printf(line, " --warmup %u", given->warmup);
+}
+
 GString *command_line_for(const char *name, const options *given)
 {
     GString *line = g_string_new(NULL);
@@ -27,8 +40,7 @@ GString *command_line_for(const char *name, const options *given)
         append_shell_path(line, given->input);
     if (given->extent.width)
         g_string_append_printf(line, " --size %ux%u", given->extent.width, given->extent.height);
-    if (given->extent.frames)
-        g_string_append_printf(line, " --frames %u", given->extent.frames);
+    append_frames(line, given);
     if (given->no_materials)
         g_string_append(line, " --no-materials");
     append_settings(line, &given->config);

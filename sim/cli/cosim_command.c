@@ -1,6 +1,7 @@
 #include "rtl_model/bench.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/interrupt.h"
+#include "sim/cli/open_input.h"
 #include "sim/cosim/case_file.h"
 #include "sim/cosim/check.h"
 #include "sim/cosim/junit.h"
@@ -24,7 +25,7 @@ static bool refuse_both(const char *one, const char *other, GError **error)
 static bool check_combination(const options *given, GError **error)
 {
     const cosim_options *cosim = &given->cosim;
-    const char *input = given->input ? "an input" : NULL;
+    const char *named = given->input ? "an input" : NULL;
     const char *random = cosim->random ? "--random" : NULL;
     const char *operators = cosim->operators ? "--operators" : NULL;
     const char *coverage = cosim->coverage ? "--coverage" : NULL;
@@ -34,7 +35,7 @@ static bool check_combination(const options *given, GError **error)
                            : given->extent.frames ? "--frames"
                            : given->no_materials  ? "--no-materials"
                                                   : NULL;
-    const char *of_lockstep[] = {input,
+    const char *of_lockstep[] = {named,
                                  random,
                                  of_scene,
                                  coverage,
@@ -45,7 +46,8 @@ static bool check_combination(const options *given, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(of_lockstep); i++)
         if (!refuse_both(operators, of_lockstep[i], error))
             return false;
-    return refuse_both(random, input, error) && refuse_both(of_scene, random, error) &&
+    return refuse_frame_range(given, error) && refuse_both(random, named, error) &&
+           refuse_both(of_scene, random, error) &&
            refuse_both(of_scene, is_case_file(given->input) ? "a case file" : NULL, error) &&
            refuse_both(benchmark, coverage, error) && refuse_both(benchmark, wave, error);
 }
@@ -107,16 +109,16 @@ static bool check_float_operators(const cosim_options *cosim, FILE *out, GError 
 
 static bool check_rasterizer(const options *given, output *o, FILE *out, GError **error)
 {
-    g_autoptr(scene) s = NULL;
+    g_autoptr(input) in = NULL;
     g_autoptr(stimulus) tokens = NULL;
     if (given->cosim.random)
         tokens = stimulus_random(given->cosim.random, given->cosim.seed);
     else if (is_case_file(given->input))
         tokens = case_file_read(given->input, error);
     else
-        s = scene_load(given->input, given->extent, !given->no_materials, error);
+        in = open_input(given, error);
     catch_interrupts();
-    return (s || tokens) && check_in_lockstep(given, (cosim_input){s, tokens}, o, out, error);
+    return (in || tokens) && check_in_lockstep(given, (cosim_input){in, tokens}, o, out, error);
 }
 
 static ssize_t print_and_keep(void *transcript, const char *text, size_t length)
@@ -210,7 +212,7 @@ const cli_command cosim_command = {
     .most_operands = 1,
     .description =
         "Run the rasterizer's RTL under Verilator in lockstep with the C model, and compare valid, "
-        "ready and data on every link in every cycle. INPUT is a model, a scene or a saved case "
+        "ready and data on every link in every cycle. INPUT is a model, scene, trace or saved case "
         "(." CASE_FILE_EXTENSION "); without it or --random, the built-in scene. A failure leaves "
         "the smallest input that fails, the command that replays it, and a waveform."
         "\vExamples:\n"

@@ -3,14 +3,14 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/interrupt.h"
 #include "sim/cli/terminal.h"
-#include "sim/scene/player.h"
+#include "sim/input/player.h"
 #include "sim/util/text.h"
 
 enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
 
-static const cli_command *const commands[] = {&run_command,   &capture_command, &pixel_command,
-                                              &diff_command,  &shaders_command, &cosim_command,
-                                              &config_command};
+static const cli_command *const commands[] = {&run_command,   &capture_command, &trace_command,
+                                              &pixel_command, &diff_command,    &shaders_command,
+                                              &cosim_command, &config_command};
 enum { COMMAND_COUNT = G_N_ELEMENTS(commands) };
 
 static void print_help(FILE *out)

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "sim/cli/settings.h"
+#include "sim/util/text.h"
 
 typedef struct {
     const cli_command *command;
@@ -25,12 +26,28 @@ static bool parse_count(const char *option, const char *text, uint64_t max, uint
                        "expected a whole number from 1 to %" PRIu64 ", found '%s'", max, text);
 }
 
-static bool parse_frames(const char *text, scene_extent *extent, GError **error)
+static bool parse_frame_range(const char *text, options *given, GError **error)
 {
+    g_auto(GStrv) ends = g_strsplit(text, ":", 2);
+    uint32_t last = NOT_GIVEN;
+    if ((*ends[0] && !parse_numbers(ends[0], ":", &given->first_frame, 1)) ||
+        (*ends[1] && !parse_numbers(ends[1], ":", &last, 1)))
+        return input_error(error, "--frames", 0,
+                           "expected FIRST:LAST, as in 10:19, 10: or :19; found '%s'", text);
+    given->extent.frames = last == NOT_GIVEN ? 0 : last + 1;
+    return given->first_frame <= last ||
+           input_error(error, "--frames", 0, "'%s' ends before it begins", text);
+}
+
+static bool parse_frames(const char *text, options *given, GError **error)
+{
+    given->first_frame = 0;
+    if (strchr(text, ':'))
+        return parse_frame_range(text, given, error);
     uint64_t frames;
     if (!parse_count("--frames", text, UINT32_MAX, &frames, error))
         return false;
-    extent->frames = frames;
+    given->extent.frames = frames;
     return true;
 }
 
@@ -129,14 +146,15 @@ static bool take_option(parser *p, int key, char *value)
         g_ptr_array_add(p->settings, value);
         return true;
     case OPTION_OUTPUT:
-        given->output_folder = value;
-        return *value || input_error(p->error, "-o", 0, "the folder's name is empty");
+        return take_name("-o", value, &given->output_folder, p->error);
     case OPTION_RESULTS:
         return take_name("--results", value, &given->results_folder, p->error);
     case OPTION_SIZE:
         return parse_size(value, &given->extent, p->error);
     case OPTION_FRAMES:
-        return parse_frames(value, &given->extent, p->error);
+        return parse_frames(value, given, p->error);
+    case OPTION_WARMUP:
+        return parse_number("--warmup", value, &given->warmup, p->error);
     case OPTION_MAX_CYCLES:
         return parse_count("--max-cycles", value, INT64_MAX, &given->max_cycles, p->error);
     case OPTION_FRAME:
@@ -229,7 +247,11 @@ bool parse_options(const cli_command *c, int argc, char **argv, options *given, 
     for (guint i = 0; i < settings->len; i++)
         if (!apply_setting(&given->config, settings->pdata[i], error))
             return false;
-    return check_trace_options(&given->trace, error);
+    if (given->warmup > given->first_frame)
+        return input_error(error, "--warmup", 0,
+                           "needs %u frame%s before the first that is timed, as in --frames %u:%u",
+                           given->warmup, plural(given->warmup), given->warmup, given->warmup);
+    return check_trace_options(&given->trace, given->first_frame, error);
 }
 
 void print_command_help(const cli_command *c)

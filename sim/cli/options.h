@@ -14,6 +14,7 @@ enum {
     OPTION_SET = 256,
     OPTION_SIZE,
     OPTION_FRAMES,
+    OPTION_WARMUP,
     OPTION_NO_IMAGES,
     OPTION_NO_MATERIALS,
     OPTION_MAX_CYCLES,
@@ -46,10 +47,18 @@ enum {
     OPTION("config", OPTION_CONFIG, "FILE", "Read GPU parameters from a YAML file; repeats"),      \
     OPTION("set", OPTION_SET, "KEY=VALUE", "Set a GPU parameter, after every -c; repeats")
 
-#define SCENE_OPTIONS                                                                              \
+#define SCENE_OPTIONS_WITH(...)                                                                    \
     OPTION("size", OPTION_SIZE, "WxH", "Picture size (default: the scene's, or 1024x768)"),        \
-    OPTION("frames", OPTION_FRAMES, "N", "Frames to draw (default: the scene's, or 1)"),           \
-    OPTION("no-materials", OPTION_NO_MATERIALS, NULL, "Ignore the materials of models")
+    OPTION("no-materials", OPTION_NO_MATERIALS, NULL, "Ignore the materials of models"),           \
+    __VA_ARGS__
+
+#define SCENE_OPTIONS SCENE_OPTIONS_WITH(                                                          \
+    OPTION("frames", OPTION_FRAMES, "N", "Frames to draw (default: the input's, or 1)"))
+
+#define TIMED_SCENE_OPTIONS SCENE_OPTIONS_WITH(                                                    \
+    OPTION("frames", OPTION_FRAMES, "N|A:B", "Draw N frames, or time only frames A to B, both "    \
+           "included and counted from 0 (default: the input's, or 1)"),                            \
+    OPTION("warmup", OPTION_WARMUP, "N", "Let the N frames before A fill the caches (default: 0)"))
 
 #define MAX_CYCLES_OPTION                                                                          \
     OPTION("max-cycles", OPTION_MAX_CYCLES, "N", "Give up after N cycles (default: no limit)")
@@ -71,7 +80,8 @@ typedef struct {
     char **program;                     /* with its arguments; may be NULL */
     const char *results_folder;         /* may be NULL */
     gpu_config config;
-    scene_extent extent;
+    scene_extent extent;          /* its frames count from 0, timed or not */
+    uint32_t first_frame, warmup; /* the first that is timed, and how many before it fill caches */
     uint64_t max_cycles;
     uint32_t frame, draw, triangle; /* each may be NOT_GIVEN */
     uint32_t tolerance;

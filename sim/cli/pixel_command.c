@@ -3,11 +3,12 @@
 
 #include "sim/cli/command_line.h"
 #include "sim/cli/commands.h"
-#include "sim/cli/terminal.h"
+#include "sim/cli/open_input.h"
+#include "sim/cli/simulation.h"
 #include "sim/history/recorder.h"
 #include "sim/history/report.h"
 #include "sim/history/words.h"
-#include "sim/scene/player.h"
+#include "sim/input/places.h"
 
 typedef struct {
     options options; /* with which `run` gives the same simulation */
@@ -28,7 +29,7 @@ static bool read_request(const options *given, request *r, GError **error)
                    .query = {.has_primitive = given->triangle != NOT_GIVEN,
                              .draw = given->draw,
                              .primitive = given->triangle},
-                   .frame = given->frame == NOT_GIVEN ? 0 : given->frame};
+                   .frame = given->frame == NOT_GIVEN ? given->first_frame : given->frame};
     const char *pixel = given->second_operand;
     if (!pixel && given->input && (!r->query.has_primitive || is_meant_as_pixel(given->input)))
         pixel = g_steal_pointer(&r->options.input);
@@ -48,17 +49,20 @@ static bool read_request(const options *given, request *r, GError **error)
 }
 
 /* A camera that frames itself looks at every frame, so a scene is loaded again to get more. */
-static scene *load_with_frame(request *r, GError **error)
+static input *open_with_frame(request *r, GError **error)
 {
     options *o = &r->options;
-    if (o->extent.frames && !extent_has_frame(o->extent, r->frame, "--frame", error))
+    if (r->frame < o->first_frame) {
+        input_error(error, "--frame", 0, "frame %u comes before frame %u, the first that is timed",
+                    r->frame, o->first_frame);
         return NULL;
-    scene *s = scene_load(o->input, o->extent, !o->no_materials, error);
-    if (!s || r->frame < scene_get_extent(s).frames)
-        return s;
-    scene_free(s);
+    }
+    input *in = open_input(o, error);
+    if (!in || !in->is_scene || o->extent.frames || r->frame < in->frames)
+        return in;
+    input_free(in);
     o->extent.frames = r->frame + 1;
-    return scene_load(o->input, o->extent, !o->no_materials, error);
+    return open_input(o, error);
 }
 
 static bool check_primitive(const history_report *report, GError **error)
@@ -84,37 +88,21 @@ static bool check_primitive(const history_report *report, GError **error)
                        plural(draw->primitives), note);
 }
 
-typedef struct {
-    progress_line line;
-    uint32_t frame, frames;
-} progress;
-
-static void show_progress(void *context, uint64_t now)
-{
-    progress *p = context;
-    progress_update(&p->line, p->frame, p->frames, now);
-}
-
 /* Earlier frames run unwatched, at full speed. They set the cycle count and warm the caches. */
-static recorder *record_frame(gpu *g, scene *s, const request *r, history_report *report,
-                              GError **error)
+static recorder *record_frame(player *p, const request *r, history_report *report, GError **error)
 {
-    progress p = {progress_start("Frame"), 0, r->frame + 1};
-    gpu_set_listener(g, &(gpu_listener){.context = &p, .progress = show_progress});
-    gpu_set_cycle_limit(g, r->options.max_cycles);
-    while (p.frame < r->frame && play_frame_on(g, s, p.frame, NULL, NULL, error))
-        p.frame++;
-
-    const scene_extent extent = scene_get_extent(s);
-    g_autofree uint32_t *pixels = g_new(uint32_t, (size_t)extent.width * extent.height);
-    g_autoptr(recorder) watcher = recorder_attach(g, &r->query);
-    const bool played = p.frame == r->frame && play_frame_on(g, s, p.frame, (uint8_t *)pixels,
-                                                             &report->culled_draws, error);
-    progress_erase(&p.line);
-    gpu_set_listener(g, &(gpu_listener){0});
-    if (!played)
+    gpu_set_cycle_limit(p->gpu, r->options.max_cycles);
+    if (!play_unrecorded(p, r->frame, "Frame", error))
         return NULL;
-    report->color = pixels[(size_t)r->query.pixel.y * extent.width + r->query.pixel.x];
+    g_autoptr(recorder) watcher = recorder_attach(p->gpu, &r->query);
+    if (!play_unrecorded(p, r->frame + 1, "Frame", error))
+        return NULL;
+    if (r->query.has_pixel) {
+        g_autofree uint32_t *pixels = g_new(uint32_t, (size_t)p->picture.width * p->picture.height);
+        player_fetch_picture(p, (uint8_t *)pixels);
+        report->color = pixels[(size_t)r->query.pixel.y * p->picture.width + r->query.pixel.x];
+    }
+    report->culled_draws = p->culled_draws;
     report->history = recorder_conclude(watcher);
     return g_steal_pointer(&watcher);
 }
@@ -155,12 +143,16 @@ static bool run(const options *given, GError **error)
     request r;
     if (!read_request(given, &r, error))
         return false;
-    g_autoptr(scene) s = load_with_frame(&r, error);
-    if (!s || !extent_has_pixel(scene_get_extent(s), r.query.pixel.x, r.query.pixel.y, NULL, error))
+    g_autoptr(input) in = open_with_frame(&r, error);
+    frame_picture shown;
+    if (!in || !input_find_picture(in, r.frame, "--frame", &shown, error) ||
+        (r.query.has_pixel &&
+         !picture_has_pixel(&shown, r.query.pixel.x, r.query.pixel.y, NULL, error)))
         return false;
     g_autoptr(gpu) g = gpu_create(&given->config);
     history_report report = {.frame = r.frame};
-    g_autoptr(recorder) watcher = record_frame(g, s, &r, &report, error);
+    player p = {.gpu = g, .input = in, .cold_frame = cold_frame(given)};
+    g_autoptr(recorder) watcher = record_frame(&p, &r, &report, error);
     if (!watcher || !check_primitive(&report, error))
         return false;
     tell(&r, report, r.options.extent.frames != given->extent.frames);
@@ -168,11 +160,11 @@ static bool run(const options *given, GError **error)
 }
 
 static const struct argp_option pixel_options[] = {
-    OPTION("frame", OPTION_FRAME, "N", "The frame to look at, from 0 (default: 0)"),
+    OPTION("frame", OPTION_FRAME, "N", "The frame to look at, from 0 (default: the first timed)"),
     OPTION("triangle", OPTION_TRIANGLE, "DRAW:TRIANGLE",
            "Follow one triangle, line or point through the stages; X,Y is then optional"),
     OPTION("json", OPTION_JSON, NULL, "Print JSON, with every fragment"),
-    SCENE_OPTIONS,
+    TIMED_SCENE_OPTIONS,
     MAX_CYCLES_OPTION,
     CONFIG_OPTIONS,
     HELP_OPTION,

@@ -26,11 +26,11 @@ static bool apply_saved_config(gpu_config *config, const saved_run *run)
 
 static char *caveat_for(const saved_run *run, bool config_is_whole)
 {
-    struct stat input, stats;
-    if (run->input && stat(run->input, &input) != 0)
+    struct stat source, stats;
+    if (run->input && stat(run->input, &source) != 0)
         return g_strdup_printf("%s is not here; go to the folder in which the run was started.",
                                run->input);
-    if (run->input && stat(run->path, &stats) == 0 && input.st_mtime > stats.st_mtime)
+    if (run->input && stat(run->path, &stats) == 0 && source.st_mtime > stats.st_mtime)
         return g_strdup_printf("%s was modified after the run, and is drawn as it is now.",
                                run->input);
     if (!config_is_whole)

@@ -1,14 +1,16 @@
 #include "sim/cli/commands.h"
+#include "sim/cli/open_input.h"
+#include "sim/input/places.h"
 #include "sim/report/shader_listing.h"
 
 static bool list_shaders(const options *given, GError **error)
 {
-    g_autoptr(scene) s = scene_load(given->input, given->extent, !given->no_materials, error);
-    if (!s)
+    g_autoptr(input) in = refuse_frame_range(given, error) ? open_input(given, error) : NULL;
+    if (!in)
         return false;
     const uint32_t frame = given->frame == NOT_GIVEN ? 0 : given->frame;
-    return extent_has_frame(scene_get_extent(s), frame, "--frame", error) &&
-           print_shaders(stdout, s, frame, given->draw == NOT_GIVEN ? EVERY_DRAW : given->draw,
+    return input_has_frame(in, frame, "--frame", error) &&
+           print_shaders(stdout, in, frame, given->draw == NOT_GIVEN ? EVERY_DRAW : given->draw,
                          error);
 }
 

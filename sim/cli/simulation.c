@@ -7,19 +7,35 @@
 #include "sim/report/stats_file.h"
 
 typedef struct {
+    const player *player;
+    progress_line line;
+    bool heeds_interrupt; /* a replay ignores the one that ended the run itself */
+} progress;
+
+typedef struct {
+    progress progress; /* first, as the listener has one context */
     simulation_setup setup;
-    stats_file *stats;
+    stats_file *stats; /* NULL without an output */
     run_record *record;
-    progress_line progress;
-    picture picture; /* without pixels if no images are wanted */
+    uint64_t draws_in_frame;
     work_statistics frame_work;
+    uint8_t *pixels;
 } simulation;
+
+static void show_progress(void *context, uint64_t now)
+{
+    progress *p = context;
+    progress_update(&p->line, p->player->frame, p->player->input->frames, now);
+    if (p->heeds_interrupt && is_interrupted())
+        gpu_interrupt(p->player->gpu);
+}
 
 static void draw_done(void *context, const char *label, const work_statistics *draw)
 {
     simulation *sim = context;
-    sim->record->draws++;
-    stats_file_add_draw(sim->stats, label, draw);
+    sim->draws_in_frame++;
+    if (sim->stats)
+        stats_file_add_draw(sim->stats, label, draw);
     if (sim->setup.scout)
         scout_draw_done(sim->setup.scout, draw);
 }
@@ -30,103 +46,118 @@ static void frame_done(void *context, const work_statistics *frame)
     sim->frame_work = *frame;
 }
 
-static void show_progress(void *context, uint64_t now)
+static bool save_picture(simulation *sim, GError **error)
 {
-    simulation *sim = context;
-    progress_update(&sim->progress, sim->record->whole_frames, sim->record->extent.frames, now);
-    if (is_interrupted())
-        gpu_interrupt(sim->setup.gpu);
+    const player *p = sim->setup.player;
+    run_record *record = sim->record;
+    const uint32_t width = p->picture.width, height = p->picture.height;
+    if (!width)
+        return true;
+    if (!record->pictures++) {
+        record->first_picture = p->frame - 1;
+        record->width = width;
+        record->height = height;
+    }
+    record->last_picture = p->frame - 1;
+    record->sizes_vary |= width != record->width || height != record->height;
+    if (!sim->setup.output || sim->setup.given->no_images)
+        return true;
+    sim->pixels = g_realloc(sim->pixels, (size_t)width * height * 4);
+    player_fetch_picture(p, sim->pixels);
+    const picture drawn = {.width = width, .height = height, .pixels = sim->pixels};
+    return add_frame_file(sim->setup.output, p->frame - 1, &drawn, error);
 }
 
-static bool play_frame(simulation *sim, GError **stop, GError **error)
+static bool record_frame(simulation *sim, gpu_status ending, GError **error)
 {
+    const player *p = sim->setup.player;
     run_record *record = sim->record;
-    uint32_t culled_draws = 0;
-    const bool whole = play_frame_on(sim->setup.gpu, sim->setup.scene, record->whole_frames,
-                                     sim->picture.pixels, &culled_draws, stop);
-    if (!whole && (*stop)->domain != SIMULATION_ERROR) {
-        g_propagate_error(error, g_steal_pointer(stop));
-        return false;
+    const bool whole = ending == GPU_OK;
+    record->ending = ending;
+    record->whole_frames += whole;
+    record->culled_draws += p->culled_draws;
+    record->draws += sim->draws_in_frame;
+    sim->draws_in_frame = 0;
+    tally_add_frame(record->tally, &sim->frame_work);
+    const frame_record frame = {&sim->frame_work, p->culled_draws, whole ? p->picture.width : 0,
+                                whole ? p->picture.height : 0, !whole};
+    return (!sim->stats || stats_file_add_frame(sim->stats, &frame, error)) &&
+           (!sim->setup.scout || scout_frame_done(sim->setup.scout, ending, error)) &&
+           (!whole || save_picture(sim, error));
+}
+
+static bool record_frames(simulation *sim, GError **stop, GError **error)
+{
+    player *p = sim->setup.player;
+    while (!*stop && player_play_frame(p, stop) != PLAY_ENDED) {
+        if (*stop && (*stop)->domain != SIMULATION_ERROR) {
+            g_propagate_error(error, g_steal_pointer(stop));
+            return false;
+        }
+        if (!record_frame(sim, *stop ? (gpu_status)(*stop)->code : GPU_OK, error))
+            return false;
+        show_progress(sim, gpu_get_clock(p->gpu)->now);
     }
-    record->culled_draws += culled_draws;
-    record->ending = whole ? GPU_OK : (gpu_status)(*stop)->code;
-    if (!stats_file_add_frame(sim->stats, &sim->frame_work, culled_draws, !whole, error) ||
-        (sim->setup.scout && !scout_frame_done(sim->setup.scout, record->ending, error)))
-        return false;
-    if (!whole)
-        return true;
-    show_progress(sim, gpu_get_clock(sim->setup.gpu)->now);
-    const uint32_t frame = record->whole_frames++;
-    return !sim->picture.pixels || add_frame_file(sim->setup.output, frame, &sim->picture, error);
+    return true;
 }
 
 bool simulate(simulation_setup setup, run_record *record, GError **stop, GError **error)
 {
     const options *given = setup.given;
-    gpu *g = setup.gpu;
-    const scene_extent extent = scene_get_extent(setup.scene);
-    *record = (run_record){.input = given->input,
-                           .extent = extent,
+    player *p = setup.player;
+    *record = (run_record){.input = p->input,
+                           .first_frame = p->frame,
+                           .warmup = given->warmup,
+                           .width = p->input->width,
+                           .height = p->input->height,
                            .with_materials = !given->no_materials,
                            .config = &given->config,
-                           .gpu = g};
-    g_autoptr(stats_file) stats = stats_file_new(setup.output, error);
-    if (!stats)
+                           .gpu = p->gpu,
+                           .tally = tally_new(p->gpu)};
+    g_autoptr(stats_file) stats = NULL;
+    if (setup.output && !(stats = stats_file_new(setup.output, p->frame, error)))
         return false;
-    g_autofree uint8_t *pixels =
-        given->no_images ? NULL : g_malloc((size_t)extent.width * extent.height * 4);
-    simulation sim = {
-        .setup = setup,
-        .stats = stats,
-        .record = record,
-        .progress = progress_start("Frame"),
-        .picture = {.width = extent.width, .height = extent.height, .pixels = pixels}};
-    gpu_set_listener(g, &(gpu_listener){&sim, draw_done, frame_done, show_progress});
-    gpu_set_cycle_limit(g, given->max_cycles);
+    simulation sim = {.progress = {p, progress_start("Frame"), true},
+                      .setup = setup,
+                      .stats = stats,
+                      .record = record};
+    gpu_set_listener(p->gpu, &(gpu_listener){&sim, draw_done, frame_done, show_progress});
     catch_interrupts();
-    bool recorded = true;
-    while (recorded && !*stop && record->whole_frames < extent.frames)
-        recorded = play_frame(&sim, stop, error);
-    progress_erase(&sim.progress);
-    return recorded && stats_file_finish(stats, record, error);
+    const bool recorded = record_frames(&sim, stop, error);
+    progress_erase(&sim.progress.line);
+    gpu_set_listener(p->gpu, &(gpu_listener){0});
+    g_free(sim.pixels);
+    const bool has_frames = record->whole_frames || *stop;
+    return recorded && (!stats || !has_frames || stats_file_finish(stats, record, error));
 }
 
-typedef struct {
-    gpu *gpu;
-    progress_line progress;
-    uint32_t frame, frames;
-    bool heeds_interrupt; /* not the one that ended the run itself */
-} replay_state;
-
-static void show_replay(void *context, uint64_t now)
+static bool play(player *p, uint32_t frame, const char *label, bool heeds_interrupt, GError **error)
 {
-    replay_state *r = context;
-    progress_update(&r->progress, r->frame, r->frames, now);
-    if (r->heeds_interrupt && is_interrupted())
-        gpu_interrupt(r->gpu);
+    progress shown = {p, progress_start(label), heeds_interrupt};
+    gpu_set_listener(p->gpu, &(gpu_listener){.context = &shown, .progress = show_progress});
+    const bool played = player_play_until(p, frame, error);
+    progress_erase(&shown.line);
+    gpu_set_listener(p->gpu, &(gpu_listener){0});
+    return played;
 }
 
-static bool play(scene *s, gpu *g, const char *label, cycle until, bool heeds_interrupt,
-                 GError **stop)
+bool play_unrecorded(player *p, uint32_t frame, const char *label, GError **error)
 {
-    replay_state r = {g, progress_start(label), 0, scene_get_extent(s).frames, heeds_interrupt};
-    scene_rewind(s);
-    gpu_set_listener(g, &(gpu_listener){.context = &r, .progress = show_replay});
+    return play(p, frame, label, true, error);
+}
+
+bool play_for_probes(input *in, gpu *g, const char *label, cycle until, GError **stop)
+{
     gpu_set_cycle_limit(g, until);
-    while (r.frame < r.frames && play_frame_on(g, s, r.frame, NULL, NULL, stop))
-        r.frame++;
-    progress_erase(&r.progress);
-    return r.frame == r.frames;
+    return in->type->rewind(in, stop) &&
+           play(&(player){.gpu = g, .input = in}, UINT32_MAX, label, true, stop);
 }
 
-bool play_for_probes(scene *s, gpu *g, const char *label, cycle until, GError **stop)
-{
-    return play(s, g, label, until, true, stop);
-}
-
-bool replay(scene *s, gpu *g, cycle until)
+bool replay(player p, cycle until)
 {
     g_autoptr(GError) stop = NULL;
-    play(s, g, "Replay of frame", until, !is_interrupted(), &stop);
-    return !g_error_matches(stop, SIMULATION_ERROR, GPU_INTERRUPTED);
+    gpu_set_cycle_limit(p.gpu, until);
+    return (p.input->type->rewind(p.input, &stop) &&
+            play(&p, UINT32_MAX, "Replay of frame", !is_interrupted(), &stop)) ||
+           (stop->domain == SIMULATION_ERROR && stop->code != GPU_INTERRUPTED);
 }

@@ -6,7 +6,8 @@
 
 trace_options trace_options_default(void)
 {
-    return (trace_options){.until = NEVER, .before = NEVER, .after = NEVER};
+    return (trace_options){
+        .until = NEVER, .trigger.frame = NOT_GIVEN, .before = NEVER, .after = NEVER};
 }
 
 static bool take_wave_path(trace_options *o, const char *path, GError **error)
@@ -50,7 +51,7 @@ static bool parse_margin(const char *option, const char *text, cycle *margin, GE
 /* `count` numbers, after a frame that may be left out. */
 static bool parse_place(const char *text, size_t count, char separator, trigger *t)
 {
-    uint32_t numbers[3] = {0};
+    uint32_t numbers[3] = {NOT_GIVEN};
     const char separators[] = {separator, '\0'};
     g_auto(GStrv) frame_and_rest = g_strsplit(text, ":", 2);
     const bool parsed =
@@ -88,7 +89,7 @@ static bool parse_trigger(trace_options *o, const char *text, GError **error)
     for (size_t i = 0; names[i]; i++) {
         if (!g_str_equal(name, names[i]))
             continue;
-        o->trigger = (trigger){.kind = events[i].kind};
+        o->trigger = (trigger){.kind = events[i].kind, .frame = NOT_GIVEN};
         const bool parsed = !events[i].numbers
                                 ? !*rest
                                 : *rest == '=' && parse_place(rest + 1, events[i].numbers,
@@ -153,8 +154,13 @@ bool take_trace_option(trace_options *o, int key, const char *value, GError **er
     }
 }
 
-bool check_trace_options(trace_options *o, GError **error)
+bool check_trace_options(trace_options *o, uint32_t first_frame, GError **error)
 {
+    o->trigger.frame = o->trigger.frame == NOT_GIVEN ? first_frame : o->trigger.frame;
+    if (o->trigger.frame < first_frame)
+        return input_error(error, o->window_option, 0,
+                           "frame %u comes before frame %u, the first that is timed",
+                           o->trigger.frame, first_frame);
     if (o->window_option && !o->wave && !o->timeline)
         return input_error(error, o->window_option, 0, "needs --wave FILE or --timeline FILE");
     if ((o->units || o->limit) && !o->wave)

@@ -58,4 +58,4 @@ trace_options trace_options_default(void);
 bool take_trace_option(trace_options *o, int key, const char *value, GError **error);
 
 /* Refuses options that do not go together, and fills in the defaults that depend on others. */
-bool check_trace_options(trace_options *o, GError **error);
+bool check_trace_options(trace_options *o, uint32_t first_frame, GError **error);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "sim/cli/command_line.h"
+#include "sim/cli/open_input.h"
 #include "sim/cli/simulation.h"
 #include "sim/report/staged_file.h"
 #include "sim/report/stats_file.h"
@@ -18,7 +19,8 @@ struct tracing {
     gpu *gpu, *replay_gpu; /* the second is ours */
     scout *scout;
     cycle from, until; /* NEVER if the trigger did not fire */
-    cycle marker;
+    cycle first_timed, marker;
+    frame_picture picture;    /* for a pixel trigger */
     bool has_cycles, partial; /* known after the run */
     unit_choice units;
     waveform *wave;
@@ -87,14 +89,26 @@ static void attach_probes(tracing *t, gpu *g)
         t->timeline = timeline_new(g, &t->given->config, t->from, t->until);
 }
 
-bool tracing_start(tracing *t, const scene *s, GError **error)
+bool tracing_check(tracing *t, input *in, GError **error)
 {
+    return t->asked->trigger.kind == TRIGGER_NONE ||
+           trigger_check(t->asked->trigger, in, &t->picture, error);
+}
+
+bool tracing_start(tracing *t, GError **error)
+{
+    t->first_timed = gpu_get_clock(t->gpu)->now;
     if (t->asked->trigger.kind != TRIGGER_NONE) {
-        t->scout = scout_new(t->asked->trigger, t->gpu, scene_get_extent(s), error);
-        return t->scout;
+        t->scout = scout_new(t->asked->trigger, t->gpu, t->picture);
+        return true;
     }
-    t->marker = t->from = t->asked->from;
+    t->marker = t->from = later(t->asked->from, t->first_timed);
     t->until = t->asked->until;
+    if (t->until <= t->from)
+        return input_error(error, "--wave-cycles", 0,
+                           "the window ends in cycle %" PRIu64 ", but frame %u, the first that is "
+                           "timed, begins in cycle %" PRIu64,
+                           t->until - 1, t->given->first_frame, t->first_timed);
     attach_probes(t, t->gpu);
     return true;
 }
@@ -105,17 +119,18 @@ scout *tracing_scout(const tracing *t)
 }
 
 /* `end` is where the run ended. Returns where the replay did. */
-static cycle replay_event(tracing *t, scene *s, cycle end)
+static cycle replay_event(tracing *t, input *in, cycle end)
 {
     const event found = scout_event(t->scout);
     t->from = t->marker = found.first;
     if (found.first == NEVER)
         return end;
-    t->from -= earlier(t->asked->before, found.first);
+    t->from -= earlier(t->asked->before, found.first - t->first_timed);
     t->until = found.last == NEVER ? NEVER : found.last + 1 + t->asked->after;
     t->replay_gpu = gpu_create(&t->given->config);
     attach_probes(t, t->replay_gpu);
-    t->partial |= !replay(s, t->replay_gpu, earlier(t->until, end));
+    const player again = {.gpu = t->replay_gpu, .input = in, .cold_frame = cold_frame(t->given)};
+    t->partial |= !replay(again, earlier(t->until, end));
     return gpu_get_clock(t->replay_gpu)->now;
 }
 
@@ -125,11 +140,11 @@ static bool write_timeline(FILE *file, void *context)
     return timeline_write(t->timeline, file, t->partial);
 }
 
-bool tracing_finish(tracing *t, scene *s, bool partial, GError **error)
+bool tracing_finish(tracing *t, input *in, bool partial, GError **error)
 {
     t->partial = partial;
     const cycle run_end = gpu_get_clock(t->gpu)->now;
-    const cycle end = t->scout ? replay_event(t, s, run_end) : run_end;
+    const cycle end = t->scout ? replay_event(t, in, run_end) : run_end;
     t->has_cycles = t->from < end;
     if (!t->has_cycles)
         return t->partial || t->scout ||

@@ -10,13 +10,16 @@ tracing *tracing_open(const options *given, gpu *g, GError **error);
 void tracing_free(tracing *t);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tracing, tracing_free)
 
-/* Attaches the probes, or else a scout for the trigger. */
-bool tracing_start(tracing *t, const scene *s, GError **error);
+/* Checks the trigger against the input, which must be at its start. */
+bool tracing_check(tracing *t, input *in, GError **error);
+
+/* Call before the first timed frame. Attaches the probes, or else a scout for the trigger. */
+bool tracing_start(tracing *t, GError **error);
 scout *tracing_scout(const tracing *t);
 
-/* Call after the run. It replays the scene for the cycles that the scout has found. Fails if a file
+/* Call after the run. It replays the input for the cycles that the scout has found. Fails if a file
  * could not be written, or a whole run had no cycle of its window. */
-bool tracing_finish(tracing *t, scene *s, bool partial, GError **error);
+bool tracing_finish(tracing *t, input *in, bool partial, GError **error);
 
 /* Call when the results move from `folder` into one inside it. If the waveform or the timeline
  * would replace a file in `folder`, it moves with them. */

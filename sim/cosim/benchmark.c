@@ -65,12 +65,12 @@ void benchmark_watch(benchmark *b, const board *c_board, const uint32_t *inputs)
     clock_add_probe(c_board->clock, &b->probe);
 }
 
-static double time_c_model(const gpu_config *config, cosim_input input)
+static double time_c_model(const gpu_config *config, cosim_input source)
 {
     double seconds = 0;
     uint32_t runs = 0;
     do {
-        g_auto(c_model) c = c_model_new(config, input);
+        g_auto(c_model) c = c_model_new(config, source);
         g_autoptr(GError) stop = NULL;
         const double start = cpu_seconds();
         c_model_play(&c, "The C model alone", NEVER, &stop);
@@ -86,7 +86,8 @@ static void print_speed(FILE *out, const char *name, cycle cycles, double second
             grouped((uint64_t)((double)cycles / seconds)).text);
 }
 
-void benchmark_print(const benchmark *b, cosim_input input, cycle cycles, double seconds, FILE *out)
+void benchmark_print(const benchmark *b, cosim_input source, cycle cycles, double seconds,
+                     FILE *out)
 {
     if (!b->cycles) {
         fprintf(out, "\nA run of under %d cycles is too short for a benchmark.\n", BATCH_CYCLES);
@@ -94,8 +95,8 @@ void benchmark_print(const benchmark *b, cosim_input input, cycle cycles, double
     }
     const double rtl = b->seconds * (double)cycles / (double)b->cycles;
     const double both = seconds - b->seconds;
-    const double c = time_c_model(b->design->config, input);
-    const char *c_name = input.scene ? "whole C GPU alone" : "C rasterizer alone";
+    const double c = time_c_model(b->design->config, source);
+    const char *c_name = source.commands ? "whole C GPU alone" : "C rasterizer alone";
     if (is_interrupted())
         return;
     fprintf(out, "\n%-24s %11s %15s\n", "Benchmark", "CPU seconds", "cycles a second");

@@ -17,5 +17,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(benchmark, benchmark_free)
 void benchmark_watch(benchmark *b, const board *c_board, const uint32_t *inputs);
 
 /* `seconds` are those of the whole run that it watched. It plays the input on the C model too. */
-void benchmark_print(const benchmark *b, cosim_input input, cycle cycles, double seconds,
+void benchmark_print(const benchmark *b, cosim_input source, cycle cycles, double seconds,
                      FILE *out);

@@ -10,14 +10,14 @@
 
 enum { PROGRESS_CYCLES = 1 << 14 };
 
-c_model c_model_new(const gpu_config *config, cosim_input input)
+c_model c_model_new(const gpu_config *config, cosim_input source)
 {
-    if (input.scene) {
+    if (source.commands) {
         gpu *g = gpu_create(config);
-        return (c_model){.input = input, .gpu = g, .board = gpu_board(g)};
+        return (c_model){.input = source, .gpu = g, .board = gpu_board(g)};
     }
-    raster_rig *rig = raster_rig_new(config, input.stimulus);
-    return (c_model){.input = input, .rig = rig, .board = raster_rig_board(rig)};
+    raster_rig *rig = raster_rig_new(config, source.stimulus);
+    return (c_model){.input = source, .rig = rig, .board = raster_rig_board(rig)};
 }
 
 void c_model_clear(c_model *c)
@@ -65,7 +65,7 @@ bool c_model_play(c_model *c, const char *label, cycle until, GError **stop)
     if (c->rig)
         return play_rig(c->rig, label, until, stop);
     g_autofree char *frame_label = g_strconcat(label, ", frame", NULL);
-    return play_for_probes(c->input.scene, c->gpu, frame_label, until, stop);
+    return play_for_probes(c->input.commands, c->gpu, frame_label, until, stop);
 }
 
 double cpu_seconds(void)

@@ -1,12 +1,12 @@
-/* The C side of a check: the whole GPU for a scene, or the rasterizer's rig for a stimulus. */
+/* The C side of a check: the whole GPU for commands, or the rasterizer's rig for a stimulus. */
 #pragma once
 
 #include "sim/cosim/raster_rig.h"
-#include "sim/scene/player.h"
+#include "sim/input/player.h"
 
 /* One of the two is NULL. */
 typedef struct {
-    scene *scene;
+    input *commands;
     const stimulus *stimulus;
 } cosim_input;
 
@@ -17,7 +17,7 @@ typedef struct {
     const board *board;
 } c_model;
 
-c_model c_model_new(const gpu_config *config, cosim_input input);
+c_model c_model_new(const gpu_config *config, cosim_input source);
 void c_model_clear(c_model *c);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(c_model, c_model_clear)
 

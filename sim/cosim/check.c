@@ -88,7 +88,7 @@ static bool report_agreement(const options *given, const run_plan *plan, const l
            print_verdict(plan, run, out, error);
 }
 
-bool check_in_lockstep(const options *given, cosim_input input, output *o, FILE *out,
+bool check_in_lockstep(const options *given, cosim_input source, output *o, FILE *out,
                        GError **error)
 {
     const cosim_options *cosim = &given->cosim;
@@ -107,13 +107,17 @@ bool check_in_lockstep(const options *given, cosim_input input, output *o, FILE 
     const power_on how = random_power_on(cosim->seed, false);
     g_autoptr(benchmark) timer = cosim->benchmark ? benchmark_new(d, how) : NULL;
     const run_plan plan = {.design = d,
-                           .input = input,
+                           .input = source,
                            .seed = cosim->seed,
                            .only = timer ? &how : NULL,
                            .max_cycles = given->max_cycles,
                            .benchmark = timer,
                            .wave = wave};
     g_autoptr(lockstep_run) run = lockstep_run_play(&plan);
+    if (!run->failed && run->stop && run->stop->domain != SIMULATION_ERROR) {
+        g_propagate_error(error, g_steal_pointer(&run->stop));
+        return false;
+    }
     const bool passed = run->failed ? report_failure(given, &plan, run, o, out, error)
                                     : report_agreement(given, &plan, run, coverage, o, out, error);
     g_autoptr(GError) unwritten = NULL;

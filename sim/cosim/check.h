@@ -7,5 +7,5 @@
 
 /* Fails with a CHECK_ERROR if the RTL does not match, or if no primitive was compared. Tells `out`
  * what it found. */
-bool check_in_lockstep(const options *given, cosim_input input, output *o, FILE *out,
+bool check_in_lockstep(const options *given, cosim_input source, output *o, FILE *out,
                        GError **error);

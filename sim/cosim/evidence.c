@@ -116,10 +116,10 @@ static char *absolute(const char *path)
 /* It works from any folder, and finds its case beside it even once that has moved. */
 static GString *replay_script(const options *given, bool of_case)
 {
-    g_autofree char *input = absolute(given->input);
+    g_autofree char *path = absolute(given->input);
     g_autofree char *rtl_folder = absolute(given->cosim.rtl_folder);
     options anywhere = *given;
-    anywhere.input = input;
+    anywhere.input = path;
     anywhere.cosim.rtl_folder = rtl_folder;
     g_autoptr(GString) line = replay_command(&anywhere, of_case);
 

@@ -13,8 +13,8 @@ char *difference_picture_path(const diff_report *report, uint32_t frame)
 
 static void print_run(FILE *out, const saved_run *run)
 {
-    g_autofree char *input = printable_text(run->input ? run->input : "the built-in scene", false);
-    fprintf(out, "a %srun of %s, %s frame%s of %u x %u", run->partial ? "partial " : "", input,
+    g_autofree char *name = printable_text(run->input ? run->input : "the built-in scene", false);
+    fprintf(out, "a %srun of %s, %s frame%s of %u x %u", run->partial ? "partial " : "", name,
             grouped(run->frames->len).text, plural(run->frames->len), run->width, run->height);
     if (run->finished_frames < run->frames->len)
         fprintf(out, "\n   It stopped in frame %u, which has no picture; its counters end there",

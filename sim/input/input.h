@@ -22,13 +22,18 @@ typedef struct {
     /* Starts again from the first frame, for another GPU. NULL if it can be played only once. */
     bool (*rewind)(input *in, GError **error);
     void (*free)(input *in);
+    /* Adds the input's name and the place of its last command to the GPU's reason for refusing
+     * that command. May be NULL. */
+    void (*explain)(input *in, GError **error);
 } input_type;
 
 struct input {
     const input_type *type;
-    const char *name;      /* for messages and statistics; NULL for the built-in scene */
-    uint32_t frames;       /* 0 if that is not known beforehand */
-    uint64_t culled_draws; /* left out so far by frustum culling */
+    const char *name;       /* for messages and statistics; NULL for the built-in scene */
+    uint32_t frames;        /* to play; 0 for all, if their number is not known beforehand */
+    uint64_t culled_draws;  /* left out so far by frustum culling */
+    bool is_scene;          /* so --frames can lengthen it, and advice may name a scene's keys */
+    uint32_t width, height; /* of its pictures; 0 if that is not known beforehand */
 };
 
 static inline void input_free(input *in)

@@ -1,19 +1,28 @@
 /* What the reports tell of a run that has ended. */
 #pragma once
 
-#include "pipeline/gpu.h"
-#include "sim/scene/scene.h"
+#include "sim/input/input.h"
+#include "sim/report/tally.h"
 
+/* It covers the timed frames alone. */
 typedef struct {
-    const char *input; /* NULL for the built-in scene */
-    scene_extent extent;
+    const input *input;
     bool with_materials;
     const gpu_config *config;
     const gpu *gpu;
+    tally *tally;
     uint64_t draws, culled_draws;
-    uint32_t whole_frames;
+    uint32_t first_frame, warmup, whole_frames;
+    uint32_t pictures, first_picture, last_picture; /* the whole frames that have one */
+    uint32_t width, height;                         /* of the first */
+    bool sizes_vary;
     gpu_status ending; /* other than GPU_OK, the run is partial */
 } run_record;
+
+static inline void run_record_clear(run_record *run)
+{
+    g_clear_pointer(&run->tally, tally_free);
+}
 
 static inline memory_traffic total_traffic(const work_statistics *work)
 {

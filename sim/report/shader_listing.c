@@ -4,6 +4,7 @@
 
 #include "pipeline/command/work.h"
 #include "pipeline/shader/listing.h"
+#include "sim/input/player.h"
 #include "sim/util/text.h"
 
 enum { LABEL_WIDTH = 11, DRAWS_NAMED = 6 };
@@ -16,7 +17,9 @@ typedef struct {
 } shader_use;
 
 typedef struct {
-    GTree *shaders; /* shader_use by id */
+    GTree *shaders;     /* shader_use by id */
+    GPtrArray *retired; /* those that the frame used and then destroyed */
+    bool in_frame;
     uint32_t wanted_draw, draw_count;
 } survey;
 
@@ -51,12 +54,26 @@ static void add_user(survey *found, resource_id id, const char *label)
                            found->draw_count, name);
 }
 
-static bool take_command(void *context, const command *c)
+static void remove_shader(survey *found, resource_id id)
 {
+    shader_use *use = g_tree_lookup(found->shaders, GUINT_TO_POINTER(id));
+    if (!use || !use->draw_count) {
+        g_tree_remove(found->shaders, GUINT_TO_POINTER(id));
+        return;
+    }
+    g_tree_steal(found->shaders, GUINT_TO_POINTER(id));
+    g_ptr_array_add(found->retired, use);
+}
+
+static bool take_command(void *context, const command *c, GError **error)
+{
+    (void)error;
     survey *found = context;
     if (c->kind == COMMAND_CREATE_SHADER)
         add_shader(found, &c->create_shader);
-    if (c->kind != COMMAND_DRAW)
+    if (c->kind == COMMAND_DESTROY)
+        remove_shader(found, c->destroy);
+    if (c->kind != COMMAND_DRAW || !found->in_frame)
         return true;
     if (found->wanted_draw == EVERY_DRAW || found->wanted_draw == found->draw_count) {
         add_user(found, c->draw.state->vertex_shader, c->draw.label);
@@ -156,7 +173,7 @@ static gboolean print_shader(void *id, void *data, void *out)
     const shader_use *use = data;
     if (!use->draw_count)
         return false;
-    assembly_error unused; /* a loaded scene's shaders assemble */
+    assembly_error unused; /* the GPU has accepted it */
     shader_program *program = program_assemble(use->source, &unused);
     const uint32_t registers = program->register_count - FIRST_REGISTER;
     fprintf(out, "\nProgram %u: %s shader, %u instruction%s, %u register%s\n", use->id,
@@ -172,12 +189,18 @@ static gboolean print_shader(void *id, void *data, void *out)
     return false;
 }
 
-bool print_shaders(FILE *out, scene *s, uint32_t frame, uint32_t draw, GError **error)
+bool print_shaders(FILE *out, input *in, uint32_t frame, uint32_t draw, GError **error)
 {
     g_autoptr(GTree) shaders = g_tree_new_full(by_id, NULL, NULL, free_use);
-    survey found = {.shaders = shaders, .wanted_draw = draw};
-    uint32_t culled;
-    scene_play_frame(s, frame, take_command, &found, &culled);
+    g_autoptr(GPtrArray) retired = g_ptr_array_new_with_free_func(free_use);
+    survey found = {.shaders = shaders, .retired = retired, .wanted_draw = draw};
+    g_auto(player) p = dry_player(in, (command_tap){take_command, &found});
+    if (!player_play_until(&p, frame, error))
+        return false;
+    found.in_frame = true;
+    if (!player_play_until(&p, frame + 1, error))
+        return false;
+    const uint64_t culled = p.culled_draws;
 
     g_autoptr(GString) draws = g_string_new(NULL);
     g_string_printf(draws, "%s draw%s", grouped(found.draw_count).text, plural(found.draw_count));
@@ -188,6 +211,8 @@ bool print_shaders(FILE *out, scene *s, uint32_t frame, uint32_t draw, GError **
                            "there is no draw %u: frame %u has %s, counted from 0", draw, frame,
                            draws->str);
     fprintf(out, "Frame %u: %s\n", frame, draws->str);
+    for (guint i = 0; i < retired->len; i++)
+        print_shader(NULL, retired->pdata[i], out);
     g_tree_foreach(shaders, print_shader, out);
     return true;
 }

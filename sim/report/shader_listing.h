@@ -3,9 +3,9 @@
 
 #include <stdio.h>
 
-#include "sim/scene/scene.h"
+#include "sim/input/input.h"
 
 #define EVERY_DRAW UINT32_MAX
 
-/* Simulates nothing. The scene must not have played yet. Fails if the frame has no such draw. */
-bool print_shaders(FILE *out, scene *s, uint32_t frame, uint32_t draw, GError **error);
+/* Simulates nothing. The input must not have played yet. Fails if the frame has no such draw. */
+bool print_shaders(FILE *out, input *in, uint32_t frame, uint32_t draw, GError **error);

@@ -76,6 +76,14 @@ bool staged_file_commit(staged_file *f, GError **error)
     return !f->stage || output_commit(f->stage, NULL, error);
 }
 
+bool staged_file_settle(staged_file *f, GError **error)
+{
+    if (!staged_file_commit(f, error))
+        return false;
+    g_clear_pointer(&f->stage, output_free);
+    return true;
+}
+
 void staged_file_free(staged_file *f)
 {
     if (!f)

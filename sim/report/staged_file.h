@@ -20,5 +20,9 @@ bool staged_file_replaces_in(const staged_file *f, const char *folder);
 bool staged_file_descend(staged_file *f, const char *name, GError **error);
 
 bool staged_file_commit(staged_file *f, GError **error);
+
+/* Commits a file that is still being written, and leaves nothing to tidy up. */
+bool staged_file_settle(staged_file *f, GError **error);
+
 void staged_file_free(staged_file *f);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(staged_file, staged_file_free)

@@ -1,5 +1,7 @@
 #include "sim/report/stats_file.h"
 
+#include <unistd.h>
+
 #include "sim/report/json_writer.h"
 #include "sim/report/ports.h"
 #include "sim/util/file.h"
@@ -11,6 +13,7 @@ struct stats_file {
     output *output;
     json_writer frames, draws;
     uint32_t frame, draws_in_frame;
+    off_t draws_end; /* of those whose frame was added */
     const run_record *run;
 };
 
@@ -20,10 +23,11 @@ static bool open_list(json_writer *list, output *o, GError **error)
     return list->file != NULL;
 }
 
-stats_file *stats_file_new(output *o, GError **error)
+stats_file *stats_file_new(output *o, uint32_t first_frame, GError **error)
 {
     g_autoptr(stats_file) stats = g_new0(stats_file, 1);
     stats->output = o;
+    stats->frame = first_frame;
     if (!open_list(&stats->frames, o, error) || !open_list(&stats->draws, o, error))
         return NULL;
     return g_steal_pointer(&stats);
@@ -77,27 +81,29 @@ void stats_file_add_draw(stats_file *stats, const char *label, const work_statis
     json_close(w, '}');
 }
 
-bool stats_file_add_frame(stats_file *stats, const work_statistics *frame, uint32_t culled_draws,
-                          bool partial, GError **error)
+bool stats_file_add_frame(stats_file *stats, const frame_record *frame, GError **error)
 {
     json_writer *w = &stats->frames;
     json_open(w, NULL, '{');
     json_put_number(w, "frame", stats->frame++);
-    if (partial)
+    if (frame->partial)
         json_put_boolean(w, "partial", true);
-    json_put_number(w, "culled_draws", culled_draws);
-    put_work(w, frame);
+    json_put_number(w, "width", frame->width);
+    json_put_number(w, "height", frame->height);
+    json_put_number(w, "culled_draws", frame->culled_draws);
+    put_work(w, frame->work);
     json_close(w, '}');
     stats->draws_in_frame = 0;
+    stats->draws_end = ftello(stats->draws.file);
     return (!ferror(w->file) && !ferror(stats->draws.file)) ||
            output_error(stats->output, STATS_FILE_NAME, error);
 }
 
-static void put_units(json_writer *w, const gpu *g)
+static void put_units(json_writer *w, const run_record *run)
 {
     json_open(w, "units", '{');
-    for (size_t i = 0; i < gpu_unit_count(g); i++) {
-        const unit_statistics unit = gpu_unit(g, i);
+    for (size_t i = 0; i < gpu_unit_count(run->gpu); i++) {
+        const unit_statistics unit = tally_unit(run->tally, i);
         json_open(w, unit.name, '{');
         json_put_number(w, "busy", unit.activity.busy);
         json_put_number(w, "stalled", unit.activity.stalled);
@@ -109,8 +115,9 @@ static void put_units(json_writer *w, const gpu *g)
     json_close(w, '}');
 }
 
-static void put_links(json_writer *w, const gpu_clock *clock)
+static void put_links(json_writer *w, const run_record *run)
 {
+    const gpu_clock *clock = gpu_get_clock(run->gpu);
     json_open(w, "links", '{');
     for (uint32_t unit = 0; unit < clock->unit_count; unit++) {
         json_open(w, clock->units[unit].name, '{');
@@ -119,7 +126,7 @@ static void put_links(json_writer *w, const gpu_clock *clock)
             if (link->producer->unit_index != unit)
                 continue;
             g_autofree char *port = port_name(clock, link, PRODUCER_END);
-            json_put_number(w, port, link->pops);
+            json_put_number(w, port, tally_handshakes(run->tally, i));
         }
         json_close(w, '}');
     }
@@ -169,7 +176,7 @@ static void put_ending(json_writer *w, const run_record *run)
     if (run->ending == GPU_OK)
         return;
     json_put_text(w, "stopped_by", causes[run->ending]);
-    json_put_number(w, "planned_frames", run->extent.frames);
+    json_put_number(w, "planned_frames", run->input->frames);
 }
 
 bool is_partial_stats_file(const char *path)
@@ -181,20 +188,23 @@ static bool write_stats(FILE *file, void *context)
 {
     const stats_file *stats = context;
     const run_record *run = stats->run;
-    const work_statistics totals = gpu_totals(run->gpu);
+    const work_statistics totals = tally_totals(run->tally);
     json_writer w = {.file = file, .line_depth = LINE_DEPTH};
     json_open(&w, NULL, '{');
     json_put_number(&w, "format_version", STATS_FORMAT_VERSION);
     json_put_text(&w, "rastrum_version", RASTRUM_VERSION);
     put_ending(&w, run);
-    json_put_text(&w, "input", run->input);
-    json_put_number(&w, "width", run->extent.width);
-    json_put_number(&w, "height", run->extent.height);
+    json_put_text(&w, "input", run->input->name);
+    json_put_number(&w, "width", run->width);
+    json_put_number(&w, "height", run->height);
     json_put_boolean(&w, "materials", run->with_materials);
+    json_put_number(&w, "first_frame", run->first_frame);
+    json_put_number(&w, "warmup_frames", run->warmup);
+    json_put_number(&w, "first_cycle", tally_first_cycle(run->tally));
     json_put_number(&w, "culled_draws", run->culled_draws);
     put_work(&w, &totals);
-    put_units(&w, run->gpu);
-    put_links(&w, gpu_get_clock(run->gpu));
+    put_units(&w, run);
+    put_links(&w, run);
     put_config(&w, run->config);
     if (!put_list(&w, "frames", &stats->frames) || !put_list(&w, "draws", &stats->draws))
         return false;
@@ -205,5 +215,9 @@ static bool write_stats(FILE *file, void *context)
 bool stats_file_finish(stats_file *stats, const run_record *run, GError **error)
 {
     stats->run = run;
+    FILE *draws = stats->draws.file;
+    if (fflush(draws) != 0 || ftruncate(fileno(draws), stats->draws_end) != 0)
+        return output_error(stats->output, STATS_FILE_NAME, error);
+    stats->draws.needs_comma = stats->draws_end > 0;
     return output_add(stats->output, STATS_FILE_NAME, write_stats, stats, error);
 }

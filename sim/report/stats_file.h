@@ -11,14 +11,20 @@ enum { STATS_FORMAT_VERSION = 1 };
 
 typedef struct stats_file stats_file;
 
-stats_file *stats_file_new(output *o, GError **error);
+stats_file *stats_file_new(output *o, uint32_t first_frame, GError **error);
 void stats_file_free(stats_file *stats);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(stats_file, stats_file_free)
 
-/* A frame's draws come first, then the frame. */
+typedef struct {
+    const work_statistics *work;
+    uint64_t culled_draws;
+    uint32_t width, height; /* 0 without a picture */
+    bool partial;
+} frame_record;
+
+/* A frame's draws come first, then the frame. Draws that no frame follows are left out. */
 void stats_file_add_draw(stats_file *stats, const char *label, const work_statistics *draw);
-bool stats_file_add_frame(stats_file *stats, const work_statistics *frame, uint32_t culled_draws,
-                          bool partial, GError **error);
+bool stats_file_add_frame(stats_file *stats, const frame_record *frame, GError **error);
 
 /* Adds the file to the output. */
 bool stats_file_finish(stats_file *stats, const run_record *run, GError **error);

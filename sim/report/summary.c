@@ -30,10 +30,16 @@ static uint32_t parameter(const run_record *run, const char *key)
 
 static void print_heading(FILE *out, const run_record *run)
 {
-    g_autofree char *input = printable_text(run->input ? run->input : "Built-in scene", false);
-    fprintf(out, "%s: %s frame%s of %u x %u, %s draw%s", input, grouped(run->extent.frames).text,
-            plural(run->extent.frames), run->extent.width, run->extent.height,
-            grouped(run->draws).text, plural(run->draws));
+    const char *name = run->input->name;
+    g_autofree char *shown = printable_text(name ? name : "Built-in scene", false);
+    fprintf(out, "%s: %s frame%s", shown, grouped(run->whole_frames).text,
+            plural(run->whole_frames));
+    if (run->pictures)
+        fprintf(out, " of %u x %u%s", run->width, run->height,
+                run->sizes_vary ? " and other sizes" : "");
+    if (run->first_frame)
+        fprintf(out, ", from frame %u on", run->first_frame);
+    fprintf(out, ", %s draw%s", grouped(run->draws).text, plural(run->draws));
     if (run->culled_draws)
         fprintf(out, " (and %s culled, out of view)", grouped(run->culled_draws).text);
     fputc('\n', out);
@@ -51,12 +57,12 @@ static void print_unit(FILE *out, const unit_statistics *unit, uint64_t cycles)
             100.0 * unit->activity.starved / cycles, bar);
 }
 
-static void print_units(FILE *out, const gpu *g, uint64_t cycles)
+static void print_units(FILE *out, const run_record *run, uint64_t cycles)
 {
     fprintf(out, "\n  %-19s %7s %8s %8s  # busy  - stalled  . starved\n", "unit", "busy", "stalled",
             "starved");
-    for (size_t i = 0; i < gpu_unit_count(g); i++) {
-        const unit_statistics unit = gpu_unit(g, i);
+    for (size_t i = 0; i < gpu_unit_count(run->gpu); i++) {
+        const unit_statistics unit = tally_unit(run->tally, i);
         print_unit(out, &unit, cycles);
     }
 }
@@ -73,10 +79,10 @@ static void print_counts(FILE *out, const pipeline_counters *count)
               grouped(count->fs_invocations).text);
 }
 
-static uint64_t unit_counter(const gpu *g, const char *unit_name, const char *name)
+static uint64_t unit_counter(const run_record *run, const char *unit_name, const char *name)
 {
-    for (size_t i = 0; i < gpu_unit_count(g); i++) {
-        const unit_statistics unit = gpu_unit(g, i);
+    for (size_t i = 0; i < gpu_unit_count(run->gpu); i++) {
+        const unit_statistics unit = tally_unit(run->tally, i);
         for (size_t c = 0; g_str_equal(unit.name, unit_name) && c < unit.type->counter_count; c++)
             if (g_str_equal(unit.type->counters[c].name, name))
                 return unit.counters[c];
@@ -89,9 +95,11 @@ static const char *why_nothing_was_drawn(const run_record *run, const pipeline_c
 {
     if (count->fragments)
         return "every fragment was discarded, or failed the depth or stencil test";
-    if (unit_counter(run->gpu, "culler", "culled"))
+    if (!run->input->is_scene && count->ia_primitives)
+        return "every primitive was clipped or culled, or covers the centre of no pixel";
+    if (unit_counter(run, "culler", "culled"))
         return "the triangles in view were culled; check their winding, or try `cull: none`";
-    if (run->culled_draws || unit_counter(run->gpu, "clipper", "rejected"))
+    if (run->culled_draws || unit_counter(run, "clipper", "rejected"))
         return "the draws lie out of view; check the camera, and its `near` and `far`";
     return count->ia_primitives ? "no primitive covers the centre of a pixel"
                                 : "there are no primitives";
@@ -114,7 +122,7 @@ static void print_memory(FILE *out, const work_statistics *totals, double second
 
 static void print_time(FILE *out, const run_record *run, uint64_t cycles, uint32_t clock_mhz)
 {
-    const uint32_t frames = run->extent.frames;
+    const uint32_t frames = run->whole_frames;
     g_autofree char *each = g_strdup_printf(" (%s a frame)", grouped(cycles / frames).text);
     const double rate = 1e6 * clock_mhz * frames / cycles;
     print_row(out, LABEL_WIDTH, "Time", "%s cycles%s, %.*f frames a second at %u MHz",
@@ -135,7 +143,7 @@ static void print_settings(FILE *out, const run_record *run, const unit_type *ty
 static void print_bottleneck(FILE *out, const run_record *run, const work_statistics *totals)
 {
     for (size_t i = 0; i < gpu_unit_count(run->gpu); i++) {
-        const unit_statistics unit = gpu_unit(run->gpu, i);
+        const unit_statistics unit = tally_unit(run->tally, i);
         if (!g_str_equal(unit.name, totals->bottleneck))
             continue;
         print_row(out, LABEL_WIDTH, "Bottleneck",
@@ -147,23 +155,24 @@ static void print_bottleneck(FILE *out, const run_record *run, const work_statis
 
 void print_results(FILE *out, const run_record *run, const char *folder, bool with_images)
 {
-    const uint32_t images = with_images ? run->whole_frames : 0;
+    const uint32_t images = with_images ? run->pictures : 0;
     g_autofree char *path = g_build_filename(folder, "/", NULL);
     g_autofree char *prefix = printable_text(path, false);
     fprintf(out, "%-*s", LABEL_WIDTH, run->ending == GPU_OK ? "Results" : "Partial");
     if (images)
-        fprintf(out, "%s" FRAME_FILE_FORMAT "%s", prefix, 0, images > 1 ? " to " : ", ");
+        fprintf(out, "%s" FRAME_FILE_FORMAT "%s", prefix, run->first_picture,
+                images > 1 ? " to " : ", ");
     if (images > 1)
-        fprintf(out, FRAME_FILE_FORMAT ", ", images - 1);
+        fprintf(out, FRAME_FILE_FORMAT ", ", run->last_picture);
     fprintf(out, "%s" STATS_FILE_NAME "\n", prefix);
 }
 
 void print_summary(FILE *out, const run_record *run)
 {
-    const work_statistics totals = gpu_totals(run->gpu);
+    const work_statistics totals = tally_totals(run->tally);
     const uint32_t clock_mhz = parameter(run, "gpu.clock_mhz");
     print_heading(out, run);
-    print_units(out, run->gpu, totals.cycles);
+    print_units(out, run, totals.cycles);
     print_counts(out, &totals.pipeline);
     print_memory(out, &totals, totals.cycles / (1e6 * clock_mhz));
     print_time(out, run, totals.cycles, clock_mhz);

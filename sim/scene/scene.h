@@ -1,8 +1,7 @@
 /* A scene: something to draw, which turns into commands one frame at a time. */
 #pragma once
 
-#include "pipeline/command/command.h"
-#include "sim/util/error.h"
+#include "sim/input/input.h"
 
 typedef struct scene scene;
 
@@ -17,19 +16,14 @@ scene *scene_load(const char *path, scene_extent overrides, bool with_materials,
 void scene_free(scene *s);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(scene, scene_free)
 
+/* The same, as an input. */
+input *scene_open(const char *path, scene_extent overrides, bool with_materials, GError **error);
+
 scene_extent scene_get_extent(const scene *s);
 const char *scene_get_path(const scene *s);
 
-/* Each names `option`, which may be NULL, in its error. */
-bool extent_has_frame(scene_extent extent, uint32_t frame, const char *option, GError **error);
-bool extent_has_pixel(scene_extent extent, uint32_t x, uint32_t y, const char *option,
-                      GError **error);
-
 /* Makes the next frame send every resource again, for another GPU. */
 void scene_rewind(scene *s);
-
-/* Takes one command. Returning false stops the frame. */
-typedef bool (*command_sink)(void *context, const command *c);
 
 /* Sends a frame's commands, ending with COMMAND_END_FRAME, after the resources that this scene has
  * not sent yet. Counts the draws left out by frustum culling. Returns false if the sink did. */

@@ -74,7 +74,7 @@ static operand output(writer *w, varying_name name)
     return declare_varying(w, "OUT", name, "");
 }
 
-static operand input(writer *w, varying_name name)
+static operand input_register(writer *w, varying_name name)
 {
     static const char *const modes[] = {", PERSPECTIVE", ", LINEAR", ", CONSTANT"};
     varying_interpolation mode = w->f->interpolation;
@@ -290,7 +290,7 @@ static void emit_base_color(writer *w)
     const shader_features *f = w->f;
     emit(w, "MOV " BASE ", CONST[%d]", CONSTANT_COLOR);
     if (has_varying(f, VARYING_COLOR)) {
-        const operand color = input(w, VARYING_COLOR);
+        const operand color = input_register(w, VARYING_COLOR);
         if (f->own_vertex_shader && f->tinted)
             emit(w, "MUL " BASE ", " BASE ", %s", color.text);
         else
@@ -299,7 +299,7 @@ static void emit_base_color(writer *w)
     if (f->textured) {
         const bool white = !f->tinted && !has_varying(f, VARYING_COLOR);
         const char *texel = white ? BASE : SCRATCH;
-        emit(w, "TEX %s, %s, SAMP[0], 2D", texel, input(w, VARYING_UV).text);
+        emit(w, "TEX %s, %s, SAMP[0], 2D", texel, input_register(w, VARYING_UV).text);
         if (w->srgb)
             srgb_write_decoding(w->code, texel);
         if (!white)
@@ -327,11 +327,11 @@ static void emit_fragment_lighting(writer *w)
 {
     const shader_features *f = w->f;
     if (has_varying(f, VARYING_POSITION))
-        emit(w, "MOV " WORLD_POINT ".xyz, %s", input(w, VARYING_POSITION).text);
+        emit(w, "MOV " WORLD_POINT ".xyz, %s", input_register(w, VARYING_POSITION).text);
     if (f->face_normals)
         emit_face_normal(w);
     else
-        emit(w, "MOV " NORMAL ".xyz, %s", input(w, VARYING_NORMAL).text);
+        emit(w, "MOV " NORMAL ".xyz, %s", input_register(w, VARYING_NORMAL).text);
 
     if (f->face_normals && f->flips_back)
         emit(w, "MUL " SCRATCH ".x, %s.xxxx, CONST[%d].wwww", input_face(w).text, CONSTANT_SURFACE);
@@ -348,10 +348,11 @@ static void emit_light_inputs(writer *w)
     static const char *const terms[] = {DIFFUSE, SPECULAR};
     const operand face = w->f->flips_back ? input_face(w) : (operand){""};
     for (int i = 0; i <= w->f->glossy; i++) {
-        emit(w, "MOV %s.%s, %s", terms[i], light_mask(w), input(w, VARYING_LIGHT + i).text);
+        emit(w, "MOV %s.%s, %s", terms[i], light_mask(w),
+             input_register(w, VARYING_LIGHT + i).text);
         if (w->f->flips_back)
             emit(w, "CMP %s.%s, %s.xxxx, %s, %s", terms[i], light_mask(w), face.text,
-                 input(w, VARYING_LIGHT + 2 + i).text, terms[i]);
+                 input_register(w, VARYING_LIGHT + 2 + i).text, terms[i]);
     }
 }
 

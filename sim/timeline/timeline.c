@@ -95,9 +95,10 @@ timeline *timeline_new(gpu *g, const gpu_config *config, uint64_t from, uint64_t
 
     /* It begins early, to see the start of a transfer that is under way. */
     t->probe = (probe){.observe = observe, .context = t};
-    clock_add_probe_between(t->clock, &t->probe, from - earlier(from, LONGEST_TRANSFER), until);
-    if (from == 0)
-        pass_milestone(t, 0);
+    clock_add_probe_between(t->clock, &t->probe,
+                            from - earlier(from - t->clock->now, LONGEST_TRANSFER), until);
+    if (from == t->clock->now)
+        pass_milestone(t, from);
     return t;
 }
 

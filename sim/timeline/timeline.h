@@ -8,7 +8,7 @@
 
 typedef struct timeline timeline;
 
-/* Call before the GPU's first command. It watches the cycles from `from` to before `until`, which
+/* Call between frames. It watches the cycles from `from` to before `until`, which
  * may be NEVER. */
 timeline *timeline_new(gpu *g, const gpu_config *config, uint64_t from, uint64_t until);
 

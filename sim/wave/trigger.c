@@ -4,11 +4,13 @@
 
 #include "pipeline/inspect.h"
 #include "pipeline/raster/quad_lanes.h"
+#include "sim/input/places.h"
 
 struct scout {
     probe probe;
     gpu *gpu;
     trigger wanted;
+    frame_picture picture;
     const fifo *link;
     event found;
     uint32_t draws_retired; /* in the wanted frame */
@@ -28,7 +30,9 @@ static bool happens(scout *s, cycle now)
     if (!tag || tag->kind != TOKEN_DATA)
         return false;
     if (s->wanted.kind == TRIGGER_PIXEL)
-        return quad_group_lane(&((const quad_bundle *)tag)->group, s->wanted.x, s->wanted.y) >= 0;
+        return quad_group_lane(&((const quad_bundle *)tag)->group, s->wanted.x,
+                               picture_row(&s->picture, s->wanted.y)) >= 0 &&
+               is_aimed_at_picture(s->gpu, gpu_work(s->gpu, tag->slot), &s->picture);
     return tag->primitive_id == s->wanted.triangle &&
            is_wanted_draw(s, gpu_work(s->gpu, tag->slot));
 }
@@ -73,16 +77,22 @@ static bool missing_event(const scout *s, GError **error)
                        t.triangle, t.draw, s->triangles);
 }
 
-scout *scout_new(trigger t, gpu *g, scene_extent extent, GError **error)
+bool trigger_check(trigger t, input *in, frame_picture *picture, GError **error)
 {
-    if (!extent_has_frame(extent, t.frame, option_of(t), error) ||
-        (t.kind == TRIGGER_PIXEL && !extent_has_pixel(extent, t.x, t.y, option_of(t), error)))
-        return NULL;
+    if (t.kind != TRIGGER_PIXEL)
+        return input_has_frame(in, t.frame, option_of(t), error);
+    return input_find_picture(in, t.frame, option_of(t), picture, error) &&
+           picture_has_pixel(picture, t.x, t.y, option_of(t), error);
+}
+
+scout *scout_new(trigger t, gpu *g, frame_picture picture)
+{
     gpu_clock *clock = gpu_get_clock(g);
     scout *s = g_new(scout, 1);
     *s = (scout){.probe = {.observe = watch, .context = s},
                  .gpu = g,
                  .wanted = t,
+                 .picture = picture,
                  .link = t.kind == TRIGGER_PIXEL
                              ? clock_find_link(clock, "scan_converter", "emit")
                              : clock_find_link(clock, "primitive_assembly", "assemble"),

@@ -4,14 +4,14 @@
 
 #include "pipeline/gpu.h"
 #include "pipeline/kernel/stage.h"
-#include "sim/scene/scene.h"
+#include "sim/input/player.h"
 
 typedef enum {
     TRIGGER_NONE,
     TRIGGER_DRAW,       /* it is issued */
     TRIGGER_WHOLE_DRAW, /* from then until it retires */
     TRIGGER_TRIANGLE,   /* it enters the clipper */
-    TRIGGER_PIXEL,      /* its first fragment leaves the scan converter */
+    TRIGGER_PIXEL,      /* the picture's: its first fragment leaves the scan converter */
     TRIGGER_DEADLOCK,   /* or any other failure to finish */
 } trigger_kind;
 
@@ -35,8 +35,11 @@ typedef struct {
 
 typedef struct scout scout;
 
-/* Call before the GPU's first command. An event outside the extent is an error. */
-scout *scout_new(trigger t, gpu *g, scene_extent extent, GError **error);
+/* Refuses a frame or a pixel that the input does not have. For a pixel, it finds the picture. */
+bool trigger_check(trigger t, input *in, frame_picture *picture, GError **error);
+
+/* Call between frames. */
+scout *scout_new(trigger t, gpu *g, frame_picture picture);
 
 /* The GPU must still exist. */
 void scout_free(scout *s);

@@ -115,12 +115,15 @@ static gpu *broken_gpu(const gpu_config *config)
 static cycle record_deadlock(void)
 {
     const options given = {.config = config_default(), .max_cycles = NEVER};
-    g_autoptr(scene) s = scene_load("busy.yaml", given.extent, true, NULL);
+    g_autoptr(input) s = scene_open("busy.yaml", given.extent, true, NULL);
     g_autoptr(output) o = output_open("out", NULL);
     g_autoptr(gpu) g = broken_gpu(&given.config);
     g_autoptr(GError) stop = NULL;
-    scout *search = scout_new((trigger){.kind = TRIGGER_DEADLOCK}, g, scene_get_extent(s), NULL);
-    cr_assert(simulate((simulation_setup){&given, s, g, o, search}, &(run_record){0}, &stop, NULL));
+    scout *search = scout_new((trigger){.kind = TRIGGER_DEADLOCK}, g, (frame_picture){0});
+    player p = {.gpu = g, .input = s};
+    run_record record;
+    cr_assert(simulate((simulation_setup){&given, &p, o, search}, &record, &stop, NULL));
+    run_record_clear(&record);
     const cycle found = scout_event(search).first;
     scout_free(search);
     expect_text(stop->message, scratch_format("deadlock in cycle %lu:", found));
@@ -130,7 +133,7 @@ static cycle record_deadlock(void)
     unit_choice units;
     choose_units(gpu_get_clock(again), NULL, &units, NULL);
     waveform_record(w, again, &units, found - 200, NEVER, found);
-    replay(s, again, gpu_get_clock(g)->now);
+    replay((player){.gpu = again, .input = s}, gpu_get_clock(g)->now);
     cr_assert(waveform_finish(w, &(recording){0}, NULL) && waveform_commit(w, NULL) &&
               output_commit(o, NULL, NULL));
     waveform_free(w);

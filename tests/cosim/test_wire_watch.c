@@ -4,6 +4,7 @@
 #include "pipeline/kernel/monitor.h"
 #include "pipeline/kernel/wire_watch.h"
 #include "sim/cosim/c_model.h"
+#include "sim/scene/scene.h"
 
 typedef struct {
     probe probe;
@@ -29,10 +30,10 @@ static void observe(void *context, gpu_clock *clock, cycle now)
     }
 }
 
-static void expect_same_wires(const gpu_config *config, cosim_input input)
+static void expect_same_wires(const gpu_config *config, cosim_input source)
 {
     g_autofree comparison *c = g_new0(comparison, 1);
-    g_auto(c_model) model = c_model_new(config, input);
+    g_auto(c_model) model = c_model_new(config, source);
     gpu_clock *clock = model.board->clock;
     const chain *flows = model.board->chain;
     c->watches[c->count++] = wire_watch_start(clock, flows->flows[0]->in);
@@ -49,11 +50,11 @@ static void expect_same_wires(const gpu_config *config, cosim_input input)
 Test(wire_watch, equals_the_monitor_on_the_rasterizer_s_links)
 {
     g_autoptr(stimulus) random = stimulus_random(1000, 3);
-    g_autoptr(scene) s = scene_load(NULL, (scene_extent){96, 64, 1}, true, NULL);
+    g_autoptr(input) s = scene_open(NULL, (scene_extent){96, 64, 1}, true, NULL);
     gpu_config config = config_default();
     for (int round = 0; round < 2; round++) {
         expect_same_wires(&config, (cosim_input){.stimulus = random});
-        expect_same_wires(&config, (cosim_input){.scene = s});
+        expect_same_wires(&config, (cosim_input){.commands = s});
         *config_find(&config, "early_z.enabled", NULL) = false;
         *config_find(&config, "rop.count", NULL) = MAX_ROPS;
         *config_find(&config, "divider.interval", NULL) = 3;

@@ -6,7 +6,8 @@
 #include "pipeline/raster/quad_lanes.h"
 #include "pipeline/rop/exporter.h"
 #include "sim/history/recorder.h"
-#include "sim/scene/player.h"
+#include "sim/input/player.h"
+#include "sim/scene/scene.h"
 #include "tests/support/scratch.h"
 
 TestSuite(recorder, .init = scratch_enter, .fini = scratch_leave, .timeout = 60);

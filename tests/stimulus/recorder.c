@@ -2,20 +2,20 @@
 #include "pipeline/chain.h"
 #include "pipeline/inspect.h"
 #include "sim/cosim/stimulus_recorder.h"
-#include "sim/scene/player.h"
+#include "sim/input/player.h"
+#include "sim/scene/scene.h"
 #include "tests/stimulus/rig_tools.h"
 
 TestSuite(recorder, .timeout = 120);
 
 static void expect_scene_to_replay(const char *path, const gpu_config *config)
 {
-    g_autoptr(scene) played = scene_load(path, (scene_extent){96, 64, 2}, true, NULL);
+    g_autoptr(input) played = scene_open(path, (scene_extent){96, 64, 2}, true, NULL);
     cr_assert_not_null(played);
     g_autoptr(gpu) g = gpu_create(config);
     g_autoptr(stimulus_recorder) recorder = stimulus_recorder_watch(gpu_board(g));
     g_autofree link_digest *digest = link_digest_watch(gpu_board(g));
-    for (uint32_t frame = 0; frame < 2; frame++)
-        cr_assert(play_frame_on(g, played, frame, NULL, NULL, NULL));
+    cr_assert(player_play_until(&(player){.gpu = g, .input = played}, 2, NULL));
 
     g_autoptr(stimulus) s = stimulus_recorded(recorder);
     assert_well_formed(s);
@@ -48,13 +48,13 @@ Test(recorder, random_stimulus_replays_with_the_same_cycles)
 static stimulus *long_draw(uint32_t primitives)
 {
     stimulus *s = stimulus_listed();
-    stimulus_input input = {.token.tag = {.kind = MARKER_BEGIN, .slot = 3}, .state.guard_x = 5};
-    g_array_append_val(s->inputs, input);
+    stimulus_input entry = {.token.tag = {.kind = MARKER_BEGIN, .slot = 3}, .state.guard_x = 5};
+    g_array_append_val(s->inputs, entry);
     for (uint32_t i = 0; i < primitives; i++) {
         const token_tag tag = {.slot = 3, .vertices = 1, .primitive_id = i};
-        input =
+        entry =
             (stimulus_input){assemble_primitive(tag, &(f32x4){0}, &(float){1}), .at = 2 * i + 2};
-        g_array_append_val(s->inputs, input);
+        g_array_append_val(s->inputs, entry);
     }
     stimulus_end_draw(s, 0);
     return s;

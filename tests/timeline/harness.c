@@ -63,16 +63,16 @@ static bool play(const run_plan *plan, recording *r)
 {
     g_autoptr(GError) error = NULL;
     const char *path = scratch_write_text("scene.yaml", plan->scene ? plan->scene : default_scene);
-    g_autoptr(scene) s = scene_load(path, (scene_extent){0}, true, &error);
+    g_autoptr(input) s = scene_open(path, (scene_extent){0}, true, &error);
     cr_assert(s, "%s", error->message);
-    const scene_extent extent = scene_get_extent(s);
-    r->pixel_bytes = (size_t)extent.width * extent.height * 4;
+    r->pixel_bytes = (size_t)s->width * s->height * 4;
     uint8_t *pixels = scratch_keep(g_malloc0(r->pixel_bytes), g_free);
     r->pixels = pixels;
     gpu_set_listener(r->gpu, &(gpu_listener){r, draw_done, frame_done, NULL});
-    for (uint32_t frame = 0; frame < extent.frames; frame++)
-        if (!play_frame_on(r->gpu, s, frame, pixels, NULL, &error))
-            return false;
+    player p = {.gpu = r->gpu, .input = s};
+    if (!player_play_until(&p, s->frames, &error))
+        return false;
+    player_fetch_picture(&p, pixels);
     return true;
 }
 

@@ -6,7 +6,8 @@
 #include <jansson.h>
 
 #include "pipeline/kernel/clock.h"
-#include "sim/scene/player.h"
+#include "sim/input/player.h"
+#include "sim/scene/scene.h"
 #include "tests/support/scratch.h"
 
 #define TIMELINE_SUITE(name) \
