@@ -14,7 +14,7 @@ endfunction()
 add_pipeline_library(pipeline lib)
 
 # The same source again for AVX2. The dynamic loader picks it where the host can run it.
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT RASTRUM_FUZZ)
   add_pipeline_library(pipeline_avx2 lib/glibc-hwcaps/x86-64-v3 -march=x86-64-v3)
   # GCC otherwise copies tokens 16 bytes at a time, and packs scalars into vectors at a loss.
   target_compile_options(pipeline_avx2 PRIVATE

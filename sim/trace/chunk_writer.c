@@ -35,10 +35,7 @@ static void write_all(chunk_writer *w, const uint8_t *data, size_t size)
 
 static void write_chunk(chunk_writer *w, uint32_t packed_size, uint32_t size)
 {
-    store_word(w->chunk, packed_size);
-    store_word(w->chunk + 4, size);
-    store_word(w->chunk + 8, chunk_checksum(w->chunk));
-    write_all(w, w->chunk, CHUNK_HEADER_BYTES + packed_size);
+    write_all(w, w->chunk, seal_chunk(w->chunk, packed_size, size));
 }
 
 /* The chunks share one zstd frame, since a program's frames mostly repeat each other. */
@@ -67,9 +64,8 @@ chunk_writer *chunk_writer_open(const char *path, GError **error)
     w->file = file;
     w->zstd = ZSTD_createCCtx();
     w->failure = w->zstd ? 0 : ENOMEM;
-    uint8_t header[FILE_HEADER_BYTES] = RTRACE_MAGIC;
-    store_word(header + MAGIC_BYTES, RTRACE_VERSION);
-    store_word(header + MAGIC_BYTES + 4, file_header_checksum(header));
+    uint8_t header[FILE_HEADER_BYTES];
+    make_file_header(header);
     write_all(w, header, sizeof header);
     return w;
 }

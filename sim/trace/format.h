@@ -47,8 +47,24 @@ static inline uint32_t file_header_checksum(const uint8_t *header)
     return crc32(0, header, FILE_HEADER_BYTES - 4);
 }
 
+static inline void make_file_header(uint8_t *header)
+{
+    memcpy(header, RTRACE_MAGIC, MAGIC_BYTES);
+    store_word(header + MAGIC_BYTES, RTRACE_VERSION);
+    store_word(header + MAGIC_BYTES + 4, file_header_checksum(header));
+}
+
 /* Of the two sizes and the packed bytes, which follow the header. A trailer has none. */
 static inline uint32_t chunk_checksum(const uint8_t *chunk)
 {
     return crc32(crc32(0, chunk, 8), chunk + CHUNK_HEADER_BYTES, load_word(chunk));
+}
+
+/* Puts a header before the packed bytes. Returns the size of both. */
+static inline size_t seal_chunk(uint8_t *chunk, uint32_t packed_size, uint32_t size)
+{
+    store_word(chunk, packed_size);
+    store_word(chunk + 4, size);
+    store_word(chunk + 8, chunk_checksum(chunk));
+    return CHUNK_HEADER_BYTES + packed_size;
 }
