@@ -26,13 +26,13 @@ def positive(text: str) -> int:
 
 
 def rtl_folder(text: str) -> Path:
-    found = [folder for folder in (Path(text), Path(text, "rtl"))
-             if (folder / "raster_pkg.sv").exists()]
-    if not found:
-        raise argparse.ArgumentTypeError(f"{text} is not a copy of rtl_model or rtl_model/rtl")
-    if len(found) > 1:
-        raise argparse.ArgumentTypeError(f"{text} holds the RTL twice, once in {found[1]}")
-    return found[0]
+    inner, outer = Path(text, "rtl"), Path(text)
+    if all((folder / "raster_pkg.sv").exists() for folder in (inner, outer)):
+        raise argparse.ArgumentTypeError(f"{text} holds the RTL twice, once in {inner}")
+    for folder in inner, outer:
+        if any(folder.glob("*.sv")):
+            return folder
+    raise argparse.ArgumentTypeError(f"{text} is not a copy of rtl_model or rtl_model/rtl")
 
 
 def new_parser(name: str, description: str | None) -> argparse.ArgumentParser:
