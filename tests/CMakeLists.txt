@@ -14,7 +14,7 @@ endfunction()
 
 # One program for each folder of C files, built by the `tests` target.
 add_custom_target(tests)
-add_dependencies(tests rastrum fuzzers)
+add_dependencies(tests rastrum fuzzers sample_programs)
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
 list(TRANSFORM folders REPLACE "/.*" "")
