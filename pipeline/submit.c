@@ -166,7 +166,8 @@ static gpu_status submit_to_host(gpu *g, const command *c)
     const host_needs needs = host_command_needs(c, &g->resources);
     if (run_until(g, needs.waits_for) != GPU_OK)
         return g->failure;
-    g->commands->epoch += needs.outdates_caches;
+    g->commands->epoch += needs.outdates_all;
+    g->commands->buffer_changes += needs.outdates_buffers;
     return host_command_run(c, &g->resources, g->error, sizeof g->error) ? GPU_OK : GPU_BAD_COMMAND;
 }
 
@@ -175,25 +176,33 @@ void gpu_empty_caches(gpu *g)
     g->commands->epoch++;
 }
 
-gpu_status gpu_check(gpu *g, const command *c)
+static gpu_status check(gpu *g, const command *c, uint64_t *highest_index)
 {
-    const char *fault = command_fault(c, &g->resources);
+    const char *fault = command_fault(c, &g->resources, highest_index);
     if (fault)
         snprintf(g->error, sizeof g->error, "%s", fault);
     return fault ? GPU_BAD_COMMAND : GPU_OK;
+}
+
+gpu_status gpu_check(gpu *g, const command *c)
+{
+    return check(g, c, &(uint64_t){0});
 }
 
 gpu_status gpu_submit(gpu *g, const command *c)
 {
     if (g->failure != GPU_OK)
         return g->failure;
-    if (gpu_check(g, c) != GPU_OK)
+    uint64_t highest_index = 0;
+    if (check(g, c, &highest_index) != GPU_OK)
         return GPU_BAD_COMMAND;
     if (is_host_command(c))
         return submit_to_host(g, c);
-    if (c->kind == COMMAND_DRAW &&
-        !host_reserve_snapshots(c->draw.state, &g->resources, g->error, sizeof g->error))
-        return GPU_BAD_COMMAND;
+    if (c->kind == COMMAND_DRAW) {
+        if (!host_reserve_snapshots(c->draw.state, &g->resources, g->error, sizeof g->error))
+            return GPU_BAD_COMMAND;
+        host_note_reads(&c->draw, highest_index, &g->resources);
+    }
 
     command_processor_offer(g->commands, c);
     if (run_until(g, 0) == GPU_OK && c->kind == COMMAND_END_FRAME &&

@@ -83,6 +83,7 @@ static void issue(command_processor *unit, const next_work *next, cycle now)
     if (unit->pending->kind == COMMAND_END_FRAME)
         unit->draws_in_frame = 0;
     work->epoch = unit->epoch;
+    work->buffer_epoch = unit->epoch + unit->buffer_changes;
     push_marker(&unit->out, work->kind == WORK_DRAW ? MARKER_BEGIN : MARKER_END,
                 (uint8_t)(work - unit->work), now);
     if (next->is_last) {

@@ -34,7 +34,8 @@ typedef struct {
     uint64_t issued, retired; /* sequence numbers */
     uint64_t last_flush, last_retired_flush;
     uint32_t draws_in_frame;
-    uint64_t epoch;   /* the host raises it after a write */
+    uint64_t epoch; /* the host raises these two after a write */
+    uint64_t buffer_changes;
     cycle decoded_at; /* NEVER unless the pending command is being decoded */
     gpu_clock *clock;
     work_item *work;

@@ -4,15 +4,58 @@
 #include <string.h>
 
 #include "pipeline/command/hazards.h"
+#include "pipeline/command/work.h"
+#include "pipeline/kernel/stage.h"
 
 bool is_host_command(const command *c)
 {
     return c->kind != COMMAND_CLEAR && c->kind != COMMAND_DRAW && c->kind != COMMAND_END_FRAME;
 }
 
+static void note_read(resource *buffer, uint64_t from, uint64_t to)
+{
+    buffer->read_from = buffer->read_to ? earlier(buffer->read_from, from) : from;
+    buffer->read_to = later(buffer->read_to, to);
+}
+
+void host_note_reads(const draw_command *draw, uint64_t highest_index, resource_table *resources)
+{
+    if (!draw->count)
+        return;
+    if (draw->index_buffer) {
+        const uint64_t first = draw->index_offset + (uint64_t)draw->first * draw->index_bytes;
+        note_read(resource_find(resources, draw->index_buffer), first,
+                  first + (uint64_t)draw->count * draw->index_bytes);
+    }
+    const shader_program *vertex = resource_find(resources, draw->state->vertex_shader)->program;
+    for (uint32_t i = 0; i < MAX_VERTEX_ELEMENTS; i++) {
+        const vertex_element *e = &draw->state->elements[i];
+        if (e->buffer && program_reads_input(vertex, i))
+            note_read(resource_find(resources, e->buffer), e->offset,
+                      e->offset + highest_index * e->stride +
+                          (uint64_t)e->format.components * component_bytes(e->format.type));
+    }
+}
+
+static bool overlaps_reads(const write_buffer_command *write, const resource *buffer)
+{
+    return write->offset < buffer->read_to &&
+           (uint64_t)write->offset + write->bytes > buffer->read_from;
+}
+
 static host_needs needs_to_change(const resource *r)
 {
-    return (host_needs){r->last_used, .outdates_caches = r->last_used != 0};
+    const bool was_used = r->last_used != 0;
+    return (host_needs){r->last_used, was_used && r->kind == RESOURCE_BUFFER,
+                        was_used && (r->kind == RESOURCE_IMAGE || r->kind == RESOURCE_SHADER)};
+}
+
+/* Even bytes that nothing has read may share a cached line with some that it has. */
+static host_needs needs_to_write(const write_buffer_command *write, const resource *buffer)
+{
+    host_needs needs = needs_to_change(buffer);
+    needs.waits_for = overlaps_reads(write, buffer) ? needs.waits_for : 0;
+    return needs;
 }
 
 static host_needs needs_to_read(const resource *r)
@@ -26,7 +69,7 @@ host_needs host_command_needs(const command *c, const resource_table *resources)
     case COMMAND_DESTROY:
         return needs_to_change(resource_find(resources, c->destroy));
     case COMMAND_WRITE_BUFFER:
-        return needs_to_change(resource_find(resources, c->write_buffer.id));
+        return needs_to_write(&c->write_buffer, resource_find(resources, c->write_buffer.id));
     case COMMAND_WRITE_IMAGE:
         return needs_to_change(resource_find(resources, c->write_image.id));
     case COMMAND_READ_IMAGE:
@@ -64,12 +107,18 @@ static bool was_created(const resource *r, const resource_table *resources, char
     return r;
 }
 
+static void write_buffer(const write_buffer_command *write, resource *buffer)
+{
+    if (overlaps_reads(write, buffer)) /* so it has waited for them all */
+        buffer->read_from = buffer->read_to = 0;
+    memcpy(buffer->data + write->offset, write->data, write->bytes);
+}
+
 static void transfer(const command *c, const resource_table *resources)
 {
     switch (c->kind) {
     case COMMAND_WRITE_BUFFER:
-        memcpy(resource_find(resources, c->write_buffer.id)->data + c->write_buffer.offset,
-               c->write_buffer.data, c->write_buffer.bytes);
+        write_buffer(&c->write_buffer, resource_find(resources, c->write_buffer.id));
         break;
     case COMMAND_READ_BUFFER:
         memcpy(c->read_buffer.data,

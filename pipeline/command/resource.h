@@ -19,6 +19,8 @@ typedef struct resource {
     shader_program *program;
     turn *turns;               /* one for each instruction; the cores fill them in */
     struct resource *snapshot; /* of an image, once a draw that writes it has sampled it too */
+    /* Of a buffer: work in flight reads no byte outside read_from <= offset < read_to. */
+    uint64_t read_from, read_to;
     /* The sequence numbers of the last work that did each. */
     uint64_t last_used, last_written;
     uint64_t last_sampled, last_snapshot, last_color_write, last_depth_write;

@@ -109,7 +109,8 @@ static bool is_constant_block(constant_block block)
     return block.count <= MAX_CONSTANTS && (block.values || !block.count);
 }
 
-static const char *draw_fault(const draw_command *draw, const resource_table *resources)
+static const char *draw_fault(const draw_command *draw, const resource_table *resources,
+                              uint64_t *highest_index)
 {
     const draw_state *state = draw->state;
     REQUIRE(state, "the draw has no state");
@@ -126,16 +127,16 @@ static const char *draw_fault(const draw_command *draw, const resource_table *re
     REQUIRE_NO(raster_fault(&state->rasterizer, &state->viewport));
     REQUIRE_NO(output_fault(&state->depth_stencil, &state->blend));
 
-    uint64_t highest_index = 0;
-    REQUIRE_NO(index_fault(draw, resources, &highest_index));
+    REQUIRE_NO(index_fault(draw, resources, highest_index));
     for (uint32_t i = 0; i < MAX_VERTEX_ELEMENTS; i++)
         if (state->elements[i].buffer && program_reads_input(vertex, i))
-            REQUIRE_NO(element_fault(&state->elements[i], draw, highest_index, resources));
+            REQUIRE_NO(element_fault(&state->elements[i], draw, *highest_index, resources));
     return NULL;
 }
 
-const char *command_fault(const command *c, const resource_table *resources)
+const char *command_fault(const command *c, const resource_table *resources,
+                          uint64_t *highest_index)
 {
-    return c->kind == COMMAND_DRAW ? draw_fault(&c->draw, resources)
+    return c->kind == COMMAND_DRAW ? draw_fault(&c->draw, resources, highest_index)
                                    : resource_command_fault(c, resources);
 }

@@ -56,8 +56,9 @@ typedef struct work_item {
     raster_state raster;
     work_statistics statistics;
     work_kind kind;
-    uint64_t sequence; /* from 1 */
-    uint64_t epoch;    /* rises when something that read-only caches may hold has changed */
+    uint64_t sequence;     /* from 1 */
+    uint64_t epoch;        /* rises when something that texture caches may hold has changed */
+    uint64_t buffer_epoch; /* rises with it, and when a buffer has changed */
     const image_surface *color, *depth; /* either may be NULL */
     image_surface color_surface, depth_surface;
     uint32_t width, height; /* that both have */

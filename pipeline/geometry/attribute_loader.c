@@ -47,7 +47,7 @@ static stage_state read_attributes_step(void *self, cycle now)
     const warp_job *job = job_at_head(unit->jobs, f->in);
     work_item *work = &unit->work[job->slot];
     if (!unit->started) {
-        cache_enter_epoch(&unit->cache, work->epoch);
+        cache_enter_epoch(&unit->cache, work->buffer_epoch);
         unit->list = (line_list){.lines = unit->lines};
         for (uint32_t i = 0; i < work->attribute_count; i++)
             if (work->attributes[i].bytes)

@@ -80,7 +80,7 @@ static stage_state read_indices_step(void *self, cycle now)
     const read_phase phase = in->kind == MARKER_END ? SEND_END : unit->phase;
     switch (phase) {
     case SEND_BEGIN:
-        cache_enter_epoch(&unit->index_cache, work->epoch);
+        cache_enter_epoch(&unit->index_cache, work->buffer_epoch);
         push_marker(&f->out, MARKER_BEGIN, in->slot, now);
         work->statistics.pipeline.ia_vertices = work->indices.count;
         unit->indices_read = 0;

@@ -91,6 +91,9 @@ bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycl
 void cache_write_around(cache *c, const uint32_t *lines, uint32_t count, work_statistics *account,
                         cycle now);
 
+/* So that a copy holds the port no longer than any other request. */
+enum { MAX_COPY_LINES = MAX_REQUEST_LINES / 2 };
+
 /* The same for consecutive lines, which it reads from `from` on and writes from `to` on. */
 void cache_copy_around(cache *c, uint32_t from, uint32_t to, uint32_t count,
                        work_statistics *account, cycle now);

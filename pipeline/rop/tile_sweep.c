@@ -64,12 +64,12 @@ uint32_t tile_sweep_clear(tile_sweep *sweep, work_item *work, cache *color, cach
 uint32_t tile_sweep_copy(tile_sweep *sweep, work_item *work, cache *color, cycle now)
 {
     const tile_transfer *copy = &work->copy;
-    const uint32_t first = (sweep->bursts++ * sweep->rop_count + sweep->rop) * MAX_REQUEST_LINES;
+    const uint32_t first = (sweep->bursts++ * sweep->rop_count + sweep->rop) * MAX_COPY_LINES;
     if (first >= copy->count) {
         sweep->bursts = 0;
         return 0;
     }
-    const uint32_t count = (uint32_t)earlier(copy->count - first, MAX_REQUEST_LINES);
+    const uint32_t count = (uint32_t)earlier(copy->count - first, MAX_COPY_LINES);
     memcpy(copy->to + (size_t)first * TILE_PIXELS, copy->from + (size_t)first * TILE_PIXELS,
            (size_t)count * TILE_BYTES);
     cache_copy_around(color, copy->from_tile + first, copy->to_tile + first, count,

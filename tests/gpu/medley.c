@@ -1,10 +1,17 @@
 #include "tests/gpu/medley.h"
 
-enum { DRAWS = 40, MAX_VERTICES = 400, TEXTURE_SIZE = 128, TEXTURE_LEVELS = 8 };
+#include "tests/gpu/medley_images.h"
+
+enum { DRAWS = 40, MAX_VERTICES = 400 };
 
 static const char *const FRAGMENT_SHADERS[] = {
     "MOV OUT[0], IN[0]",
     "TEX OUT[0], IN[0], SAMP[0], 2D",
+    "TXP TEMP[0], IN[0], SAMP[0], SHADOW2D\n"
+    "ADD TEMP[1], IN[0], -CONST[1].xxxx\n"
+    "TXB TEMP[2], TEMP[1], SAMP[0], CUBE\n"
+    "TXD TEMP[3], IN[0], TEMP[1], TEMP[0], SAMP[0], 3D\n"
+    "LRP OUT[0], TEMP[0], TEMP[2], TEMP[3]",
     /* Discards. */
     "ADD TEMP[0], IN[0], -CONST[1]\n"
     "KILL_IF TEMP[0].xxxx\n"
@@ -37,26 +44,6 @@ static const char *const FRAGMENT_SHADERS[] = {
     "MAD OUT[0], TEMP[0], TEMP[3], -TEMP[4]",
 };
 
-#define PICK(count) g_rand_int_range(random, 0, (int32_t)(count))
-#define ONE_IN(count) (PICK(count) == 0)
-
-static float uniform(GRand *random, double low, double high)
-{
-    return (float)g_rand_double_range(random, low, high);
-}
-
-static resource_id noise_texture(rig *r, GRand *random)
-{
-    const resource_id id = rig_image(r, FORMAT_RGBA8, TEXTURE_SIZE, TEXTURE_SIZE, TEXTURE_LEVELS);
-    uint32_t texels[TEXTURE_SIZE * TEXTURE_SIZE];
-    for (size_t i = 0; i < G_N_ELEMENTS(texels); i++)
-        texels[i] = g_rand_int(random);
-    for (uint32_t level = 0; level < TEXTURE_LEVELS; level++)
-        rig_submit(r, (command){COMMAND_WRITE_IMAGE,
-                                .write_image = {id, level, .pixels = texels + level}});
-    return id;
-}
-
 static stencil_face random_stencil(GRand *random)
 {
     stencil_face face = {.read_mask = 3, .write_mask = 0xFF};
@@ -85,10 +72,6 @@ static void randomize_state(draw_state *state, GRand *random)
     state->blend.enabled = !ONE_IN(4);
     state->blend.rgb = state->blend.alpha =
         (blend_equation){BLEND_ADD, BLEND_SRC_ALPHA, BLEND_ONE_MINUS_SRC_ALPHA};
-    sampler_state *sampler = &state->textures[0].sampler;
-    sampler->wrap_u = PICK(3);
-    sampler->minify = sampler->magnify = PICK(2);
-    sampler->mip = PICK(3);
 }
 
 /* A random walk in steps of one size, with indices that come back to recent vertices. */
@@ -134,23 +117,19 @@ void medley_play(rig *r, uint32_t seed)
         rig_fragment_shader(r, FRAGMENT_SHADERS[i]);
         shaders[i] = r->state.fragment_shader;
     }
-    const resource_id noise = noise_texture(r, random);
-    const resource_id picture = r->state.framebuffer.color;
-    const resource_id offscreen = rig_image(r, FORMAT_RGBA8, r->width, r->height, 1);
+    const medley_images images = medley_images_create(r, random);
     r->constants[1][0] = 0.4F;
     rig_clear(r);
     for (int i = 0; i < DRAWS; i++) {
-        const bool hidden = ONE_IN(6);
         randomize_state(&r->state, random);
         r->state.fragment_shader = shaders[PICK(G_N_ELEMENTS(shaders))];
-        r->state.framebuffer.color = hidden ? offscreen : picture;
-        r->state.textures[0].image = !hidden && ONE_IN(4) ? offscreen : noise;
+        medley_images_bind(r, &images, random);
         random_draw(r, random);
+        const bool hidden = r->state.framebuffer.color != images.ids[MEDLEY_PICTURE];
+        const clear_command clear = {r->state.framebuffer, CLEAR_DEPTH | (hidden ? CLEAR_COLOR : 0),
+                                     .depth = 0.7F};
         if (ONE_IN(15))
-            rig_submit(r, (command){COMMAND_CLEAR, .clear = {.framebuffer = r->state.framebuffer,
-                                                             .planes = CLEAR_DEPTH,
-                                                             .depth = 0.7F}});
+            rig_submit(r, (command){COMMAND_CLEAR, .clear = clear});
     }
-    r->state.framebuffer.color = picture;
-    rig_end_frame(r);
+    medley_images_end_frame(r, &images);
 }

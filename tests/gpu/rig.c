@@ -79,12 +79,29 @@ resource_id rig_buffer(rig *r, const void *data, size_t bytes)
     return id;
 }
 
+resource_id rig_shaped_image(rig *r, create_image_command create)
+{
+    create.id = ++r->last_id;
+    rig_submit(r, (command){COMMAND_CREATE_IMAGE, .create_image = create});
+    return create.id;
+}
+
 resource_id rig_image(rig *r, image_format format, uint32_t width, uint32_t height, uint32_t levels)
 {
-    const resource_id id = ++r->last_id;
-    rig_submit(r, (command){COMMAND_CREATE_IMAGE,
-                            .create_image = {id, format, width, height, .levels = levels}});
-    return id;
+    return rig_shaped_image(r, (create_image_command){0, format, width, height, .levels = levels});
+}
+
+resource_id rig_query(rig *r)
+{
+    rig_submit(r, (command){COMMAND_CREATE_QUERY, .create_query = ++r->last_id});
+    return r->last_id;
+}
+
+uint64_t rig_read_query(rig *r, resource_id query)
+{
+    uint64_t samples = UINT64_MAX;
+    rig_submit(r, (command){COMMAND_READ_QUERY, .read_query = {query, &samples}});
+    return samples;
 }
 
 resource_id rig_shader(rig *r, const char *text)

@@ -21,6 +21,7 @@ typedef struct {
     uint32_t draws_hash;   /* of every draw's cycles and bottleneck */
     work_statistics frame; /* the last to end */
     uint32_t *pixels;      /* of that frame */
+    uint32_t unseen_hash;  /* of what else the medley drew to */
 } rig;
 
 extern const char *const PASS_VERTEX_SHADER;
@@ -38,6 +39,9 @@ void rig_submit(rig *r, command c);
 resource_id rig_buffer(rig *r, const void *data, size_t bytes);
 resource_id rig_image(rig *r, image_format format, uint32_t width, uint32_t height,
                       uint32_t levels);
+resource_id rig_shaped_image(rig *r, create_image_command create); /* it chooses the id */
+resource_id rig_query(rig *r);
+uint64_t rig_read_query(rig *r, resource_id query);
 resource_id rig_shader(rig *r, const char *text);
 void rig_clear(rig *r);
 void rig_end_frame(rig *r);

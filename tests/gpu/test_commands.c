@@ -154,8 +154,46 @@ Test(commands, bad_resource_commands_are_refused)
                    "line 2");
     expect_refusal(r, (command){COMMAND_WRITE_BUFFER, .write_buffer = {buffer, 1, 4, "data"}},
                    "past");
+    expect_refusal(
+        r, (command){COMMAND_READ_BUFFER, .read_buffer = {buffer, UINT32_MAX, 2, r->pixels}},
+        "past");
+    expect_refusal(r, (command){COMMAND_READ_QUERY, .read_query = {buffer, &(uint64_t){0}}},
+                   "no such query");
     rig_submit(r, (command){COMMAND_DESTROY, .destroy = buffer});
     expect_refusal(r, (command){COMMAND_DESTROY, .destroy = buffer}, "no such");
+}
+
+Test(commands, bad_shapes_boxes_and_frames_are_refused)
+{
+    static const struct {
+        create_image_command image;
+        const char *cause;
+    } images[] = {
+        {{99, 0, 8, 8, 1, 3, 0}, "shape"},
+        {{99, 0, 8, 4, 1, IMAGE_CUBE, 0}, "square"},
+        {{99, 0, 8, 8, 1, IMAGE_2D, 1}, "only a 3D"},
+        {{99, 0, 8, 8, 1, IMAGE_3D, 0}, "2048"},
+        {{99, 0, 2049, 8, 1, IMAGE_3D, 1}, "2048"},
+        {{99, 0, 2048, 2048, 1, IMAGE_3D, 1024}, "4 GB"}, /* 2^32 pixels */
+    };
+    g_autoptr(rig) r = rig_create("", SIDE, SIDE);
+    for (size_t i = 0; i < G_N_ELEMENTS(images); i++)
+        expect_refusal(r, (command){COMMAND_CREATE_IMAGE, .create_image = images[i].image},
+                       images[i].cause);
+    const resource_id id = r->state.framebuffer.color;
+    static const image_box boxes[] = {
+        {1, 0, 0, SIDE, 1, 1}, {0, UINT32_MAX, 0, 1, 2, 1}, {0, 0, 1, 1, 1, 1}, {0, 0, 0, 1, 1, 0}};
+    for (size_t i = 0; i < G_N_ELEMENTS(boxes); i++) {
+        expect_refusal(r, (command){COMMAND_READ_IMAGE, .read_image = {id, 0, boxes[i], r->pixels}},
+                       "box");
+        expect_refusal(
+            r, (command){COMMAND_WRITE_IMAGE, .write_image = {id, 0, boxes[i], r->pixels}}, "box");
+    }
+    expect_refusal(r, (command){COMMAND_END_FRAME, .end_frame = {id, .slice.level = 1}},
+                   "no such level");
+    expect_refusal(r,
+                   (command){COMMAND_END_FRAME, .end_frame = {.image = r->state.framebuffer.depth}},
+                   "RGBA8");
 }
 
 static gpu_status end_frame_status(rig *r)

@@ -43,7 +43,8 @@ static rig *play(const gpu_config *config, uint32_t seed, probe *watcher)
 
 static bool same_picture(const rig *a, const rig *b)
 {
-    return !memcmp(a->pixels, b->pixels, sizeof(uint32_t[MEDLEY_WIDTH * MEDLEY_HEIGHT]));
+    return a->unseen_hash == b->unseen_hash &&
+           !memcmp(a->pixels, b->pixels, sizeof(uint32_t[MEDLEY_WIDTH * MEDLEY_HEIGHT]));
 }
 
 Test(configurations, random_ones_give_the_same_picture_and_never_deadlock)

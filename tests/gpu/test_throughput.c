@@ -227,6 +227,15 @@ Test(throughput, texture)
     expect_limit(draw_texture(settings, SIDE, sampler), "texture", QUADS);
     sampler.mip = MIP_LINEAR;
     expect_limit(draw_texture(settings, SIDE * 3 / 2, sampler), "texture", 2 * QUADS);
+    for (uint32_t levels = 1; levels <= 2; levels++) {
+        rig *r = ideal_rig(settings);
+        rig_fragment_shader(r, "TEX OUT[0], IN[0], SAMP[0], 3D");
+        const create_image_command volume = {0, FORMAT_RGBA8, SIDE * 3 / 2, SIDE, levels, IMAGE_3D,
+                                             4};
+        r->state.textures[0] = (texture_binding){rig_shaped_image(r, volume), .sampler = sampler};
+        rig_fill(r, 0, LAYERS);
+        expect_limit(r, "texture", 2.0 * levels * QUADS);
+    }
 }
 
 /* A core holds one warp, which waits out the latency. No unit is busy for long. */

@@ -1,5 +1,7 @@
 #include "pipeline/shader/assembler/texture.h"
 
+#include "pipeline/texture/view.h"
+
 enum { X, Y, Z, W };
 
 bool texture_reads(const tgsi_statement *statement, uint32_t source, uint32_t channel)
@@ -58,6 +60,16 @@ static ir_operand squared_length(ir_program *ir, const texture_statement *t, con
     return sum;
 }
 
+/* As the sampler takes it, so that a quad's own gradients give the level that TEX does. */
+static ir_operand half_logarithm(ir_program *ir, ir_operand x)
+{
+    const ir_operand bits = binary(ir, OP_UADD, x, immediate_bits(-immediate_float(1).index));
+    const ir_operand steps =
+        binary(ir, OP_ISHR, bits, immediate_bits(__FLT_MANT_DIG__ - WEIGHT_BITS));
+    return binary(ir, OP_MUL, binary(ir, OP_I2F, steps, NO_OPERAND),
+                  immediate_float(1.0f / WEIGHT_ONE));
+}
+
 /* A request has no room for gradients, so the shader asks for the size and finds the level. */
 static ir_operand lod_of_gradients(ir_program *ir, const texture_statement *t)
 {
@@ -65,17 +77,15 @@ static ir_operand lod_of_gradients(ir_program *ir, const texture_statement *t)
     query.detail.texture.asks_size = true;
     ir_operand size[4], face_scale = NO_OPERAND;
     build_vector(ir, query, size);
-    const ir_operand half = immediate_float(0.5f);
     if (t->statement->target == TARGET_CUBE) {
         face_scale =
             binary(ir, OP_RCP, on_major_axis(ir, t->sources[0], t->sources[0]), NO_OPERAND);
         size[X] = size[Y] = size[Z] =
-            binary(ir, OP_MUL, size[X], binary(ir, OP_MUL, face_scale, half));
+            binary(ir, OP_MUL, size[X], binary(ir, OP_MUL, face_scale, immediate_float(0.5f)));
     }
     const ir_operand across = squared_length(ir, t, t->sources[1], size, face_scale);
     const ir_operand down = squared_length(ir, t, t->sources[2], size, face_scale);
-    return binary(ir, OP_MUL, binary(ir, OP_LG2, binary(ir, OP_MAX, across, down), NO_OPERAND),
-                  half);
+    return half_logarithm(ir, binary(ir, OP_MAX, across, down));
 }
 
 static lod_mode lod_mode_of(opcode op, shader_stage stage)
