@@ -83,6 +83,12 @@ static bool draw_layer(wire_device *d, const blit_job *job, rectangle area, int3
         .blend.write_mask = job->write_mask};
     state.vertex_shader = device_helper(d, HELPER_RECTANGLE);
     state.fragment_shader = device_helper(d, (helper)job->from.image->image.shape);
+    if (job->reading.encoding == TEXEL_DEPTH) {
+        state.framebuffer = (framebuffer_state){.depth = job->to.image->id,
+                                                .depth_slice = state.framebuffer.color_slice};
+        state.depth_stencil = (depth_stencil_state){true, true, .depth_function = COMPARE_ALWAYS};
+        state.fragment_shader = device_helper(d, HELPER_FILTER_DEPTH);
+    }
     state.elements[0].buffer = device_helper(d, HELPER_CORNERS);
     texture_binding *texture = &state.textures[0];
     texture->image = job->from.image->id;
@@ -148,6 +154,11 @@ bool blit(wire_client *c, packet p)
     if (to->encoding == TEXEL_DEPTH) {
         job.write_mask =
             (flags & DEPTH ? CHANNELS_ALL - CHANNEL_A : 0) | (flags & STENCIL ? CHANNEL_A : 0);
+        /* Bytes can be copied, but a mipmap must be averaged as depth. */
+        if (flags & LINEAR && !(flags & STENCIL) && job.from.image->image.shape == IMAGE_2D)
+            job.reading =
+                (texture_binding){.encoding = TEXEL_DEPTH,
+                                  .sampler = {.minify = FILTER_LINEAR, .magnify = FILTER_LINEAR}};
         return run_job(c, &job);
     }
     job.write_mask = flags & CHANNELS_ALL;

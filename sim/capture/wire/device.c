@@ -10,6 +10,8 @@ static const char *const helper_shaders[HELPER_COUNT] = {
     [HELPER_COPY_2D] = COPY_SHADER("2D"),
     [HELPER_COPY_3D] = COPY_SHADER("3D"),
     [HELPER_COPY_CUBE] = COPY_SHADER("CUBE"),
+    [HELPER_FILTER_DEPTH] = "FRAG\nDCL IN[0], GENERIC[0], PERSPECTIVE\nDCL OUT[0], POSITION\n"
+                            "DCL SAMP[0]\nTEX OUT[0].z, IN[0], SAMP[0], 2D\nEND\n",
     [HELPER_NO_COLOR] = "FRAG\nEND\n",
     [HELPER_RECTANGLE] = "VERT\nDCL IN[0]\nDCL OUT[0], POSITION\nDCL OUT[1], GENERIC[0]\n"
                          "DCL CONST[0..2]\nDCL TEMP[0]\n"
