@@ -17,6 +17,11 @@ const work_item *gpu_work(const gpu *g, uint32_t slot)
     return &g->board.work[slot];
 }
 
+uint64_t gpu_next_sequence(const gpu *g)
+{
+    return g->commands->issued + 1;
+}
+
 const work_item *gpu_newest_work(const gpu *g)
 {
     const command_processor *commands = g->commands;

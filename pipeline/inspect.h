@@ -20,6 +20,9 @@ static inline const char *work_kind_name(work_kind kind)
     return names[kind];
 }
 
+/* The sequence number of the work that will be issued next. */
+uint64_t gpu_next_sequence(const gpu *g);
+
 /* The work issued last, or NULL if all has retired. */
 const work_item *gpu_newest_work(const gpu *g);
 

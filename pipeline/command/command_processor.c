@@ -48,10 +48,19 @@ static next_work next_for(const command_processor *unit, const command *c)
                        .cycles = unit->param.command_cycles};
 }
 
+/* Empties the read-only caches, which may hold what was flushed in its older form. */
+static void begin_epoch(command_processor *unit)
+{
+    unit->epoch++;
+    unit->flush_at_epoch = unit->last_flush;
+}
+
 static void prepare(command_processor *unit, const next_work *next, work_item *work)
 {
     switch (next->kind) {
     case WORK_DRAW:
+        if (next->hazards.last_write > unit->flush_at_epoch)
+            begin_epoch(unit);
         work_prepare_draw(work, &unit->pending->draw, unit->resources, unit->early_z_enabled);
         work->number = unit->draws_in_frame++;
         unit->count.draws++;
@@ -67,7 +76,6 @@ static void prepare(command_processor *unit, const next_work *next, work_item *w
         break;
     case WORK_FLUSH:
         work->kind = WORK_FLUSH;
-        unit->epoch++;
         unit->last_flush = work->sequence;
         unit->count.flushes++;
         break;

@@ -33,6 +33,7 @@ typedef struct {
     const command *pending;
     uint64_t issued, retired; /* sequence numbers */
     uint64_t last_flush, last_retired_flush;
+    uint64_t flush_at_epoch; /* the last before the read-only caches were emptied for a draw */
     uint32_t draws_in_frame;
     uint64_t epoch; /* the host raises these two after a write */
     uint64_t buffer_changes;

@@ -95,6 +95,7 @@ static recorder *record_frame(player *p, const request *r, history_report *repor
     if (!play_unrecorded(p, r->frame, "Frame", error))
         return NULL;
     g_autoptr(recorder) watcher = recorder_attach(p->gpu, &r->query);
+    p->tap = (command_tap){recorder_tap, watcher};
     if (!play_unrecorded(p, r->frame + 1, "Frame", error))
         return NULL;
     if (r->query.has_pixel) {
@@ -144,11 +145,12 @@ static bool run(const options *given, GError **error)
     if (!read_request(given, &r, error))
         return false;
     g_autoptr(input) in = open_with_frame(&r, error);
-    frame_picture shown;
-    if (!in || !input_find_picture(in, r.frame, "--frame", &shown, error) ||
+    frame_picture *shown = &r.query.picture;
+    if (!in || !input_find_picture(in, r.frame, "--frame", shown, error) ||
         (r.query.has_pixel &&
-         !picture_has_pixel(&shown, r.query.pixel.x, r.query.pixel.y, NULL, error)))
+         !picture_has_pixel(shown, r.query.pixel.x, r.query.pixel.y, NULL, error)))
         return false;
+    r.query.of_scene = in->is_scene;
     g_autoptr(gpu) g = gpu_create(&given->config);
     history_report report = {.frame = r.frame};
     player p = {.gpu = g, .input = in, .cold_frame = cold_frame(given)};

@@ -4,6 +4,7 @@
 
 #include "sim/cli/command_line.h"
 #include "sim/cli/settings.h"
+#include "sim/trace/reader.h"
 
 /* Returns false if this version refuses a parameter, which then keeps its default. */
 static bool apply_saved_config(gpu_config *config, const saved_run *run)
@@ -45,7 +46,11 @@ pixel_hint pixel_hint_for(const saved_run *run, uint32_t frame, pixel_place plac
     options same = {.input = run->input,
                     .config = config_default(),
                     .extent = {run->width, run->height, run->planned_frames},
+                    .first_frame = run->first_frame,
+                    .warmup = run->warmup,
                     .no_materials = !run->with_materials};
+    if (run->input && is_rtrace(run->input))
+        same.extent.width = 0;
     const bool config_is_whole = apply_saved_config(&same.config, run);
     GString *line = command_line_for("pixel", &same);
     g_string_append_printf(line, " %u,%u --frame %u", place.x, place.y, frame);

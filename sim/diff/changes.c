@@ -144,7 +144,8 @@ static work_changes compare_work(const GArray *list_a, const GArray *list_b, uin
 run_changes *compare_runs(const saved_run *a, const saved_run *b, uint32_t frame)
 {
     static const char *const settings[] = {"rastrum_version", "input",     "width",
-                                           "height",          "materials", NULL};
+                                           "height",          "materials", "first_frame",
+                                           "warmup_frames",   NULL};
     static const char *const totals[] = {"cycles",   "bottleneck", "culled_draws",
                                          "pipeline", "memory",     NULL};
     run_changes *changes = g_new(run_changes, 1);

@@ -6,22 +6,23 @@
 
 static bool check_frame(const diff_side *side, uint32_t frame, GError **error)
 {
-    if (!side->run || frame == EVERY_FRAME || frame < side->run->frames->len)
+    if (!side->run || frame == EVERY_FRAME || saved_frame(side->run, frame))
         return true;
     const uint32_t count = side->run->frames->len;
     return input_error(error, side->path, 0,
-                       "there is no frame %u: the run has %u frame%s, counted from 0", frame, count,
-                       plural(count));
+                       "there is no frame %u: the run has %u frame%s, counted from %u", frame,
+                       count, plural(count), side->run->first_frame);
 }
 
 /* A picture that is named like one of the run's frames stands for that frame. */
 static uint32_t frame_meant(const diff_side *png, const saved_run *run)
 {
     uint32_t frame;
-    return run && has_numbered_name(png->path, FRAME_FILE_FORMAT, &frame) &&
-                   frame < run->finished_frames
+    if (!run)
+        return 0;
+    return has_numbered_name(png->path, FRAME_FILE_FORMAT, &frame) && has_finished(run, frame)
                ? frame
-               : 0;
+               : run->first_frame;
 }
 
 static bool open_sides(comparison *c, const comparison_request *request, GError **error)
@@ -42,9 +43,11 @@ static bool open_sides(comparison *c, const comparison_request *request, GError 
            input_error(error, "--frame", 0, "picks a run's frame, but both sides are pictures");
 }
 
-static uint32_t first_frame(const comparison *c)
+uint32_t first_frame(const comparison *c)
 {
-    return c->frame == EVERY_FRAME ? 0 : c->frame;
+    return c->frame != EVERY_FRAME
+               ? c->frame
+               : MAX(c->sides[SIDE_A].run->first_frame, c->sides[SIDE_B].run->first_frame);
 }
 
 bool lacks_pictures(const comparison *c, int side)
@@ -61,6 +64,8 @@ static bool is_to_compare(const comparison *c, uint32_t frame)
 static bool compare_frame(comparison *c, const comparison_request *request, uint32_t frame,
                           GError **error)
 {
+    if (!side_size(&c->sides[SIDE_A], frame).width)
+        return true;
     g_autoptr(picture) a = side_take_picture(&c->sides[SIDE_A], frame, error);
     g_autoptr(picture) b = a ? side_take_picture(&c->sides[SIDE_B], frame, error) : NULL;
     if (!b)
@@ -75,6 +80,17 @@ static bool compare_frame(comparison *c, const comparison_request *request, uint
     return request->take_picture(request->context, frame, a, error);
 }
 
+uint32_t find_other_size(const comparison *c)
+{
+    for (uint32_t frame = first_frame(c); is_to_compare(c, frame); frame++) {
+        const picture_size a = side_size(&c->sides[SIDE_A], frame);
+        const picture_size b = side_size(&c->sides[SIDE_B], frame);
+        if (a.width != b.width || a.height != b.height)
+            return frame;
+    }
+    return EVERY_FRAME;
+}
+
 /* What can be said before a pixel is read. */
 static picture_verdict first_verdict(const comparison *c, bool counters_only)
 {
@@ -83,9 +99,10 @@ static picture_verdict first_verdict(const comparison *c, bool counters_only)
         return PICTURES_IGNORED;
     if (lacks_pictures(c, SIDE_A) || lacks_pictures(c, SIDE_B))
         return PICTURES_MISSING;
-    if (a->width != b->width || a->height != b->height)
+    if (find_other_size(c) != EVERY_FRAME)
         return SIZES_DIFFER;
-    if (c->frame == EVERY_FRAME && (a->run->finished_frames != b->run->finished_frames ||
+    if (c->frame == EVERY_FRAME && (a->run->first_frame != b->run->first_frame ||
+                                    a->run->finished_frames != b->run->finished_frames ||
                                     a->run->frames->len != b->run->frames->len))
         return FRAME_COUNTS_DIFFER;
     return PICTURES_EQUAL;
@@ -106,6 +123,8 @@ comparison *compare(const comparison_request *request, GError **error)
         for (uint32_t frame = first_frame(c); is_to_compare(c, frame); frame++)
             if (!compare_frame(c, request, frame, error))
                 return NULL;
+    if (c->verdict == PICTURES_EQUAL && !c->frames->len)
+        c->verdict = PICTURES_MISSING;
     return g_steal_pointer(&c);
 }
 

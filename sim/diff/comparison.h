@@ -44,5 +44,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(comparison, comparison_free)
 /* NULL if no pixel differs. */
 const frame_comparison *first_differing_frame(const comparison *c);
 
+/* The first that both sides could have. */
+uint32_t first_frame(const comparison *c);
+
+/* The first frame whose pictures differ in size, or EVERY_FRAME. */
+uint32_t find_other_size(const comparison *c);
+
 /* Whether the side lacks the first picture that was to be compared. */
 bool lacks_pictures(const comparison *c, int side);

@@ -16,9 +16,11 @@ static void print_run(FILE *out, const saved_run *run)
     g_autofree char *name = printable_text(run->input ? run->input : "the built-in scene", false);
     fprintf(out, "a %srun of %s, %s frame%s of %u x %u", run->partial ? "partial " : "", name,
             grouped(run->frames->len).text, plural(run->frames->len), run->width, run->height);
+    if (run->first_frame)
+        fprintf(out, ", from frame %u on", run->first_frame);
     if (run->finished_frames < run->frames->len)
         fprintf(out, "\n   It stopped in frame %u, which has no picture; its counters end there",
-                run->finished_frames);
+                run->first_frame + run->finished_frames);
 }
 
 static void print_side(FILE *out, const comparison *c, int which)
@@ -36,8 +38,8 @@ static void print_side(FILE *out, const comparison *c, int which)
 static void print_frame(FILE *out, const diff_report *report, const frame_comparison *compared)
 {
     const pixel_difference *d = &compared->difference;
-    const diff_side *side = &report->comparison->sides[SIDE_A];
-    const double share = 100.0 * d->pixels / side->width / side->height;
+    const picture_size size = side_size(&report->comparison->sides[SIDE_A], compared->frame);
+    const double share = 100.0 * d->pixels / size.width / size.height;
     g_autofree char *path = difference_picture_path(report, compared->frame);
     g_autofree char *printable = printable_text(path, false);
     fprintf(out, "Frame %u: %s pixel%s (%s%.2f%%) differ%s", compared->frame,
@@ -119,13 +121,26 @@ static void print_missing_pictures(FILE *out, const comparison *c, int side)
     const saved_run *run = c->sides[side].run;
     if (!lacks_pictures(c, side))
         return;
-    if (c->sides[side].frame_folder || !run->finished_frames)
+    if (!run->partial && !saved_frame(run, first_frame(c)))
+        fprintf(out, "%s ends before frame %u.\n", side_name(side), first_frame(c));
+    else if (c->sides[side].frame_folder || !run->finished_frames)
         fprintf(out, "%s did not finish the frame.\n", side_name(side));
+    else if (!run->width)
+        fprintf(out, "%s has no frame that shows a picture.\n", side_name(side));
     else
         fprintf(out,
                 "%s has no pictures: it ran with --no-images, or its " STATS_FILE_NAME
                 " was moved or renamed.\n",
                 side_name(side));
+}
+
+static void print_other_size(FILE *out, const comparison *c)
+{
+    const diff_side *a = &c->sides[SIDE_A], *b = &c->sides[SIDE_B];
+    if (a->width != b->width || a->height != b->height)
+        fputs("The sizes differ. ", out);
+    else
+        fprintf(out, "The sizes differ in frame %u. ", find_other_size(c));
 }
 
 static void print_pictures(FILE *out, const diff_report *report)
@@ -135,7 +150,7 @@ static void print_pictures(FILE *out, const diff_report *report)
     for (int side = 0; side < SIDES && c->verdict == PICTURES_MISSING; side++)
         print_missing_pictures(out, c, side);
     if (c->verdict == SIZES_DIFFER)
-        fputs("The sizes differ. ", out);
+        print_other_size(out, c);
     if (!c->frames->len)
         fputs(c->changes ? "Only the counters were compared.\n" : "No pixel was compared.\n", out);
     print_differing_frames(out, report);

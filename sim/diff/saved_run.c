@@ -2,6 +2,8 @@
 
 #include "sim/report/stats_file.h"
 
+#define AS_THE_RUN UINT32_MAX
+
 #define PIPELINE_PLACE(name, meaning) {"pipeline", #name},
 static const struct {
     const char *group, *name;
@@ -48,11 +50,21 @@ static bool read_counters(const json_t *item, saved_work *work)
     return work->counters[SAVED_CYCLES] != NOT_COUNTED;
 }
 
+/* Older versions give the size only for the whole run. */
+static bool read_frame_side(const json_t *item, const char *key, uint32_t *side)
+{
+    *side = AS_THE_RUN;
+    return !json_object_get(item, key) || read_number(item, key, MAX_IMAGE_SIZE, side);
+}
+
 static const char *take_frame(saved_run *run, const json_t *item)
 {
     saved_work frame = {.name = ""};
-    if (!read_number(item, "frame", UINT32_MAX, &frame.frame) || frame.frame != run->frames->len ||
-        !read_counters(item, &frame))
+    read_number(run->members, "first_frame", UINT32_MAX, &run->first_frame);
+    if (!read_number(item, "frame", UINT32_MAX - 1, &frame.frame) ||
+        frame.frame != run->first_frame + run->frames->len ||
+        !read_frame_side(item, "width", &frame.width) ||
+        !read_frame_side(item, "height", &frame.height) || !read_counters(item, &frame))
         return "a run's next frame, with whole numbers for 'frame', 'cycles' and its counters";
     g_array_append_val(run->frames, frame);
     run->finished_frames += !json_is_true(json_object_get(item, "partial"));
@@ -61,7 +73,7 @@ static const char *take_frame(saved_run *run, const json_t *item)
 
 static const char *take_draw(saved_run *run, const json_t *item)
 {
-    saved_work draw;
+    saved_work draw = {0};
     if (!read_number(item, "frame", UINT32_MAX, &draw.frame) ||
         !read_number(item, "index", UINT32_MAX, &draw.index) || !read_counters(item, &draw))
         return "a run's draw, with whole numbers for 'frame', 'index', 'cycles' and its counters";
@@ -123,19 +135,33 @@ static bool read_side(const saved_run *run, const char *key, uint32_t *side, GEr
     return check_member(run, key, read_number(run->members, key, MAX_IMAGE_SIZE, side), error);
 }
 
+static bool read_sizes(saved_run *run, GError **error)
+{
+    if (!read_side(run, "width", &run->width, error) ||
+        !read_side(run, "height", &run->height, error))
+        return false;
+    for (guint i = 0; i < run->frames->len; i++) {
+        saved_work *frame = &g_array_index(run->frames, saved_work, i);
+        frame->width = frame->width == AS_THE_RUN ? run->width : frame->width;
+        frame->height = frame->height == AS_THE_RUN ? run->height : frame->height;
+    }
+    return true;
+}
+
 static bool read_members(saved_run *run, GError **error)
 {
     run->input = json_string_value(json_object_get(run->members, "input"));
     run->with_materials = json_is_true(json_object_get(run->members, "materials"));
     run->partial = json_is_true(json_object_get(run->members, "partial"));
-    run->planned_frames = run->frames->len;
+    run->planned_frames = run->first_frame + run->frames->len;
+    if (!read_number(run->members, "warmup_frames", run->first_frame, &run->warmup))
+        run->warmup = 0;
     return check_types(run, error) &&
            (!run->partial || check_member(run, "planned_frames",
                                           read_number(run->members, "planned_frames", UINT32_MAX,
                                                       &run->planned_frames),
                                           error)) &&
-           read_side(run, "width", &run->width, error) &&
-           read_side(run, "height", &run->height, error);
+           read_sizes(run, error);
 }
 
 saved_run *saved_run_load(const char *path, GError **error)

@@ -16,8 +16,9 @@ typedef enum {
 enum { NOT_COUNTED = -1 /* by the version that wrote the file */ };
 
 typedef struct {
-    uint32_t frame, index; /* a frame's index is 0 */
-    const char *name;      /* a frame's is empty */
+    uint32_t frame, index;  /* a frame's index is 0 */
+    const char *name;       /* a frame's is empty */
+    uint32_t width, height; /* of a frame's picture; 0 without one */
     int64_t counters[SAVED_COUNTERS];
 } saved_work;
 
@@ -29,9 +30,22 @@ typedef struct {
     const char *input; /* NULL for the built-in scene */
     uint32_t width, height;
     bool with_materials, partial;
-    uint32_t planned_frames;
+    uint32_t first_frame, warmup;
+    uint32_t planned_frames;  /* from frame 0 */
     uint32_t finished_frames; /* a partial run's last is not one */
 } saved_run;
+
+/* NULL if the run does not list that frame. */
+static inline const saved_work *saved_frame(const saved_run *run, uint32_t frame)
+{
+    const uint32_t place = frame - run->first_frame;
+    return place < run->frames->len ? &g_array_index(run->frames, saved_work, place) : NULL;
+}
+
+static inline bool has_finished(const saved_run *run, uint32_t frame)
+{
+    return frame - run->first_frame < run->finished_frames;
+}
 
 saved_run *saved_run_load(const char *path, GError **error);
 void saved_run_free(saved_run *run);

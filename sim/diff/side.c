@@ -14,7 +14,7 @@ static char *frame_path(const char *folder, uint32_t frame)
 
 static bool holds_a_frame(const char *folder, const saved_run *run)
 {
-    for (uint32_t frame = 0; frame < run->finished_frames; frame++) {
+    for (uint32_t frame = run->first_frame; has_finished(run, frame); frame++) {
         g_autofree char *path = frame_path(folder, frame);
         if (access(path, F_OK) == 0)
             return true;
@@ -80,7 +80,14 @@ void side_close(diff_side *side)
 
 bool side_has_picture(const diff_side *side, uint32_t frame)
 {
-    return !side->run || (side->frame_folder && frame < side->run->finished_frames);
+    return !side->run || (side->frame_folder && has_finished(side->run, frame));
+}
+
+picture_size side_size(const diff_side *side, uint32_t frame)
+{
+    const saved_work *saved = side->run ? saved_frame(side->run, frame) : NULL;
+    return saved ? (picture_size){saved->width, saved->height}
+                 : (picture_size){side->width, side->height};
 }
 
 picture *side_take_picture(diff_side *side, uint32_t frame, GError **error)
@@ -93,9 +100,10 @@ picture *side_take_picture(diff_side *side, uint32_t frame, GError **error)
         return NULL;
     }
     g_autoptr(picture) p = picture_load(path, error);
-    if (!p || (p->width == side->width && p->height == side->height))
+    const picture_size size = side_size(side, frame);
+    if (!p || (p->width == size.width && p->height == size.height))
         return g_steal_pointer(&p);
     input_error(error, path, 0, "the picture is %u x %u, but the run drew %u x %u", p->width,
-                p->height, side->width, side->height);
+                p->height, size.width, size.height);
     return NULL;
 }

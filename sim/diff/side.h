@@ -21,5 +21,12 @@ void side_close(diff_side *side);
 /* A picture stands for any frame. */
 bool side_has_picture(const diff_side *side, uint32_t frame);
 
+typedef struct {
+    uint32_t width, height;
+} picture_size;
+
+/* Zero for a frame that showed nothing. */
+picture_size side_size(const diff_side *side, uint32_t frame);
+
 /* The caller frees it. A side that is a picture gives it only once. */
 picture *side_take_picture(diff_side *side, uint32_t frame, GError **error);

@@ -113,6 +113,8 @@ static void put_fragment(json_writer *w, const fragment *f)
 static void put_clear(json_writer *w, const clear_record *clear, guint fragments_before)
 {
     json_open(w, NULL, '{');
+    if (clear->is_upload)
+        json_put_boolean(w, "upload", true);
     if (clear->has_color)
         put_color(w, "color", clear->color);
     if (clear->stored_mask & DEPTH_MAX)
@@ -153,6 +155,7 @@ static void put_pixel(json_writer *w, const history_report *report)
     json_put_number(w, "x", h->query.pixel.x);
     json_put_number(w, "y", h->query.pixel.y);
     put_color(w, "color", report->color);
+    put_color(w, "first_color", h->first_color);
     put_clears(w, h);
     json_open(w, "fragments", '[');
     for (guint i = 0; i < h->fragments->len; i++)
@@ -175,7 +178,7 @@ static void put_verdict(json_writer *w, verdict v)
     json_put_text(w, "dropped_by", v.fate == FATE_DRAWN ? NULL : step_name(v.unit));
 }
 
-static void put_vertices(json_writer *w, const primitive_record *p)
+static void put_vertices(json_writer *w, const primitive_record *p, bool of_scene)
 {
     json_open(w, "indices", '[');
     for (uint32_t i = 0; i < vertex_count(p->draw); i++)
@@ -183,7 +186,8 @@ static void put_vertices(json_writer *w, const primitive_record *p)
     json_close(w, ']');
     json_open(w, "attributes", '{');
     for (uint32_t i = 0; i < p->attribute_count; i++)
-        put_space(w, input_name(p->attributes[i].input).text, p->attributes[i].space, p->draw);
+        put_space(w, input_name(p->attributes[i].input, of_scene).text, p->attributes[i].space,
+                  p->draw);
     json_close(w, '}');
     put_space(w, "clip", clip_space(&p->assembled), p->draw);
 }
@@ -218,6 +222,12 @@ static void put_relation_to_pixel(json_writer *w, const history *h)
                                          [REACH_LOSES_TIE] = "fill_rule"};
     const primitive_record *p = &h->primitive;
     json_open(w, "pixel", '{');
+    if (p->draw->is_elsewhere) {
+        json_put_boolean(w, "covered", false);
+        json_put_text(w, "reason", "other_target");
+        json_close(w, '}');
+        return;
+    }
     json_put_boolean(w, "covered", p->fragments_at_pixel);
     if (!p->fragments_at_pixel)
         json_put_text(w, "reason",
@@ -235,7 +245,7 @@ static void put_primitive(json_writer *w, const history *h)
     put_source(w, p->draw, p->number);
     json_put_text(w, "topology", topology_name(p->draw->topology));
     put_verdict(w, p->verdict);
-    put_vertices(w, p);
+    put_vertices(w, p, h->query.of_scene);
     put_pieces(w, p);
     json_open(w, "outcomes", '{');
     for (fragment_outcome o = 0; o < OUTCOME_COUNT; o++)

@@ -27,23 +27,39 @@ static bool is_shown(selection s, guint index)
            index >= s.count - SHOWN_AT_EACH_END || index == s.last_writer;
 }
 
+/* The last clear or upload of colour, if no fragment wrote after it. */
+static const clear_record *last_cover(const history *h, selection s)
+{
+    const uint64_t written =
+        s.last_writer < s.count ? history_fragment(h, s.last_writer)->draw->sequence : 0;
+    for (guint i = h->clears->len; i-- > 0;) {
+        const clear_record *clear = &g_array_index(h->clears, clear_record, i);
+        if (clear->has_color && clear->sequence > written)
+            return clear;
+    }
+    return NULL;
+}
+
 static void print_headline(FILE *out, const history_report *report, selection s)
 {
     const history *h = report->history;
     fprintf(out, "Pixel %u,%u of frame %u is %s (RGBA).\n", h->query.pixel.x, h->query.pixel.y,
             report->frame, color_text(report->color, 0).text);
+    const clear_record *cover = last_cover(h, s);
+    const char *kept = !cover             ? "the colour with which the frame began"
+                       : cover->is_upload ? "the uploaded colour"
+                                          : "the clear's colour";
     if (!s.count) {
-        fprintf(
-            out,
-            "No fragment of the frame's %s draw%s reached it, so it keeps the clear's colour.\n",
-            grouped(h->draws->len).text, plural(h->draws->len));
+        fprintf(out, "No fragment of the frame's %s draw%s reached it, so it keeps %s.\n",
+                grouped(h->draws->len).text, plural(h->draws->len), kept);
         return;
     }
     fprintf(out, "%s fragment%s reached it", grouped(s.count).text, plural(s.count));
     if (s.last_writer == s.count)
         fputs(", and none wrote colour.\n", out);
     else
-        fprintf(out, "; the last to write colour was number %u.\n", s.last_writer);
+        fprintf(out, "; the last to write colour was number %u%s%s.\n", s.last_writer,
+                cover ? ", before " : "", cover ? kept : "");
 }
 
 static void print_clear_line(FILE *out, const clear_record *clear)
@@ -51,8 +67,8 @@ static void print_clear_line(FILE *out, const clear_record *clear)
     char stencil[16] = "";
     if (stencil_value(clear->stored_mask))
         snprintf(stencil, sizeof stencil, "stencil %u", stencil_value(clear->stored));
-    fprintf(out, "%6s  %-*s" LAST_COLUMNS, "", NAME_COLUMNS, "clear", "",
-            clear->stored_mask & DEPTH_MAX ? depth_text(clear->stored).text : "", stencil,
+    fprintf(out, "%6s  %-*s" LAST_COLUMNS, "", NAME_COLUMNS, clear->is_upload ? "upload" : "clear",
+            "", clear->stored_mask & DEPTH_MAX ? depth_text(clear->stored).text : "", stencil,
             clear->has_color ? color_text(clear->color, 3).text : "");
 }
 
@@ -103,10 +119,22 @@ static guint print_gap(FILE *out, const history *h, selection s, guint index)
     return count;
 }
 
+static bool begins_with_color(const history *h)
+{
+    guint done = 0;
+    for (const clear_record *clear; (clear = next_clear_before(h, 0, &done));)
+        if (clear->has_color)
+            return true;
+    return false;
+}
+
 static void print_table(FILE *out, const history *h, selection s)
 {
     fprintf(out, "\n%6s  %-*s" LAST_COLUMNS, "#", NAME_COLUMNS, "draw", "triangle", "depth",
             "outcome", "colour after");
+    if (!begins_with_color(h))
+        fprintf(out, "%6s  %-*s" LAST_COLUMNS, "", NAME_COLUMNS, "before the frame", "", "", "",
+                color_text(h->first_color, 3).text);
     guint clears_done = 0;
     for (guint i = 0;;) {
         for (const clear_record *clear; (clear = next_clear_before(h, i, &clears_done));)
@@ -135,6 +163,18 @@ static void print_near_misses(FILE *out, const history *h)
         fprintf(out, "  and %s more\n", grouped(count - NEAR_MISSES_SHOWN).text);
 }
 
+static void print_picture_notes(FILE *out, const history *h)
+{
+    uint32_t elsewhere = 0;
+    for (guint i = 0; i < h->draws->len; i++)
+        elsewhere += ((const draw_record *)h->draws->pdata[i])->is_elsewhere;
+    if (elsewhere)
+        fprintf(out, "\nLeft out: %s draw%s to other targets.\n", grouped(elsewhere).text,
+                plural(elsewhere));
+    if (h->query.picture.source.opaque)
+        fputs("\nThe picture is opaque, whatever alpha its target holds.\n", out);
+}
+
 static void print_advice(FILE *out, const history_report *report)
 {
     fputc('\n', out);
@@ -151,6 +191,7 @@ void print_pixel_history(FILE *out, const history_report *report)
     const selection s = select_fragments(h);
     print_headline(out, report, s);
     print_table(out, h, s);
+    print_picture_notes(out, h);
     print_near_misses(out, h);
     if (!s.count)
         print_advice(out, report);

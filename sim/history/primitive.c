@@ -28,13 +28,13 @@ static stream_places corners_of(const work_item *work, uint32_t n)
 static fetched_attribute fetch(const attribute_stream *stream, const shader_program *program,
                                const uint32_t indices[3])
 {
-    uint32_t input = 0;
-    while (program->inputs[input] != stream->registers)
-        input++;
+    uint32_t index = 0;
+    while (program->inputs[index] != stream->registers)
+        index++;
     f32x4 x = {0}, y = {0}, z = {0}, w = {0};
     vertex_decode(stream->format, stream->data, stream->stride, indices, 3,
                   (float *const[]){(float *)&x, (float *)&y, (float *)&z, (float *)&w});
-    return (fetched_attribute){input, space_of(stream->format.components, x, y, z, w)};
+    return (fetched_attribute){index, space_of(stream->format.components, x, y, z, w)};
 }
 
 static void read_vertices(primitive_record *p, const work_item *work)
@@ -43,7 +43,7 @@ static void read_vertices(primitive_record *p, const work_item *work)
     const stream_places corners = corners_of(work, p->number);
     for (int i = 0; i < 3; i++) {
         const uint32_t place = stream->first + corners.at[i];
-        p->indices[i] = stream->data ? index_at(stream->data, stream->bytes, place) : place;
+        p->indices[i] = stream->data ? index_at(stream->data, stream->bytes, place) + (uint32_t)stream->bias : place;
     }
     p->attribute_count = work->attribute_count;
     for (uint32_t i = 0; i < work->attribute_count; i++)

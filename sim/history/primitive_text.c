@@ -69,10 +69,12 @@ static void print_relation_to_pixel(FILE *out, const history_report *report)
 {
     const history *h = report->history;
     const pixel_position pixel = h->query.pixel;
-    const bool covers = h->primitive.fragments_at_pixel;
+    const bool covers = h->primitive.fragments_at_pixel && !h->primitive.draw->is_elsewhere;
     fprintf(out, "It %s pixel %u,%u: ", covers ? "covers" : "misses", pixel.x, pixel.y);
     if (covers)
         fputs("see its fragment below.\n", out);
+    else if (h->primitive.draw->is_elsewhere)
+        fputs("its draw goes to another target.\n", out);
     else
         print_miss(out, &h->primitive);
     fprintf(out, "The pixel ends as %s (RGBA), after %s fragment%s in all.\n",
@@ -108,15 +110,15 @@ static void print_space(FILE *out, const char *label, const char *const columns[
 
 static const char *const xyzw[] = {"x", "y", "z", "w"};
 
-static void print_fetched(FILE *out, const primitive_record *p)
+static void print_fetched(FILE *out, const primitive_record *p, bool of_scene)
 {
     fputs("\nVertices, as fetched and as shaded\n  indices    ", out);
     for (uint32_t i = 0; i < vertex_count(p->draw); i++)
         fprintf(out, "%s%u", i ? ", " : "", p->indices[i]);
     fputc('\n', out);
     for (uint32_t i = 0; i < p->attribute_count; i++)
-        print_space(out, input_name(p->attributes[i].input).text, xyzw, &p->attributes[i].space,
-                    vertex_count(p->draw));
+        print_space(out, input_name(p->attributes[i].input, of_scene).text, xyzw,
+                    &p->attributes[i].space, vertex_count(p->draw));
     const space_values clip = clip_space(&p->assembled);
     print_space(out, "clip", xyzw, &clip, vertex_count(p->draw));
 }
@@ -166,14 +168,17 @@ static void print_pieces(FILE *out, const primitive_record *p)
     }
 }
 
-static void print_outcomes(FILE *out, const primitive_record *p)
+static void print_outcomes(FILE *out, const history *h)
 {
+    const primitive_record *p = &h->primitive;
     if (p->fragments)
         fputs("\nFragments\n", out);
     for (fragment_outcome o = 0; o < OUTCOME_COUNT; o++)
         if (p->outcomes[o])
             fprintf(out, "  %-18s %12s, as at pixel %u,%u\n", outcome_wording(o).phrase,
-                    grouped(p->outcomes[o]).text, p->examples[o].x, p->examples[o].y);
+                    grouped(p->outcomes[o]).text, p->examples[o].x,
+                    p->draw->is_elsewhere ? p->examples[o].y
+                                          : picture_row(&h->query.picture, p->examples[o].y));
     if (p->unconfirmed)
         print_unconfirmed_warning(out);
 }
@@ -195,9 +200,15 @@ void print_primitive_course(FILE *out, const history_report *report)
     print_headline(out, report);
     if (h->query.has_pixel)
         print_relation_to_pixel(out, report);
-    print_fetched(out, &h->primitive);
+    if (h->primitive.draw->is_elsewhere)
+        fputs("Its target is not the picture, and the pixels below are that target's.\n", out);
+    else if (h->query.picture.source.bottom_up)
+        fprintf(out,
+                "The picture shows its target from the last row up: window y is %u - y there.\n",
+                h->query.picture.height);
+    print_fetched(out, &h->primitive, h->query.of_scene);
     print_pieces(out, &h->primitive);
-    print_outcomes(out, &h->primitive);
+    print_outcomes(out, h);
     print_cycle_ranges(out, &h->primitive);
     for (guint i = 0; i < h->fragments->len; i++)
         if (is_of_primitive(history_fragment(h, i), &h->query))

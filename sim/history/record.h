@@ -6,6 +6,7 @@
 #include "pipeline/command/work.h"
 #include "pipeline/raster/math/clip.h"
 #include "sim/history/spaces.h"
+#include "sim/input/places.h"
 
 /* The units on a fragment's way. `shader_done` is the dispatcher taking the finished warp back,
  * and `commit` the ROP's second stage, which waits for memory. */
@@ -25,6 +26,11 @@ typedef struct {
     cycle at[STEP_COUNT];
 } trail;
 
+/* Targets by their place in memory, which unlike an id is not used again. 0 is none. */
+typedef struct {
+    uint64_t color, depth;
+} target_pair;
+
 /* A draw's state, kept past its retirement. */
 typedef struct {
     uint32_t number;
@@ -38,6 +44,8 @@ typedef struct {
     depth_stencil_state depth_stencil;
     blender blend;
     bool has_color, shader_sets_depth;
+    target_pair targets;
+    bool is_elsewhere; /* its targets are not the picture's */
 } draw_record;
 
 static inline uint32_t vertex_count(const draw_record *draw)
@@ -99,10 +107,12 @@ static inline bool had_depth_test(const fragment *f)
     return f->tested && f->draw->depth_stencil.depth_test && f->outcome != OUTCOME_STENCIL_FAILED;
 }
 
+/* A clear, or an upload, which comes before the work of its sequence number. */
 typedef struct {
     uint64_t sequence;
     cycle done_at; /* in the pixel's ROP */
-    bool has_color;
+    target_pair targets;
+    bool is_upload, has_color;
     uint32_t color, stored, stored_mask;
 } clear_record;
 
@@ -198,14 +208,19 @@ static inline bool was_cut(const primitive_record *p)
 
 typedef struct {
     bool has_pixel, has_primitive;
-    pixel_position pixel;
+    pixel_position pixel; /* of the picture */
     uint32_t draw, primitive;
+    frame_picture picture;
+    bool of_scene; /* whose vertex inputs have names */
 } history_query;
 
 typedef struct {
     history_query query;
-    GPtrArray *draws;  /* draw_record, by number */
-    GArray *fragments; /* of the pixel, in the order of their draws and primitives */
+    pixel_position place; /* of the pixel in the targets */
+    cycle began_at;
+    uint32_t first_color; /* of the pixel, as the frame found it */
+    GPtrArray *draws;     /* draw_record, by number */
+    GArray *fragments;    /* of the pixel, in the order of their draws and primitives */
     GArray *clears;
     GArray *near_misses;
     primitive_record primitive;

@@ -5,6 +5,7 @@
 #include "pipeline/rop/exporter.h"
 #include "sim/history/primitive.h"
 #include "sim/history/reach.h"
+#include "sim/history/targets.h"
 #include "sim/history/tracker.h"
 
 struct recorder {
@@ -14,6 +15,7 @@ struct recorder {
     lineage lineage;
     tracker *tracker;
     const fifo *rop_input;
+    uint64_t first_picture; /* the target that had the picture's id as the frame began */
     draw_record *draw_in_slot[MAX_WORK_SLOTS];
 };
 
@@ -36,6 +38,7 @@ static void begin_draw(recorder *r, uint8_t slot)
                           .depth_stage = work->depth_stage,
                           .depth_stencil = work->depth_stencil,
                           .blend = work->blend,
+                          .targets = targets_of(work),
                           .has_color = work->color != NULL,
                           .shader_sets_depth = work->depth_output != NULL};
     g_ptr_array_add(r->history.draws, draw);
@@ -58,7 +61,7 @@ static fate obstacle_in(const birth *b, const draw_record *draw, pixel_position 
 
 static void look_for_near_miss(history *h, const birth *b, const draw_record *draw)
 {
-    const pixel_position pixel = h->query.pixel;
+    const pixel_position pixel = h->place;
     const fate why = obstacle_in(b, draw, pixel);
     if (why == FATE_DRAWN)
         return;
@@ -96,7 +99,7 @@ static uint32_t choose_fragments(void *context, const fragment_bundle *bundle)
     const history_query *query = &r->history.query;
     if (is_followed(r, &bundle->tag))
         return UINT32_MAX;
-    const int lane = quad_group_lane(&bundle->group, query->pixel.x, query->pixel.y);
+    const int lane = quad_group_lane(&bundle->group, r->history.place.x, r->history.place.y);
     return query->has_pixel && lane >= 0 ? 1U << lane : 0;
 }
 
@@ -106,7 +109,7 @@ static void fragment_finished(void *context, const fragment *f)
     const history_query *query = &h->query;
     if (is_of_primitive(f, query))
         primitive_add_fragment(&h->primitive, f);
-    if (query->has_pixel && f->position.x == query->pixel.x && f->position.y == query->pixel.y) {
+    if (query->has_pixel && f->position.x == h->place.x && f->position.y == h->place.y) {
         g_array_append_vals(h->fragments, f, 1);
         h->primitive.fragments_at_pixel += is_of_primitive(f, query);
     }
@@ -114,7 +117,7 @@ static void fragment_finished(void *context, const fragment *f)
 
 static uint32_t read_pixel(const image_surface *image, pixel_position pixel)
 {
-    if (!image)
+    if (!image || pixel.x >= image->width || pixel.y >= image->height)
         return 0;
     return image->pixels[IMAGE_X_OFFSET(pixel.x) + IMAGE_Y_OFFSET(pixel.y, image->tiles_across)];
 }
@@ -126,17 +129,48 @@ static void watch_clears(recorder *r, cycle now)
     if (!tag || tag->kind != MARKER_END)
         return;
     const work_item *work = gpu_work(r->gpu, tag->slot);
-    const pixel_position pixel = r->history.query.pixel;
+    const pixel_position pixel = r->history.place;
     if (work->kind != WORK_CLEAR || (!work->color && !work->depth) || pixel.x >= work->width ||
         pixel.y >= work->height)
         return;
     const clear_record clear = {.sequence = work->sequence,
                                 .done_at = now,
+                                .targets = targets_of(work),
                                 .has_color = work->color != NULL,
                                 .color = read_pixel(work->color, pixel),
                                 .stored = read_pixel(work->depth, pixel),
                                 .stored_mask = work->depth ? work->clear_depth_stencil_mask : 0};
     g_array_append_val(r->history.clears, clear);
+}
+
+static bool box_holds(image_box box, pixel_position pixel, uint32_t layer)
+{
+    return pixel.x - box.x < box.width && pixel.y - box.y < box.height &&
+           layer - box.layer < box.layers;
+}
+
+bool recorder_tap(void *context, const command *c, GError **error)
+{
+    (void)error;
+    const recorder *r = context;
+    const history *h = &r->history;
+    const end_frame_command *shown = &h->query.picture.source;
+    const write_image_command *write = &c->write_image;
+    if (c->kind != COMMAND_WRITE_IMAGE || write->id != shown->image ||
+        write->level != shown->slice.level)
+        return true;
+    const image_level *level = &gpu_image(r->gpu, write->id)->levels[write->level];
+    if (!box_holds(image_box_resolve(level, write->box), h->place, shown->slice.layer))
+        return true;
+    const image_surface picture = picture_surface(r->gpu, &h->query.picture);
+    const clear_record upload = {.sequence = gpu_next_sequence(r->gpu),
+                                 .done_at = gpu_get_clock(r->gpu)->now,
+                                 .targets = {.color = target_key(&picture)},
+                                 .is_upload = true,
+                                 .has_color = true,
+                                 .color = read_pixel(&picture, h->place)};
+    g_array_append_val(h->clears, upload);
+    return true;
 }
 
 static void observe(void *context, gpu_clock *clock, cycle now)
@@ -157,11 +191,17 @@ recorder *recorder_attach(gpu *g, const history_query *query)
     r->history.fragments = g_array_new(false, false, sizeof(fragment));
     r->history.clears = g_array_new(false, false, sizeof(clear_record));
     r->history.near_misses = g_array_new(false, false, sizeof(near_miss));
+    r->history.place =
+        (pixel_position){query->pixel.x, picture_row(&query->picture, query->pixel.y)};
+    r->history.began_at = gpu_get_clock(g)->now;
+    const image_surface picture = picture_surface(g, &query->picture);
+    r->history.first_color = read_pixel(&picture, r->history.place);
+    r->first_picture = target_key(&picture);
     r->gpu = g;
     r->probe = (probe){.observe = observe, .context = r};
     lineage_start(&r->lineage, gpu_get_clock(g));
     r->tracker = tracker_new(g, &(tracker_client){r, choose_fragments, fragment_finished});
-    r->rop_input = tracker_rop_input(r->tracker, query->pixel);
+    r->rop_input = tracker_rop_input(r->tracker, r->history.place);
     clock_add_probe(gpu_get_clock(g), &r->probe);
     return r;
 }
@@ -185,10 +225,17 @@ static int in_order_of_early_z(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+static int in_order_of_issue(const void *a, const void *b)
+{
+    const uint64_t first = ((const clear_record *)a)->sequence;
+    const uint64_t second = ((const clear_record *)b)->sequence;
+    return (first > second) - (first < second);
+}
+
 /* A fragment that never met the colour target leaves the colour of the work before it. */
 static void carry_colors(history *h)
 {
-    uint32_t color = 0;
+    uint32_t color = h->first_color;
     guint clears_done = 0;
     for (guint i = 0; i < h->fragments->len; i++) {
         fragment *f = &g_array_index(h->fragments, fragment, i);
@@ -203,8 +250,12 @@ static void carry_colors(history *h)
 const history *recorder_conclude(recorder *r)
 {
     history *h = &r->history;
+    const image_surface picture = picture_surface(r->gpu, &h->query.picture);
+    history_keep_target(h, target_key(&picture));
+    h->first_color = r->first_picture == target_key(&picture) ? h->first_color : 0;
+    g_array_sort(h->clears, in_order_of_issue);
     g_array_sort(h->fragments, in_order_of_early_z); /* those that fail there finish sooner */
     carry_colors(h);
-    primitive_conclude(&h->primitive, h->query.has_pixel ? &h->query.pixel : NULL);
+    primitive_conclude(&h->primitive, h->query.has_pixel ? &h->place : NULL);
     return h;
 }

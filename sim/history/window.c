@@ -47,7 +47,8 @@ static cycle_window window_of_primitive(const primitive_record *p)
 static cycle_window window_of_last_clear(const history *h)
 {
     const guint count = h->clears->len;
-    const cycle done = count ? g_array_index(h->clears, clear_record, count - 1).done_at : 0;
+    const cycle done =
+        count ? g_array_index(h->clears, clear_record, count - 1).done_at : h->began_at;
     return (cycle_window){done, done, true};
 }
 

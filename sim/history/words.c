@@ -99,7 +99,7 @@ const char *primitive_noun(const draw_record *draw)
     return nouns[vertex_count(draw) - 1];
 }
 
-short_text input_name(uint32_t input)
+short_text input_name(uint32_t index, bool of_scene)
 {
     static const char *const names[MAX_VERTEX_ELEMENTS] = {
         [ATTRIBUTE_POSITION] = "position",
@@ -110,10 +110,10 @@ short_text input_name(uint32_t input)
         [ATTRIBUTE_WEIGHTS] = "weights",
     };
     short_text name;
-    if (names[input])
-        g_strlcpy(name.text, names[input], sizeof name.text);
+    if (of_scene && names[index])
+        g_strlcpy(name.text, names[index], sizeof name.text);
     else
-        snprintf(name.text, sizeof name.text, "IN[%u]", input);
+        snprintf(name.text, sizeof name.text, "IN[%u]", index);
     return name;
 }
 

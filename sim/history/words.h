@@ -26,7 +26,7 @@ const char *boundary_name(fate f);
 const char *primitive_noun(const draw_record *draw);
 
 /* What a vertex shader's input holds, or "IN[n]" if scenes give it no meaning. */
-short_text input_name(uint32_t input);
+short_text input_name(uint32_t index, bool of_scene);
 
 /* "early" or "late". */
 const char *test_time(const fragment *f);

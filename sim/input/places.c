@@ -35,12 +35,13 @@ bool picture_has_pixel(const frame_picture *p, uint32_t x, uint32_t y, const cha
                        x, y, p->width, p->height, p->width - 1, p->height - 1);
 }
 
-bool is_aimed_at_picture(const gpu *g, const work_item *work, const frame_picture *p)
+/* Earlier in the frame, the id may belong to another image or to none. */
+image_surface picture_surface(const gpu *g, const frame_picture *p)
 {
-    /* Earlier in the frame, the id may have belonged to something else. */
     const tiled_image *image = gpu_image(g, p->source.image);
     const image_slice slice = p->source.slice;
-    return work->color && image && slice.level < image->level_count &&
-           slice.layer < image->levels[slice.level].layers &&
-           work->color->pixels == image_surface_of(image, slice).pixels;
+    if (!image || slice.level >= image->level_count ||
+        slice.layer >= image->levels[slice.level].layers)
+        return (image_surface){0};
+    return image_surface_of(image, slice);
 }

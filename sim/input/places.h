@@ -2,7 +2,7 @@
  * its error. */
 #pragma once
 
-#include "pipeline/command/work.h"
+#include "pipeline/memory/image.h"
 #include "sim/input/player.h"
 
 /* True if the number of frames is not known. */
@@ -22,5 +22,5 @@ static inline uint32_t picture_row(const frame_picture *p, uint32_t y)
     return p->source.bottom_up ? p->height - 1 - y : y;
 }
 
-/* Whether the work's colour target is the picture's slice. */
-bool is_aimed_at_picture(const gpu *g, const work_item *work, const frame_picture *p);
+/* Where the picture's slice lies now. It has no pixels while there is no such slice. */
+image_surface picture_surface(const gpu *g, const frame_picture *p);

@@ -17,12 +17,6 @@ void decoder_clear(trace_decoder *d)
     g_free(d->origin);
 }
 
-static const char *short_name(const field *f)
-{
-    const char *dot = strrchr(f->name, '.');
-    return dot ? dot + 1 : f->name;
-}
-
 static bool check_size(const char *name, uint64_t size, uint32_t most, GError **error)
 {
     return size <= most ||
@@ -59,7 +53,7 @@ static bool take_number(trace_decoder *d, const field *f, uint8_t *place, GError
     if (!chunk_reader_take(d->chunks, &value, 4, error))
         return false;
     if (value > most)
-        return input_error(error, NULL, 0, "'%s' is %u, and goes up to %u", short_name(f), value,
+        return input_error(error, NULL, 0, "'%s' is %u, and goes up to %u", field_name(f), value,
                            most);
     memcpy(place, f->type == FIELD_CHOICE ? &f->choices->values[value] : &value, f->size);
     return true;
@@ -71,15 +65,15 @@ static bool take_fields(trace_decoder *d, const char *owner, const field_table *
     for (uint8_t number, index; chunk_reader_take(d->chunks, &number, 1, error);) {
         if (!number)
             return true;
-        if (number >= table->limit || !table->fields[number].name)
+        if (number >= table->limit)
             return input_error(error, NULL, 0, "'%s' has no field %u", owner, number);
         const field *f = &table->fields[number];
         if (!chunk_reader_take(d->chunks, &index, 1, error))
             return false;
         if (index >= f->count)
-            return input_error(error, NULL, 0, "'%s' has no element %u", short_name(f), index);
+            return input_error(error, NULL, 0, "'%s' has no element %u", field_name(f), index);
         uint8_t *place = base + f->offset + (size_t)index * f->size;
-        if (!(f->type == FIELD_GROUP ? take_fields(d, short_name(f), f->group, place, error)
+        if (!(f->type == FIELD_GROUP ? take_fields(d, field_name(f), f->group, place, error)
               : f->type == FIELD_STRING
                   ? take_string(d, f->name, f->most_bytes, (byte_string *)place, error)
                   : take_number(d, f, place, error)))

@@ -1,7 +1,8 @@
 /* Users keep their traces, so no number here may ever change its meaning. A new field takes the
- * next number and does nothing at 0, a new value goes last, and RTRACE_VERSION rises. */
+ * next number and does nothing at 0, and RTRACE_VERSION rises. */
 #include "sim/trace/fields.h"
 
+#include "sim/trace/choices.h"
 #include "sim/trace/format.h"
 
 /* The switch makes the compiler name any value that a list lacks. */
@@ -15,58 +16,10 @@
         }                                                         \
     }                                                             \
     static const uint32_t type##_values[] = {LIST(CHOICE_VALUE)}; \
-    static const choice_list type##_choices = {type##_values, G_N_ELEMENTS(type##_values)}
+    static const choice_list type##_choices = {type##_values, G_N_ELEMENTS(type##_values)};
 
 /* clang-format off */
-#define FORMATS(X) X(FORMAT_RGBA8) X(FORMAT_Z24S8)
-#define SHAPES(X) X(IMAGE_2D) X(IMAGE_3D) X(IMAGE_CUBE)
-#define TOPOLOGIES(X)                                                                              \
-    X(TOPOLOGY_POINTS) X(TOPOLOGY_LINES) X(TOPOLOGY_LINE_LOOP) X(TOPOLOGY_LINE_STRIP)              \
-    X(TOPOLOGY_TRIANGLES) X(TOPOLOGY_TRIANGLE_STRIP) X(TOPOLOGY_TRIANGLE_FAN)
-#define COMPONENTS(X)                                                                              \
-    X(COMPONENT_F32) X(COMPONENT_U8) X(COMPONENT_I8) X(COMPONENT_U16) X(COMPONENT_I16)             \
-    X(COMPONENT_U32) X(COMPONENT_I32) X(COMPONENT_F16) X(COMPONENT_F64) X(COMPONENT_FIXED)
-#define CULL_MODES(X) X(CULL_NONE) X(CULL_FRONT) X(CULL_BACK) X(CULL_BOTH)
-#define FILL_MODES(X) X(FILL_SOLID) X(FILL_WIREFRAME) X(FILL_POINTS)
-#define COMPARISONS(X)                                                                             \
-    X(COMPARE_NEVER) X(COMPARE_LESS) X(COMPARE_EQUAL) X(COMPARE_LEQUAL) X(COMPARE_GREATER)         \
-    X(COMPARE_NOTEQUAL) X(COMPARE_GEQUAL) X(COMPARE_ALWAYS)
-#define STENCIL_OPERATIONS(X)                                                                      \
-    X(STENCIL_KEEP) X(STENCIL_ZERO) X(STENCIL_REPLACE) X(STENCIL_INCREMENT) X(STENCIL_DECREMENT)   \
-    X(STENCIL_INCREMENT_WRAP) X(STENCIL_DECREMENT_WRAP) X(STENCIL_INVERT)
-#define BLEND_FACTORS(X)                                                                           \
-    X(BLEND_ZERO) X(BLEND_ONE) X(BLEND_SRC_COLOR) X(BLEND_ONE_MINUS_SRC_COLOR) X(BLEND_SRC_ALPHA)  \
-    X(BLEND_ONE_MINUS_SRC_ALPHA) X(BLEND_DST_COLOR) X(BLEND_ONE_MINUS_DST_COLOR)                   \
-    X(BLEND_DST_ALPHA) X(BLEND_ONE_MINUS_DST_ALPHA) X(BLEND_CONSTANT_COLOR)                        \
-    X(BLEND_ONE_MINUS_CONSTANT_COLOR) X(BLEND_CONSTANT_ALPHA) X(BLEND_ONE_MINUS_CONSTANT_ALPHA)    \
-    X(BLEND_SRC_ALPHA_SATURATE)
-#define BLEND_OPERATIONS(X)                                                                        \
-    X(BLEND_ADD) X(BLEND_SUBTRACT) X(BLEND_REVERSE_SUBTRACT) X(BLEND_MIN) X(BLEND_MAX)
-#define WRAP_MODES(X)                                                                              \
-    X(WRAP_REPEAT) X(WRAP_CLAMP_TO_EDGE) X(WRAP_MIRRORED_REPEAT) X(WRAP_CLAMP_TO_BORDER)           \
-    X(WRAP_CLAMP)
-#define TEXEL_FILTERS(X) X(FILTER_NEAREST) X(FILTER_LINEAR)
-#define MIP_FILTERS(X) X(MIP_NONE) X(MIP_NEAREST) X(MIP_LINEAR)
-#define ENCODINGS(X) X(TEXEL_UNORM) X(TEXEL_SRGB) X(TEXEL_DEPTH)
-#define CHANNEL_SOURCES(X)                                                                         \
-    X(SWIZZLE_SAME) X(SWIZZLE_R) X(SWIZZLE_G) X(SWIZZLE_B) X(SWIZZLE_A) X(SWIZZLE_ZERO)            \
-    X(SWIZZLE_ONE)
-
-CHOICES(image_format, FORMATS);
-CHOICES(image_shape, SHAPES);
-CHOICES(topology, TOPOLOGIES);
-CHOICES(component_type, COMPONENTS);
-CHOICES(cull_mode, CULL_MODES);
-CHOICES(fill_mode, FILL_MODES);
-CHOICES(compare_function, COMPARISONS);
-CHOICES(stencil_operation, STENCIL_OPERATIONS);
-CHOICES(blend_factor, BLEND_FACTORS);
-CHOICES(blend_operation, BLEND_OPERATIONS);
-CHOICES(wrap_mode, WRAP_MODES);
-CHOICES(texel_filter, TEXEL_FILTERS);
-CHOICES(mip_filter, MIP_FILTERS);
-CHOICES(texel_encoding, ENCODINGS);
-CHOICES(channel_source, CHANNEL_SOURCES);
+CHOICE_TYPES(CHOICES)
 
 /* A row is a number and a member of the struct T, which each table names for itself. */
 #define MEMBER(m) (((T *)0)->m)
@@ -213,6 +166,11 @@ NAMED_TABLE(end_frame, VALUE(1, command.end_frame.image),
 #define RECORD_CASE(number, name, kind) \
     case kind:                          \
         return number;
+
+const char *field_name(const field *f)
+{
+    return g_str_has_prefix(f->name, "command.") ? strrchr(f->name, '.') + 1 : f->name;
+}
 
 const record_type *record_type_numbered(uint32_t number)
 {

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct field_table field_table;
 
 typedef struct {
-    const char *name; /* NULL where a number is not in use */
+    const char *name;
     field_type type;
     uint32_t offset, size; /* of one element */
     uint32_t count;
@@ -53,6 +53,9 @@ typedef struct {
     command_kind kind;
     const field_table *table; /* with offsets into a trace_record */
 } record_type;
+
+/* As the format's description has it. */
+const char *field_name(const field *f);
 
 /* NULL for an unknown number. */
 const record_type *record_type_numbered(uint32_t number);

@@ -22,6 +22,14 @@ static bool is_wanted_draw(const scout *s, const work_item *work)
     return work && work->kind == WORK_DRAW && work->number == s->wanted.draw;
 }
 
+static bool reaches_pixel(const scout *s, const quad_bundle *bundle)
+{
+    const image_surface *target = gpu_work(s->gpu, bundle->tag.slot)->color;
+    return quad_group_lane(&bundle->group, s->wanted.x, picture_row(&s->picture, s->wanted.y)) >=
+               0 &&
+           target && target->pixels == picture_surface(s->gpu, &s->picture).pixels;
+}
+
 static bool happens(scout *s, cycle now)
 {
     if (s->wanted.kind == TRIGGER_DRAW || s->wanted.kind == TRIGGER_WHOLE_DRAW)
@@ -30,9 +38,7 @@ static bool happens(scout *s, cycle now)
     if (!tag || tag->kind != TOKEN_DATA)
         return false;
     if (s->wanted.kind == TRIGGER_PIXEL)
-        return quad_group_lane(&((const quad_bundle *)tag)->group, s->wanted.x,
-                               picture_row(&s->picture, s->wanted.y)) >= 0 &&
-               is_aimed_at_picture(s->gpu, gpu_work(s->gpu, tag->slot), &s->picture);
+        return reaches_pixel(s, (const quad_bundle *)tag);
     return tag->primitive_id == s->wanted.triangle &&
            is_wanted_draw(s, gpu_work(s->gpu, tag->slot));
 }

@@ -12,7 +12,8 @@
 
 TestSuite(recorder, .init = scratch_enter, .fini = scratch_leave, .timeout = 60);
 
-static const history_query query = {.has_pixel = true, .pixel = {3, 20}};
+/* A scene's picture is its first resource. */
+static const history_query query = {.has_pixel = true, .pixel = {3, 20}, .picture.source.image = 1};
 
 typedef struct {
     gpu *gpu;
