@@ -1,38 +1,110 @@
+#include <string.h>
+
 #include "sim/capture/launch/diagnosis.h"
 #include "sim/capture/live_program.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/interrupt.h"
 #include "sim/cli/run.h"
+#include "sim/report/summary.h"
+#include "sim/trace/writer.h"
+#include "sim/util/shell.h"
+#include "sim/util/text.h"
 
-static bool capture(const options *given, GError **error)
+typedef struct {
+    rtrace_writer *writer; /* may be NULL */
+    uint64_t frames;
+} recorder;
+
+static bool record(void *context, const command *c, GError **error)
+{
+    recorder *r = context;
+    if (r->writer && !rtrace_write(r->writer, c, error))
+        return false;
+    r->frames += c->kind == COMMAND_END_FRAME;
+    return true;
+}
+
+static rtrace_writer *open_trace(const options *given, GError **error)
+{
+    g_autoptr(GString) origin = g_string_new(NULL);
+    for (char **word = given->program; *word; word++)
+        append_shell_word(origin, *word);
+    return rtrace_writer_open(given->output_folder, origin->str + 1, error);
+}
+
+/* Whatever ended the capture, its whole frames make a complete trace. */
+static void finish_trace(const recorder *r, const char *path, GError **error)
+{
+    if (!r->writer || !r->frames || !rtrace_writer_finish(r->writer, *error ? NULL : error))
+        return;
+    g_autofree char *name = printable_text(path, false);
+    print_row(stderr, LABEL_WIDTH, "Trace", "%s, %s frame%s", name, grouped(r->frames).text,
+              plural(r->frames));
+}
+
+static void tell_outcome(const options *given, program_outcome outcome, uint64_t frames)
+{
+    g_autofree char *name = printable_text(given->program[0], false);
+    const bool wants_files =
+        given->output_folder || given->results_folder || given->trace.wave || given->trace.timeline;
+    const char *loss = wants_files ? ", so nothing was written" : "";
+    if (outcome.signal)
+        fprintf(stderr, "rastrum: %s ended by signal %d (%s)\n", name, outcome.signal,
+                strsignal(outcome.signal));
+    if (outcome.left_processes)
+        fprintf(stderr, "rastrum: %s left processes that are still running, but not connected\n",
+                name);
+    if (outcome.connected && !frames)
+        fprintf(stderr, "rastrum: %s drew no whole frame%s\n", name, loss);
+    if (outcome.connected || is_interrupted())
+        return;
+    g_autofree char *causes = likely_causes(given->program[0]);
+    fprintf(stderr, "rastrum: %s never connected%s. Likely causes:\n%s", name, loss, causes);
+}
+
+static bool check_options(const options *given, GError **error)
 {
     if (!given->program)
         return input_error(error, NULL, 0, "capture needs a program; see 'rastrum capture --help'");
-    g_autoptr(gpu_run) run = gpu_run_open(given, given->results_folder, true, error);
-    if (!run)
+    return !given->first_frame ||
+           input_error(error, "--frames", 0,
+                       "a capture starts at frame 0; to time later ones alone, record a trace with "
+                       "-o, and give that to 'rastrum run'");
+}
+
+static bool capture(const options *given, GError **error)
+{
+    if (!check_options(given, error))
         return false;
-    live_program *program = live_program_start(given->program, is_interrupted, error);
+    g_autoptr(gpu_run) run = gpu_run_open(given, given->results_folder, true, error);
+    g_autoptr(rtrace_writer) writer = run && given->output_folder ? open_trace(given, error) : NULL;
+    live_program *program =
+        *error ? NULL : live_program_start(given->program, is_interrupted, error);
     if (!program)
         return false;
     g_autoptr(input) in = live_program_input(program);
     in->frames = given->extent.frames;
-    gpu_run_play(run, in, (command_tap){0}, stderr, error);
+    recorder r = {.writer = writer};
+    gpu_run_play(run, in, (command_tap){record, &r}, stderr, error);
+    finish_trace(&r, given->output_folder, error);
     const program_outcome outcome = live_program_finish(program);
     if (*error)
         return false;
-    g_autofree char *causes = outcome.connected ? NULL : likely_causes(given->program[0]);
-    if (causes)
-        fprintf(stderr, "rastrum: the program never connected. Likely causes:\n%s", causes);
+    tell_outcome(given, outcome, r.frames);
     if (outcome.exit_status)
         g_set_error_literal(error, PROGRAM_STATUS, outcome.exit_status, "");
     return !*error;
 }
 
 static const struct argp_option capture_options[] = {
-    OPTION("frames", OPTION_FRAMES, "N", "End the program after N frames"),
+    OPTION("output", OPTION_OUTPUT, "FILE", "Record the commands in FILE.rtrace"),
+    OPTION("results", OPTION_RESULTS, "DIR", "Put pictures and stats.json in DIR, as 'run' does"),
+    OPTION("no-images", OPTION_NO_IMAGES, NULL, "Write no PNG files"),
+    OPTION("frames", OPTION_FRAMES, "N", "End the program after N frames, and exit with 0"),
     MAX_CYCLES_OPTION,
     CONFIG_OPTIONS,
     HELP_OPTION,
+    TRACE_OPTIONS,
     {0},
 };
 
@@ -42,7 +114,17 @@ const cli_command capture_command = {
     .operands = "-- PROGRAM [ARG...]",
     .most_operands = 1,
     .takes_program = true,
-    .description = "Run an OpenGL 2.1 or OpenGL ES 2.0 program on the simulated GPU.",
+    .description =
+        "Run an unmodified OpenGL 2.1 or OpenGL ES 2.0 program, with Mesa as the driver of the "
+        "simulated GPU. The summary goes to stderr, and the exit status is the program's own. No "
+        "files are written unless asked for."
+        "\vExamples:\n"
+        "  rastrum capture -- glxgears\n"
+        "  rastrum capture -o gears.rtrace --frames 100 -- glxgears\n"
+        "  xvfb-run -a rastrum capture --results out -- glmark2 -b build:nframes=3\n"
+        "  xvfb-run -a rastrum capture -o game.rtrace -- glretrace game.trace\n\n"
+        "--wave-draw and --wave-trigger play the input twice: use them with 'rastrum run', on the "
+        "trace.",
     .options = capture_options,
     .run = capture,
 };

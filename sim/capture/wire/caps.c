@@ -4,9 +4,15 @@
 #include "sim/capture/wire/protocol.h"
 
 const char hidden_extensions[] =
+    /* The GPU has no instancing, timers, packed vertices or float textures. */
     "-GL_ARB_draw_instanced -GL_ARB_instanced_arrays "
     "-GL_ARB_timer_query -GL_EXT_timer_query -GL_EXT_disjoint_timer_query "
-    "-GL_ARB_vertex_type_2_10_10_10_rev";
+    "-GL_ARB_vertex_type_2_10_10_10_rev "
+    "-GL_OES_texture_float_linear -GL_OES_texture_half_float_linear "
+    /* These need GLSL 1.30. */
+    "-GL_ARB_texture_query_levels -GL_ARB_shader_bit_encoding -GL_ARB_shading_language_420pack "
+    "-GL_ARB_shading_language_packing -GL_EXT_shader_integer_mix "
+    "-GL_MESA_shader_integer_functions";
 
 /* The words of the caps that are not 0. Version 1 is the start of version 2. */
 enum {

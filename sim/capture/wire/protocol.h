@@ -66,6 +66,7 @@ typedef enum {
 
 enum { TARGET_BUFFER, TARGET_1D, TARGET_2D, TARGET_3D, TARGET_CUBE, TARGET_RECTANGLE };
 enum { BIND_DISPLAY = 1 << 7, BIND_CUSTOM = 1 << 17 };
+enum { FENCE_BYTES = 8 }; /* a fence is a custom buffer of this size */
 enum { STAGE_VERTEX, STAGE_FRAGMENT, STAGE_COUNT };
 
 enum {

@@ -104,7 +104,7 @@ static bool wait_for(wire_client *c, uint32_t handle, wait_role role)
         reply_zeros(c, MESSAGE_WAIT, 1);
     c->awaited = role == WAIT_ALONE ? handle : 0;
     const wire_resource *signal = find_resource(c, handle, WIRE_SIGNAL);
-    const bool is_fence = signal && !signal->query;
+    const bool is_fence = signal && signal->bytes == FENCE_BYTES;
     return !is_fence || frame_finish(c);
 }
 
