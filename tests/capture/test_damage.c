@@ -51,7 +51,7 @@ Test(damage, is_refused_by_name)
         {"object 900 is no shader", WORDS(PACKET(1, 4, FREE, 0, 1U << 31, 0, 0, 0))},
         {"only occlusion queries", WORDS(PACKET(1, 9, FREE, 2, 0, BYTES))},
         {"is no blend state", WORDS(PACKET(2, 1, FREE))},
-        {"several colour targets", WORDS(PACKET(5, 0, 2, 0, 0, 4))},
+        {"at most 4 colour targets", WORDS(PACKET(5, 0, 5, 0, 4, 4, 4, 4, 4))},
         {"stage 2 has no slot 0", WORDS(PACKET(12, 0, 2, 0, 0))},
         {"instancing", WORDS(PACKET(8, 0, 0, 3, 4, 0, 2, 0, 0, 0, 0, 0, 2, 0))},
         {"out of range", WORDS(PACKET(8, 0, 0, 300, 4, 0, 1, 0, 0, 0, 0, 0, 2, 0))},

@@ -43,7 +43,7 @@ static void expect_same_replay(void)
 
 Test(capture, has_programs_that_softpipe_passes_too)
 {
-    succeed("for c in contexts features textures; do "
+    succeed("for c in contexts features textures samplers; do "
             "LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=softpipe gl_cases $c 2 || exit; done");
 }
 
@@ -66,7 +66,7 @@ Test(capture, gives_upright_pictures_that_a_replay_repeats)
 
 Test(capture, replays_contexts_blits_queries_and_an_open_frame)
 {
-    const char *const cases[] = {"contexts", "features", "textures", "open"};
+    const char *const cases[] = {"contexts", "features", "textures", "samplers", "open"};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         expect_status(0,
                       scratch_format("rastrum capture -o t.rtrace --results live -- gl_cases %s 2",

@@ -147,6 +147,27 @@ Test(wire, takes_draws_that_opengl_allows_and_the_gpu_does_not)
     cr_expect_eq(*(const uint32_t *)get(b, pixel), RED, "no fragment shader, no colour");
 }
 
+/* With the test LESS, a second draw against the same depth target would leave nothing. */
+Test(wire, draws_to_front_and_back_with_one_depth_test)
+{
+    g_autoptr(bench) b = bench_new();
+    const uint32_t front = image(b, RGBA, 4, 4), back = image(b, RGBA, 4, 4);
+    bind_target(b, front, RGBA);
+    const uint32_t first = b->last_handle, second = object(b, 8, WORDS(back, RGBA, 0, 0));
+    const uint32_t depth = object(b, 8, (uint32_t[]){image(b, Z24S8, 4, 4), Z24S8, 0, 0}, 4);
+    submit(b, 5, 0, WORDS(2, depth, first, second));
+    submit(b, 2, 3, (uint32_t[]){object(b, 3, WORDS(1 | 2 | 1 << 2, 0, 0, 0))}, 1);
+    bind_red_triangle(b, 2, 4);
+    submit(b, 7, 0, WORDS(1 | 4 | 8, 0, float_bits(1), 0, 0, 0, 0x3FF00000, 0));
+    draw_triangle(b);
+    submit(b, 12, 0, WORDS(1, 0));
+    draw_triangle(b);
+    for (uint32_t target = front; target <= back; target++) {
+        get(b, box_of(target, 0, (image_box){1, 0, 0, 2, 1, 1}));
+        expect_reply(b, WORDS(RED, 0x0000FF00));
+    }
+}
+
 Test(wire, reuses_ids_and_frees_all_that_a_client_made)
 {
     g_autoptr(bench) b = bench_new();

@@ -216,3 +216,19 @@ bool copy_region(wire_client *c, packet p)
     }
     return run_job(c, &job);
 }
+
+resource_id copy_of_slice(wire_client *c, wire_resource *image, image_slice slice)
+{
+    const image_box box = level_box(image, slice.level);
+    wire_resource copy = {
+        .image = {
+            .format = image->image.format, .width = box.width, .height = box.height, .levels = 1}};
+    copy.id = device_create(c->device, (command){COMMAND_CREATE_IMAGE, .create_image = copy.image});
+    const blit_job job = {
+        .label = "copy",
+        .from = {image, slice.level, {{0, 0, slice.layer}, {box.width, box.height, 1}}},
+        .to = {&copy, 0, {{0, 0, 0}, {box.width, box.height, 1}}},
+        .scissor = everywhere,
+        .write_mask = CHANNELS_ALL};
+    return copy.id && run_job(c, &job) ? copy.id : 0;
+}

@@ -114,15 +114,19 @@ bool set_constants(wire_client *c, packet p)
 
 bool set_framebuffer(wire_client *c, packet p)
 {
-    for (uint32_t i = 3; i < p.count; i++)
-        if (p.word[i])
-            return device_refuse(c->device, "several colour targets are not supported");
-    const wire_object *depth = object_or_none(c, p.word[1], OBJECT_SURFACE);
-    const wire_object *color = object_or_none(c, p.count > 2 ? p.word[2] : 0, OBJECT_SURFACE);
-    if (!depth || !color)
-        return false;
-    c->context->depth = depth->surface;
-    c->context->color = color->surface;
+    if (p.count - 2 > MAX_COLOR_TARGETS)
+        return device_refuse(c->device, "at most %d colour targets can be bound",
+                             MAX_COLOR_TARGETS);
+    surface_object *next = memset(c->context->colors, 0, sizeof c->context->colors);
+    for (uint32_t i = 1; i < p.count; i++) {
+        const wire_object *o = object_or_none(c, p.word[i], OBJECT_SURFACE);
+        if (!o)
+            return false;
+        if (i == 1)
+            c->context->depth = o->surface;
+        else if (p.word[i])
+            *next++ = o->surface;
+    }
     return true;
 }
 

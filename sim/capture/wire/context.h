@@ -4,6 +4,9 @@
 
 #include "sim/capture/wire/objects.h"
 
+/* glDrawBuffer can name the front and back, left and right, which all get the same colour. */
+enum { MAX_COLOR_TARGETS = 4 };
+
 typedef struct {
     uint32_t shader;
     GArray *constants; /* of float[4] */
@@ -13,7 +16,7 @@ typedef struct {
 
 struct gl_context {
     stage_bindings stages[STAGE_COUNT];
-    surface_object color, depth;
+    surface_object colors[MAX_COLOR_TARGETS], depth; /* those that are bound come first */
     elements_object elements;
     struct {
         uint32_t stride, offset, resource;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "sim/capture/wire/blits.h"
 #include "sim/capture/wire/context.h"
 #include "sim/capture/wire/frames.h"
 
@@ -11,34 +12,45 @@ static resource_id id_of(const wire_client *c, uint32_t handle, wire_resource_ki
     return r ? r->id : 0;
 }
 
-static framebuffer_state bound_framebuffer(const wire_client *c)
+static bool has_color_target(const wire_client *c, int index)
 {
-    const gl_context *x = c->context;
-    return (framebuffer_state){id_of(c, x->color.resource, WIRE_IMAGE),
-                               id_of(c, x->depth.resource, WIRE_IMAGE), x->color.slice,
-                               x->depth.slice};
+    return index < MAX_COLOR_TARGETS && c->context->colors[index].resource;
+}
+
+static framebuffer_state bound_framebuffer(const wire_client *c, int index)
+{
+    const surface_object *color = &c->context->colors[index], *depth = &c->context->depth;
+    return (framebuffer_state){id_of(c, color->resource, WIRE_IMAGE),
+                               id_of(c, depth->resource, WIRE_IMAGE), color->slice, depth->slice};
 }
 
 static bool send_drawing(wire_client *c, const command *work)
 {
-    const surface_object *color = &c->context->color;
+    const surface_object *color = &c->context->colors[0];
     frame_note_drawing(c, find_resource(c, color->resource, WIRE_IMAGE), color->slice);
     return device_send(c->device, work);
 }
 
 bool clear_targets(wire_client *c, packet p)
 {
-    enum { WIRE_DEPTH = 1, WIRE_STENCIL = 2, WIRE_COLOR = 4 };
-    clear_command clear = {.framebuffer = bound_framebuffer(c), .stencil = p.word[7]};
-    const uint32_t asked = p.word[0] & ((clear.framebuffer.color ? WIRE_COLOR : 0) |
-                                        (clear.framebuffer.depth ? WIRE_DEPTH | WIRE_STENCIL : 0));
-    clear.planes = (asked & WIRE_COLOR ? CLEAR_COLOR : 0) | (asked & WIRE_DEPTH ? CLEAR_DEPTH : 0) |
-                   (asked & WIRE_STENCIL ? CLEAR_STENCIL : 0);
+    enum { WIRE_DEPTH = 1, WIRE_STENCIL = 2, WIRE_COLORS = 0xFF << 2 };
+    clear_command clear = {.stencil = p.word[7]};
     double depth;
     memcpy(clear.color, &p.word[1], sizeof clear.color);
     memcpy(&depth, &p.word[5], sizeof depth);
     clear.depth = (float)fmin(fmax(depth, 0), 1);
-    return !clear.planes || send_drawing(c, &(command){COMMAND_CLEAR, .clear = clear});
+    for (int i = 0; i == 0 || has_color_target(c, i); i++) {
+        clear.framebuffer = bound_framebuffer(c, i);
+        const uint32_t asked =
+            p.word[0] & ((clear.framebuffer.color ? WIRE_COLORS : 0) |
+                         (clear.framebuffer.depth && i == 0 ? WIRE_DEPTH | WIRE_STENCIL : 0));
+        clear.planes = (asked & WIRE_COLORS ? CLEAR_COLOR : 0) |
+                       (asked & WIRE_DEPTH ? CLEAR_DEPTH : 0) |
+                       (asked & WIRE_STENCIL ? CLEAR_STENCIL : 0);
+        if (clear.planes)
+            send_drawing(c, &(command){COMMAND_CLEAR, .clear = clear});
+    }
+    return !device_has_failed(c->device);
 }
 
 /* For a target whose alpha always reads as 1. */
@@ -66,7 +78,7 @@ static void gather_fixed_state(const gl_context *x, draw_state *s)
     memcpy(s->blend.constant, x->blend_color, sizeof x->blend_color);
     s->depth_stencil.front.reference = x->stencil_references;
     s->depth_stencil.back.reference = x->stencil_references >> (x->tests.two_sided_stencil ? 8 : 0);
-    if (x->color.opaque) {
+    if (x->colors[0].opaque) {
         s->blend.rgb.source = opaque_factor(s->blend.rgb.source);
         s->blend.rgb.destination = opaque_factor(s->blend.rgb.destination);
     }
@@ -101,7 +113,7 @@ static bool gather_state(wire_client *c, draw_state *s)
 {
     const gl_context *x = c->context;
     const stage_bindings *vertex = &x->stages[STAGE_VERTEX], *fragment = &x->stages[STAGE_FRAGMENT];
-    s->framebuffer = bound_framebuffer(c);
+    s->framebuffer = bound_framebuffer(c, 0);
     gather_fixed_state(x, s);
     gather_elements(c, s->elements);
     gather_textures(c, vertex, s->vertex_textures);
@@ -146,6 +158,23 @@ static bool draw_without_target(wire_client *c, const command *draw, draw_state 
     s->blend.write_mask = 0;
     send_drawing(c, draw);
     device_destroy(c->device, s->framebuffer.color);
+    return !device_has_failed(c->device);
+}
+
+/* The GPU has one colour target, so each further one takes a draw of its own. It goes before the
+ * real one, and tests against a copy of the depth target. */
+static bool draw_to_further_target(wire_client *c, command draw, int index)
+{
+    draw_state s = *draw.draw.state;
+    draw.draw.state = &s;
+    s.query = 0;
+    s.framebuffer = bound_framebuffer(c, index);
+    wire_resource *depth = find_resource(c, c->context->depth.resource, WIRE_IMAGE);
+    const bool tests = depth && (s.depth_stencil.depth_test || s.depth_stencil.stencil_test);
+    s.framebuffer.depth = tests ? copy_of_slice(c, depth, s.framebuffer.depth_slice) : 0;
+    s.framebuffer.depth_slice = (image_slice){0};
+    device_send(c->device, &draw);
+    device_destroy(c->device, s.framebuffer.depth);
     return !device_has_failed(c->device);
 }
 
@@ -198,5 +227,8 @@ bool draw_vertices(wire_client *c, packet p)
         return true;
     if (!state.framebuffer.color && !state.framebuffer.depth)
         return draw_without_target(c, &draw, &state);
+    for (int i = 1; has_color_target(c, i); i++)
+        if (!draw_to_further_target(c, draw, i))
+            return false;
     return send_drawing(c, &draw);
 }

@@ -2,6 +2,7 @@
 
 #include "sim/capture/wire/fixed_state.h"
 #include "sim/capture/wire/queries.h"
+#include "sim/capture/wire/sampler_arrays.h"
 
 enum { SHADER_HEADER_WORDS = 5 };
 #define SHADER_CONTINUES (1U << 31)
@@ -152,12 +153,12 @@ const wire_object *object_or_none(wire_client *c, uint32_t handle, object_type t
 resource_id load_shader(wire_client *c, uint32_t handle)
 {
     wire_object *o = need_object(c, handle, OBJECT_SHADER);
-    if (!o)
-        return 0;
+    if (!o || o->id)
+        return o ? o->id : 0;
     if (o->shader.text->len < o->shader.whole_length)
-        device_refuse(c->device, "the text of shader %u is incomplete", handle);
-    else if (!o->id)
-        o->id = device_create(
-            c->device, (command){COMMAND_CREATE_SHADER, .create_shader.text = o->shader.text->str});
+        return device_refuse(c->device, "the text of shader %u is incomplete", handle);
+    g_autofree char *unrolled = unroll_sampler_arrays(o->shader.text->str);
+    const char *text = unrolled ? unrolled : o->shader.text->str;
+    o->id = device_create(c->device, (command){COMMAND_CREATE_SHADER, .create_shader.text = text});
     return o->id;
 }

@@ -222,6 +222,27 @@ static void with_textures(int frames)
     }
 }
 
+/* Mesa cannot unroll this loop over an array of samplers. */
+static void with_sampler_array(int frames)
+{
+    static const char *const text =
+        "uniform sampler2D first, array[3]; uniform int count; void main() {"
+        "  gl_FragColor = texture2D(first, vec2(0.5));"
+        "  for (int i = 0; i < count; i++)"
+        "    gl_FragColor[i] += texture2D(array[i], vec2(0.5)).r; }";
+    in_texture(frames);
+    for (int unit = 0; unit < 4; unit++) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        new_texture(GL_RGBA8, 1, 1, (unsigned char[]){16 * unit, 1, 2, 3});
+    }
+    const GLuint program = glCreateShaderProgramv(GL_FRAGMENT_SHADER, 1, &text);
+    glUseProgram(program);
+    glUniform1iv(glGetUniformLocation(program, "array"), 3, (int[]){1, 2, 3});
+    glUniform1i(glGetUniformLocation(program, "count"), 3);
+    glRectf(-1, -1, 1, 1);
+    CHECK(pixel(0, 0) == 0x10213203);
+}
+
 static void leave_frame_open(int frames)
 {
     in_texture(frames);
@@ -259,11 +280,12 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(int frames);
-    } cases[] = {
-        {"pbuffer", in_pbuffer},       {"texture", in_texture},     {"window", in_window},
-        {"contexts", in_two_contexts}, {"features", with_features}, {"open", leave_frame_open},
-        {"textures", with_textures},   {"killed", get_killed},      {"hang", hang},
-        {"strings", print_strings}};
+    } cases[] = {{"pbuffer", in_pbuffer},     {"texture", in_texture},
+                 {"window", in_window},       {"contexts", in_two_contexts},
+                 {"features", with_features}, {"open", leave_frame_open},
+                 {"textures", with_textures}, {"samplers", with_sampler_array},
+                 {"killed", get_killed},      {"hang", hang},
+                 {"strings", print_strings}};
     for (size_t i = 0; argc > 1 && i < sizeof cases / sizeof *cases; i++)
         if (strcmp(argv[1], cases[i].name) == 0) {
             cases[i].run(argc > 2 ? (int)strtol(argv[2], NULL, 10) : 1);
