@@ -21,6 +21,7 @@ void *push_marker(fifo *out, token_kind kind, uint8_t slot, cycle now)
 void flow_pass_marker(flow *f, const token_tag *marker, cycle now)
 {
     push_marker(&f->out, marker->kind, marker->slot, now);
+    f->draw_is_new |= marker->kind == MARKER_BEGIN;
     if (f->stage.busy_by_slot && marker->kind == MARKER_END)
         f->stage.busy_by_slot[marker->slot] =
             now - f->stage.cycles[STAGE_STARVED] - f->stage.cycles[STAGE_STALLED];

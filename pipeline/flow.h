@@ -22,15 +22,19 @@ typedef enum {
     F(uint8_t, vertices, 2)       /* of the primitive as assembled */                   \
     F(uint8_t, edges, 3)          /* bit i: from vertex i on runs a polygon's edge */   \
     F(uint8_t, back_facing, 1)    /* from setup on */                                   \
+    F(uint16_t, stipple, 15)      /* of a line, from setup on */                        \
     F(uint32_t, primitive_id, 32) /* its number in the draw */                          \
     F(uint32_t, attributes, 22)   /* handle into the attribute buffer */
 DEFINE_TOKEN(token_tag, TOKEN_TAG_FIELDS)
+
+enum { ALL_EDGES = 7 };
 
 typedef struct {
     stage stage;
     fifo *in;
     cycle free_at; /* a step may push it back, for work that takes longer */
     uint32_t interval;
+    bool draw_is_new; /* set by each MARKER_BEGIN that passes, for the unit to clear */
     fifo out;
 } flow;
 

@@ -7,6 +7,7 @@
 #include "pipeline/inspect.h"
 #include "pipeline/raster/math/clip.h"
 #include "pipeline/raster/math/coverage.h"
+#include "pipeline/raster/math/stipple.h"
 
 #define NAMED(constant)     \
     {                       \
@@ -23,11 +24,24 @@ typedef struct {
 } constant;
 
 static const constant constants[] = {
-    {NAMED(TOKEN_DATA), 2},  {NAMED(MARKER_BEGIN), 2},         {NAMED(MARKER_RELEASE), 2},
-    {NAMED(MARKER_END), 2},  {NAMED(FILL_SOLID), 2},           {NAMED(FILL_WIREFRAME), 2},
-    {NAMED(FILL_POINTS), 2}, {NAMED(SUBPIXEL_BITS), 0},        {NAMED(MAX_WINDOW_COORDINATE), 0},
-    {NAMED(CLIP_PLANES), 0}, {NAMED(MAX_POLYGON_VERTICES), 0}, {NAMED(TILE_SIZE), 0},
-    {NAMED(BLOCK_TILES), 0}, {NAMED(MAX_BUNDLE_QUADS), 0},
+    {NAMED(TOKEN_DATA), 2},
+    {NAMED(MARKER_BEGIN), 2},
+    {NAMED(MARKER_RELEASE), 2},
+    {NAMED(MARKER_END), 2},
+    {NAMED(FILL_SOLID), 2},
+    {NAMED(FILL_WIREFRAME), 2},
+    {NAMED(FILL_POINTS), 2},
+    {NAMED(SUBPIXEL_BITS), 0},
+    {NAMED(MAX_WINDOW_COORDINATE), 0},
+    {NAMED(CLIP_PLANES), 0},
+    {NAMED(MAX_POLYGON_VERTICES), 0},
+    {NAMED(TILE_SIZE), 0},
+    {NAMED(BLOCK_TILES), 0},
+    {NAMED(MAX_BUNDLE_QUADS), 0},
+    {NAMED(MAX_USER_PLANES), 0},
+    {NAMED(STIPPLE_ORIGIN_BITS), 0},
+    {NAMED(STIPPLE_COUNTER_BITS), 0},
+    {NAMED(LINE_PATTERN_BITS), 0},
 };
 
 char *rtl_constant_name(const char *words)
@@ -107,6 +121,7 @@ static void print_types(FILE *out, const chain *rasterizer)
 {
     g_autoptr(GHashTable) declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     type_printer printer = {out, declared};
+    declare_struct(&printer, rasterizer->flows[0]->in->format);
     for (uint32_t i = 0; i < rasterizer->count; i++)
         declare_struct(&printer, rasterizer->flows[i]->out.format);
     declare_struct(&printer, state_load_format());

@@ -3,6 +3,7 @@
 #include "pipeline/raster/tokens.h"
 
 enum { LEVEL_TAG, LEVEL_LIVE, LEVEL_FIRST_QUAD, LEVELS = LEVEL_FIRST_QUAD + MAX_BUNDLE_QUADS };
+enum { LEVEL_CUT = LEVEL_LIVE + 1 };
 
 /* Up to 32 bits of a number, within one word of the C struct. */
 typedef struct packed_piece {
@@ -48,9 +49,10 @@ static void list_field(GArray *numbers, const token_field *field, packed_number 
             .size = type->lane_size,
             .position = place.position + i * (place.bits / count),
             .bits = place.bits / count,
-            .level = is_format(type, token_tag_format())     ? LEVEL_TAG
-                     : is_format(type, quad_pixels_format()) ? LEVEL_FIRST_QUAD + i
-                                                             : place.level,
+            .level = is_format(type, token_tag_format())       ? LEVEL_TAG
+                     : is_format(type, quad_pixels_format())   ? LEVEL_FIRST_QUAD + i
+                     : is_format(type, cut_distances_format()) ? LEVEL_CUT
+                                                               : place.level,
         };
         if (type->kind == FORMAT_STRUCT) {
             list_struct(numbers, type, part);
@@ -135,6 +137,7 @@ token_layout *token_layout_new(const token_format *format)
     layout->bits = struct_bits(format);
     layout->words = 4 * divide_up(layout->bits + 1, 4 * 32); /* token_pack needs a spare bit */
     layout->has_pixels = is_format(format, fragment_bundle_format());
+    layout->has_distances = is_format(format, classified_primitive_format());
 
     GArray *numbers = g_array_new(false, false, sizeof(packed_number));
     list_struct(numbers, format, (packed_number){.bits = layout->bits, .level = LEVEL_LIVE});
@@ -177,6 +180,8 @@ uint32_t token_level(const token_layout *layout, const void *token)
     const token_tag *tag = token;
     if (tag->kind != TOKEN_DATA || tag->dead)
         return LEVEL_TAG;
+    if (layout->has_distances)
+        return ((const classified_primitive *)token)->needs_cut ? LEVEL_CUT : LEVEL_LIVE;
     const fragment_bundle *bundle = token;
     return LEVEL_LIVE + (layout->has_pixels ? MIN(bundle->group.count, MAX_BUNDLE_QUADS) : 0);
 }

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t bits, words; /* with zeros up to a whole u32x4 */
     uint32_t count;
     packed_number *numbers; /* in the order of their declarations */
-    bool has_pixels;
+    bool has_pixels, has_distances;
     uint32_t *masks; /* for each level, the bits that count */
     uint32_t piece_count;
     struct packed_piece *pieces;
@@ -36,8 +36,8 @@ uint32_t packed_field_bits(const token_field *field);
 void token_pack(const token_layout *layout, const void *token, uint32_t *words);
 uint64_t packed_value(const packed_number *number, const uint32_t *words);
 
-/* How much of a link's token counts: of a marker or a dead token only the tag, and of a
- * fragment_bundle no pixels past its count. */
+/* How much of a link's token counts: of a marker or a dead token only the tag, of a fragment_bundle
+ * no pixels past its count, and of a classified_primitive no distances unless it needs a cut. */
 uint32_t token_level(const token_layout *layout, const void *token);
 
 static inline const uint32_t *token_mask(const token_layout *layout, uint32_t level)

@@ -20,6 +20,7 @@ enum {
     MAX_TEXTURES = 16, /* for each shader stage */
     MAX_USER_PLANES = 8,
     STIPPLE_SIZE = 32,
+    MAX_LINE_REPEAT = 256,
     MAX_CONSTANTS = 4096, /* vec4s for each shader stage */
     MAX_POINT_SIZE = 256, /* pixels; also the widest line */
     MAX_VIEWPORT_EXTENT = 16000,
@@ -109,7 +110,7 @@ typedef struct {
 /* Where a fragment shader's inputs come from. */
 typedef struct {
     bool flat_colors; /* inputs of the mode COLOR take the provoking vertex's value */
-    bool two_sided;   /* on back faces, COLOR[n] is the vertex shader's BCOLOR[n] if it has one */
+    bool two_sided;   /* on back faces, COLOR[0] and [1] are the vertex shader's BCOLOR, if any */
     uint32_t sprite_inputs; /* bit n: on points, GENERIC[n] is (s, t, 0, 1) across the point */
     bool sprite_t_up;       /* t is 0 at the point's last row, not its first */
 } varying_state;

@@ -46,6 +46,7 @@ static const char *output_fault(const depth_stencil_state *tests, const blend_st
             "a stencil function or operation is unknown");
     REQUIRE(is_blend_equation(&blend->rgb) && is_blend_equation(&blend->alpha),
             "a blend operation or factor is unknown");
+    REQUIRE(AT_MOST(blend->logic_table, 15), "a logic op's table has four bits");
     return NULL;
 }
 
@@ -126,6 +127,9 @@ static const char *draw_fault(const draw_command *draw, const resource_table *re
     REQUIRE_NO(draw_images_fault(state, resources));
     REQUIRE_NO(raster_fault(&state->rasterizer, &state->viewport));
     REQUIRE_NO(output_fault(&state->depth_stencil, &state->blend));
+    REQUIRE(AT_MOST(state->alpha_test.function, COMPARE_ALWAYS), "the alpha function is unknown");
+    REQUIRE(!state->stipple.lines || AT_MOST(state->stipple.line_repeat - 1, MAX_LINE_REPEAT - 1),
+            "a line stipple repeats each bit 1 to 256 times");
 
     REQUIRE_NO(index_fault(draw, resources, highest_index));
     for (uint32_t i = 0; i < MAX_VERTEX_ELEMENTS; i++)

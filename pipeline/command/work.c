@@ -79,36 +79,27 @@ static const register_id *output_registers(const shader_program *program, semant
 
 static void link_shaders(work_item *work, const draw_state *state)
 {
-    const shader_program *vertex = work->vertex.program;
     const shader_program *fragment = work->fragment.program;
     vertex_layout *layout = &work->layout;
-    *layout = (vertex_layout){.varying_groups = (fragment->varying_count + 3) / 4};
-    memcpy(layout->registers, output_registers(vertex, (semantic){SEMANTIC_POSITION, 0}),
-           sizeof unwritten);
-    for (uint32_t i = 0; i < fragment->varying_count; i++) {
-        const shader_varying *varying = &fragment->varyings[i];
-        layout->registers[4 + i] = output_registers(vertex, varying->semantic)[varying->component];
-    }
-    layout->groups = 1 + layout->varying_groups;
-    const shader_output *point_size = program_output(vertex, (semantic){SEMANTIC_PSIZE, 0});
-    if (point_size && !state->rasterizer.ignores_psize)
-        layout->registers[(size_t)4 * layout->groups++] = point_size->registers[0];
+    vertex_layout_link(layout, state, topology_vertices(work->topology), work->vertex.program,
+                       fragment);
 
     const shader_output *depth = program_output(fragment, (semantic){SEMANTIC_POSITION, 0});
     work->depth_output = depth ? &depth->registers[2] : NULL;
     work->color_output = output_registers(fragment, (semantic){SEMANTIC_COLOR, 0});
     work->fragment.varying_stride = 4 * layout->varying_groups;
-    work->fragment.provoking_vertex = work->provoking_first ? 0 : 2;
+    work->fragment.provoking_vertex = layout->provoking_vertex;
+    work->fragment.routes = layout->is_routed ? &layout->routes : NULL;
 }
 
-/* Testing before the shader is safe unless the shader sets depth, or may discard a fragment whose
- * test has already changed the buffer. */
+/* Testing before the shader is safe unless the shader sets depth, or it or the alpha test may drop
+ * a fragment whose test has already changed the buffer. */
 static depth_stage choose_depth_stage(const work_item *work, bool early_z_enabled)
 {
     if (!work->depth || !(work->depth_stencil.depth_test || work->depth_stencil.stencil_test))
         return DEPTH_UNUSED;
-    const bool unsafe =
-        work->depth_output || (work->fragment.program->discards && work->writes_depth_stencil);
+    const bool discards = work->fragment.program->discards || work->alpha_test.enabled;
+    const bool unsafe = work->depth_output || (discards && work->writes_depth_stencil);
     return early_z_enabled && !unsafe ? DEPTH_EARLY : DEPTH_LATE;
 }
 
@@ -122,7 +113,6 @@ void work_prepare_draw(work_item *work, const draw_command *draw, resource_table
     work->label = memcpy(reserve(&work->label_storage, label_bytes), label, label_bytes);
     work->topology = draw->topology;
     work->provoking_first = state->rasterizer.provoking_first;
-    work->point_size = state->rasterizer.point_size;
     work->vertex =
         bind_shader(work, work_use(work, resources, state->vertex_shader), draw->vertex_constants);
     work->fragment = bind_shader(work, work_use(work, resources, state->fragment_shader),
@@ -132,8 +122,11 @@ void work_prepare_draw(work_item *work, const draw_command *draw, resource_table
     work_bind_images(work, state, resources);
     link_shaders(work, state);
 
-    work->raster = raster_state_derive(state, work->width, work->height);
+    work->raster = raster_state_derive(state, draw->topology, work->width, work->height);
     work->fragment.target_height = work->height;
+    work->stipple = state->stipple;
+    work->is_stippled = state->stipple.polygons || state->stipple.lines;
+    work->alpha_test = alpha_tester_prepare(&state->alpha_test);
     work->blend = blender_prepare(&state->blend);
     work->depth_stencil = state->depth_stencil;
     work->writes_depth_stencil = depth_stencil_writes(&state->depth_stencil);

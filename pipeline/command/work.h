@@ -4,7 +4,9 @@
 #pragma once
 
 #include "pipeline/command/resource.h"
+#include "pipeline/geometry/vertex_layout.h"
 #include "pipeline/raster/state.h"
+#include "pipeline/rop/alpha_test.h"
 #include "pipeline/rop/blend.h"
 #include "pipeline/statistics.h"
 #include "pipeline/texture/sampler.h"
@@ -32,13 +34,6 @@ typedef struct {
     const register_id *registers; /* four, in the vertex shader */
 } attribute_stream;
 
-/* The vertex shader's registers that primitive assembly copies, in groups of four: the position,
- * the fragment shader's varyings, and the point size if there is one. */
-typedef struct {
-    register_id registers[MAX_VARYINGS + 8];
-    uint32_t varying_groups, groups;
-} vertex_layout;
-
 /* Consecutive tiles. The first of each side is given as a pointer and as address / TILE_BYTES. */
 typedef struct {
     const uint32_t *from;
@@ -65,8 +60,9 @@ typedef struct work_item {
 
     /* Draws */
     depth_stage depth_stage;
-    bool writes_depth_stencil;
+    bool writes_depth_stencil, is_stippled;
     depth_stencil_state depth_stencil;
+    alpha_tester alpha_test;
     blender blend;
     shader_binding vertex, fragment;
     turn *turns[2];                  /* by shader_stage */
@@ -76,11 +72,11 @@ typedef struct work_item {
     uint32_t number; /* among its frame's draws, from 0 */
     topology topology;
     bool provoking_first;
-    float point_size;
     index_stream indices;
     uint32_t attribute_count;
     attribute_stream attributes[MAX_VERTEX_ELEMENTS];
     vertex_layout layout;
+    stipple_state stipple;
     const resource *query; /* may be NULL */
     uint64_t
         depth_last_sampled; /* the last older work to sample the depth image, if this writes it */

@@ -1,14 +1,13 @@
 #include "pipeline/geometry/primitive_assembly.h"
 
+#include "pipeline/geometry/fixed_function.h"
 #include "pipeline/geometry/vertex_fetch.h"
-#include "pipeline/raster/tokens.h"
 
 DEFINE_UNIT_TYPE(primitive_assembly, PRIMITIVE_ASSEMBLY_PARAMS, PRIMITIVE_ASSEMBLY_COUNTERS,
                  "joins shaded vertices into points, lines and triangles");
 
 enum {
     ATTRIBUTE_BLOCKS = 8,
-    MAX_VERTEX_GROUPS = MAX_VARYINGS / 4 + 2,
     /* A replaced vertex may still be part of the next primitive, so its cell rests a while. */
     RESTING_CELLS = 4,
 };
@@ -23,6 +22,7 @@ typedef struct {
     uint32_t vertices; /* of a primitive */
     uint32_t groups;   /* of a vertex */
     uint32_t varying_groups;
+    bool is_plain;
     uint64_t *primitive_count;            /* the unit's counter for this kind */
     f32x4 point_sizes;                    /* unless the vertices have their own */
     uint32_t rows[4 * MAX_VERTEX_GROUPS]; /* where each float's register starts in a warp's */
@@ -53,12 +53,6 @@ typedef struct {
     f32x4 *cell_of[FIRST_VERTEX_ENTRY + 1];
 } primitive_assembly;
 
-ALWAYS_INLINE f32x4 clamp_point_sizes(f32x4 sizes)
-{
-    const f32x4 largest = (f32x4){0} + MAX_POINT_SIZE;
-    return f32x4_select(sizes > 1, f32x4_select(sizes < largest, sizes, largest), (f32x4){0} + 1);
-}
-
 static void begin_draw(primitive_assembly *unit, work_item *work)
 {
     uint64_t *counters[] = {&unit->count.points, &unit->count.lines, &unit->count.triangles};
@@ -68,8 +62,9 @@ static void begin_draw(primitive_assembly *unit, work_item *work)
     draw->vertices = topology_vertices(work->topology);
     draw->groups = work->layout.groups;
     draw->varying_groups = work->layout.varying_groups;
+    draw->is_plain = work->layout.is_plain;
     draw->primitive_count = counters[draw->vertices - 1];
-    draw->point_sizes = clamp_point_sizes((f32x4){0} + work->point_size);
+    draw->point_sizes = (f32x4){0} + work->layout.point_size;
     for (uint32_t i = 0; i < 4 * draw->groups; i++)
         draw->rows[i] = work->layout.registers[i] * unit->warp_size;
     unit->seen = unit->primitives = 0;
@@ -80,7 +75,8 @@ ALWAYS_INLINE f32x4 gather_group(const float *lane, const uint32_t *rows)
     return (f32x4){lane[rows[0]], lane[rows[1]], lane[rows[2]], lane[rows[3]]};
 }
 
-ALWAYS_INLINE void take_shaded_vertex(primitive_assembly *unit, uint32_t entry, cycle now)
+ALWAYS_INLINE void take_shaded_vertex(primitive_assembly *unit, uint32_t entry, bool plain,
+                                      cycle now)
 {
     f32x4 **resting = &unit->resting[unit->next_resting++ % RESTING_CELLS];
     f32x4 *cell = *resting;
@@ -98,6 +94,8 @@ ALWAYS_INLINE void take_shaded_vertex(primitive_assembly *unit, uint32_t entry, 
     cell[0] = canonical_f32x4(gather_group(lane, unit->draw.rows));
     for (size_t i = 1; i < groups; i++)
         cell[i] = gather_group(lane, &unit->draw.rows[4 * i]);
+    if (!plain)
+        finish_vertex(&unit->draw.work->layout, cell);
     if (UNLIKELY(lane + 1 == unit->lanes_end))
         warp_buffer_release(unit->warps, now);
 }
@@ -117,12 +115,12 @@ ALWAYS_INLINE uint32_t store_varyings(primitive_assembly *unit, vertex a, vertex
 }
 
 ALWAYS_INLINE void emit(primitive_assembly *unit, token_tag tag, vertex a, vertex b, vertex c,
-                        cycle now)
+                        bool plain, cycle now)
 {
     const assembly_state *draw = &unit->draw;
-    clip_primitive *out = push_tagged(&unit->assemble.out, &tag, now);
+    assembled_primitive *out = push_tagged(&unit->assemble.out, &tag, now);
     out->tag.vertices = (uint8_t)draw->vertices;
-    out->tag.edges = 7;
+    out->tag.edges = ALL_EDGES;
     out->tag.primitive_id = unit->primitives++;
     out->tag.attributes = store_varyings(unit, a, b, c);
     const f32x4 xy = __builtin_shufflevector(*a, *b, 0, 4, 1, 5);
@@ -133,10 +131,9 @@ ALWAYS_INLINE void emit(primitive_assembly *unit, token_tag tag, vertex a, verte
     out->z = __builtin_shufflevector(zw, last, 0, 1, 6, 6);
     out->w = __builtin_shufflevector(zw, last, 2, 3, 7, 7);
     out->extras = (vertex_extras){{0, 1, 0, 0}, {0, 0, 1, 1}, draw->point_sizes};
-    const uint32_t size = draw->varying_groups + 1;
-    if (UNLIKELY(size < draw->groups))
-        out->extras.point_size =
-            clamp_point_sizes((f32x4){a[size][0], b[size][0], c[size][0], c[size][0]});
+    if (!plain)
+        finish_primitive(&draw->work->layout, (const vertex[]){a, b, c},
+                         unit->attributes->varyings + out->tag.attributes, out);
     ++*draw->primitive_count;
     draw->work->statistics.pipeline.ia_primitives++;
 }
@@ -147,13 +144,13 @@ typedef struct {
 
 /* Puts `newest` and the vertices before it in the order that keeps a strip's winding, with the
  * provoking vertex first or last. */
-static corners join(primitive_assembly *unit, vertex newest)
+ALWAYS_INLINE corners join(primitive_assembly *unit, vertex newest)
 {
     const assembly_state *draw = &unit->draw;
     f32x4 *hub = unit->cell_of[FIRST_VERTEX_ENTRY];
     if (unit->seen == 0 &&
         (draw->topology == TOPOLOGY_TRIANGLE_FAN || draw->topology == TOPOLOGY_LINE_LOOP))
-        memcpy(hub, newest, draw->groups * sizeof(f32x4));
+        memcpy(hub, newest, MAX_VERTEX_GROUPS * sizeof(f32x4));
     vertex older = unit->previous[0];
     vertex old = unit->previous[1];
     unit->previous[0] = old;
@@ -174,31 +171,48 @@ static corners join(primitive_assembly *unit, vertex newest)
 }
 
 ALWAYS_INLINE vertex vertex_of(primitive_assembly *unit, const vertex_group *group, uint32_t i,
-                               cycle now)
+                               bool plain, cycle now)
 {
     if (group->fresh >> i & 1)
-        take_shaded_vertex(unit, group->entries[i], now);
+        take_shaded_vertex(unit, group->entries[i], plain, now);
     return unit->cell_of[group->entries[i]];
 }
 
 /* A group of three is a whole triangle of a list. No group completes more than one primitive. */
-ALWAYS_INLINE bool assemble(void *self, const void *input, cycle now)
+ALWAYS_INLINE void assemble(primitive_assembly *unit, const vertex_group *group, bool plain,
+                            cycle now)
 {
-    primitive_assembly *unit = self;
-    const vertex_group *group = input;
     corners found = {0};
     if (LIKELY(group->count == 3)) {
-        found.a = vertex_of(unit, group, 0, now);
-        found.b = vertex_of(unit, group, 1, now);
-        found.c = vertex_of(unit, group, 2, now);
+        found.a = vertex_of(unit, group, 0, plain, now);
+        found.b = vertex_of(unit, group, 1, plain, now);
+        found.c = vertex_of(unit, group, 2, plain, now);
     } else {
         for (uint32_t i = 0; i < group->count; i++) {
-            const corners joined = join(unit, vertex_of(unit, group, i, now));
+            const corners joined = join(unit, vertex_of(unit, group, i, plain, now));
             found = joined.a ? joined : found;
         }
     }
     if (found.a && found.b && found.c)
-        emit(unit, group->tag, found.a, found.b, found.c, now);
+        emit(unit, group->tag, found.a, found.b, found.c, plain, now);
+}
+
+ALWAYS_INLINE bool assemble_plain(void *self, const void *input, cycle now)
+{
+    assemble(self, input, true, now);
+    return true;
+}
+
+ALWAYS_INLINE bool assemble_and_finish(void *self, const void *input, cycle now)
+{
+    primitive_assembly *unit = self;
+    const vertex_group *group = input;
+    assemble(unit, group, false, now);
+    const uint32_t distances =
+        (uint32_t)__builtin_popcount(group->fresh) * unit->draw.work->layout.plane_count;
+    unit->count.distances += distances;
+    unit->assemble.free_at =
+        later(unit->assemble.free_at, now + divide_up(distances, unit->param.distances_per_cycle));
     return true;
 }
 
@@ -267,7 +281,9 @@ static stage_state assemble_step(void *self, cycle now)
         if (!take_block(unit, now))
             return STAGE_STALLED;
     }
-    return flow_streak(f, unit, now, assemble, can_assemble);
+    if (UNLIKELY(!unit->draw.is_plain))
+        return flow_work(f, unit, now, assemble_and_finish);
+    return flow_streak(f, unit, now, assemble_plain, can_assemble);
 }
 
 /* Entry 0 has a cell even if the cache has no entries. */
@@ -297,7 +313,7 @@ fifo *primitive_assembly_create(board *b, fifo *in, warp_buffer *warps,
 
     make_cells(unit, b);
 
-    fifo *out = ADD_FLOW(b, assemble, in, clip_primitive, TIMING_OF(unit->param));
+    fifo *out = ADD_FLOW(b, assemble, in, assembled_primitive, TIMING_OF(unit->param));
     warp_buffer_attach_reader(warps, &unit->assemble.stage);
     clock_add_link(b->clock, &attributes->blocks, &unit->assemble.stage, "attribute_blocks",
                    uint8_t_format(), 1, ATTRIBUTE_BLOCKS - 1);

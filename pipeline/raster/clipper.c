@@ -6,11 +6,6 @@
 
 DEFINE_UNIT_TYPE(clipper, CLIPPER_PARAMS, CLIPPER_COUNTERS, "clips in homogeneous space");
 
-#define CLASSIFIED_PRIMITIVE_FIELDS(F, A) \
-    F(clip_primitive, whole, 0)           \
-    F(uint8_t, needs_cut, 1)
-DEFINE_TOKEN(classified_primitive, CLASSIFIED_PRIMITIVE_FIELDS)
-
 /* The depths of the pipelines that test a vertex against all planes, and that cut an edge. */
 enum { OUTCODE_CYCLES = 3, CROSSING_CYCLES = 19 };
 
@@ -27,17 +22,21 @@ typedef struct {
 ALWAYS_INLINE bool classify(void *self, const void *input, cycle now)
 {
     clipper *unit = self;
-    const clip_primitive *in = input;
+    const assembled_primitive *in = input;
     const raster_state *state = &unit->work[in->tag.slot].raster;
-    const clip_verdict verdict =
-        LIKELY(is_in_view(in, state)) ? CLIP_ACCEPT : clip_classify(in, state);
+    const clip_verdict verdict = LIKELY(!state->user_planes && is_in_view(&in->whole, state))
+                                     ? CLIP_ACCEPT
+                                     : clip_classify(in, state);
     classified_primitive *out = fifo_push(&unit->classify.out, now);
-    out->whole = *in;
+    out->whole = in->whole;
     out->needs_cut = verdict == CLIP_CUT;
     if (LIKELY(verdict == CLIP_ACCEPT)) {
         unit->count.accepted++;
         return true;
     }
+    for (int plane = 0; verdict == CLIP_CUT && plane < MAX_USER_PLANES; plane++)
+        out->distances.from_plane[plane] =
+            plane < state->user_planes ? in->distances[plane] : (three_floats){0};
     out->whole.tag.dead = verdict != CLIP_CUT;
     unit->count.cut += verdict == CLIP_CUT;
     unit->count.rejected += verdict == CLIP_REJECT;
@@ -62,18 +61,20 @@ static cycle cutting_cycles(const clipper *unit)
 
 /* Hardware knows how many pieces there are only once the cut is over, so even a primitive that
  * leaves none stays at the input until then. */
-static bool cut_polygon(clipper *unit, const clip_primitive *in, cycle now)
+static bool cut_polygon(clipper *unit, const classified_primitive *in, cycle now)
 {
+    const token_tag *tag = &in->whole.tag;
     if (!unit->holds_polygon) {
-        clip_cut(in, &unit->work[in->tag.slot].raster, &unit->polygon);
+        clip_cut(&in->whole, in->distances.from_plane, &unit->work[tag->slot].raster,
+                 &unit->polygon);
         unit->cut.free_at = now + 1 + cutting_cycles(unit);
         unit->holds_polygon = true;
         unit->next_piece = 0;
         return false;
     }
-    const uint32_t pieces = clip_piece_count(&unit->polygon, &in->tag);
+    const uint32_t pieces = clip_piece_count(&unit->polygon, tag);
     if (pieces) {
-        clip_piece(&unit->polygon, unit->next_piece++, push_tagged(&unit->cut.out, &in->tag, now));
+        clip_piece(&unit->polygon, unit->next_piece++, push_tagged(&unit->cut.out, tag, now));
         unit->count.pieces++;
     }
     unit->holds_polygon = unit->next_piece < pieces;
@@ -85,7 +86,7 @@ ALWAYS_INLINE bool cut(void *self, const void *input, cycle now)
     clipper *unit = self;
     const classified_primitive *in = input;
     if (UNLIKELY(in->needs_cut))
-        return cut_polygon(unit, &in->whole, now);
+        return cut_polygon(unit, in, now);
     *(clip_primitive *)fifo_push(&unit->cut.out, now) = in->whole;
     return true;
 }

@@ -1,7 +1,7 @@
 /* clipper: drops what lies outside the view volume, and cuts what crosses the near or far plane,
- * w = 0 or the guard band.
+ * w = 0, the guard band or a user plane.
  *
- * Input       clip_primitive
+ * Input       assembled_primitive
  * Output      clip_primitive, finite, with every w > 0
  * classify    a pipeline of `latency` cycles
  * cut         an iterator: 1 cycle for a primitive that is not cut. Otherwise 1 to start; then a
@@ -17,12 +17,12 @@
     PIPELINE_PARAMS(X, 8, 4, 16) \
     X(edge_cycles, INTEGER(1, 1, 1024), "cycles between the edges of a polygon being cut")
 
-#define CLIPPER_COUNTERS(X)                                              \
-    X(accepted, "primitives passed whole")                               \
-    X(rejected, "primitives wholly outside one side of the view volume") \
-    X(cut, "primitives cut")                                             \
-    X(pieces, "primitives that the cuts left")                           \
-    X(non_finite, "primitives dropped for an infinite or NaN position")
+#define CLIPPER_COUNTERS(X)                                                               \
+    X(accepted, "primitives passed whole")                                                \
+    X(rejected, "primitives wholly outside one side of the view volume, or a user plane") \
+    X(cut, "primitives cut")                                                              \
+    X(pieces, "primitives that the cuts left")                                            \
+    X(non_finite, "primitives dropped for an infinite or NaN position or distance")
 
 DECLARE_UNIT_TYPE(clipper, CLIPPER_PARAMS, CLIPPER_COUNTERS);
 

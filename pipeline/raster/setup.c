@@ -5,6 +5,7 @@
 #include "pipeline/raster/math/edges.h"
 #include "pipeline/raster/math/expand.h"
 #include "pipeline/raster/math/project.h"
+#include "pipeline/raster/math/stipple.h"
 
 DEFINE_UNIT_TYPE(setup, SETUP_PARAMS, SETUP_COUNTERS, "finds facing and edge functions");
 
@@ -14,6 +15,7 @@ typedef struct {
     flow face, expand, solve;
     const work_item *work;
     uint32_t parts_done; /* of the primitive being expanded */
+    stipple_counter stipple;
     setup_params param;
     setup_counters count;
 } setup;
@@ -35,7 +37,7 @@ ALWAYS_INLINE bool face(void *self, const void *input, cycle now)
     out->tag.dead = culled;
     if (UNLIKELY(culled))
         ++*(area ? &unit->count.culled : &unit->count.zero_area);
-    if (UNLIKELY(state->has_offset))
+    if (UNLIKELY(state->has_offset) && !state->skips_offset[back])
         out->z = canonical_f32x4(in->z + polygon_offset(in, area, state));
     return true;
 }
@@ -50,6 +52,8 @@ ALWAYS_INLINE bool expand(void *self, const void *input, cycle now)
         return true;
     }
     const uint32_t parts = expansion_parts(&in->tag) & ~unit->parts_done;
+    if (!parts)
+        return true;
     const uint32_t part = (uint32_t)__builtin_ctz(parts);
     expand_part(in, state, part, push_tagged(&unit->expand.out, &in->tag, now));
     const bool last = parts == 1U << part;
@@ -65,6 +69,10 @@ ALWAYS_INLINE bool solve(void *self, const void *input, cycle now)
     const rectangle *bounds = in->tag.vertices == 1 ? &state->point_bounds : &state->bounds;
     const int64_t area = signed_area(in);
     setup_triangle *out = push_tagged(&unit->solve.out, &in->tag, now);
+    if (UNLIKELY(in->tag.stipple)) {
+        out->tag.stipple = stipple_count(&unit->stipple, in, state, unit->solve.draw_is_new);
+        unit->solve.draw_is_new = false;
+    }
     if (area == 0 || !bound_pixels(in, bounds, &out->box)) {
         out->tag.dead = true;
         unit->count.zero_area += area == 0;

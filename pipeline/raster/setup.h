@@ -4,9 +4,10 @@
  * Input       window_primitive
  * Output      setup_triangle, dead if it can cover nothing
  * face        a pipeline of facing_latency cycles: snapped area, culling, polygon offset
- * expand      an iterator: 1 cycle for a solid triangle, 2 for each line or point. It feeds a
- *             pipeline of 2 cycles.
- * solve       a pipeline of `latency` cycles that takes a triangle every `interval`
+ * expand      an iterator: 1 cycle for a solid triangle, 2 for each line or point, and 1 for a
+ *             triangle with none to show. It feeds a pipeline of 2 cycles.
+ * solve       a pipeline of `latency` cycles that takes a triangle every `interval`. It also
+ *             counts the pixels of stippled lines.
  */
 #pragma once
 

@@ -30,7 +30,7 @@ static float guard_band(const viewport_state *viewport, int axis)
     return room / fmaxf(fabsf(viewport->scale[axis]), 0.5F);
 }
 
-raster_state raster_state_derive(const draw_state *draw, uint32_t target_width,
+raster_state raster_state_derive(const draw_state *draw, topology shape, uint32_t target_width,
                                  uint32_t target_height)
 {
     const rasterizer_state *r = &draw->rasterizer;
@@ -55,5 +55,12 @@ raster_state raster_state_derive(const draw_state *draw, uint32_t target_width,
         .offset_units = r->offset_units * 0x1p-24F,
         .point_bounds = scissored,
         .bounds = intersect(scissored, view),
+        .user_planes = __builtin_popcount(r->user_plane_mask),
+        .stipple_repeat = draw->stipple.lines ? draw->stipple.line_repeat : 0,
+        .stipple_runs_on = shape == TOPOLOGY_LINE_STRIP || shape == TOPOLOGY_LINE_LOOP,
+        .skips_offset = {r->modes_without_offset >> r->fill_front & 1,
+                         r->modes_without_offset >> r->fill_back & 1},
+        .half_open_lines = r->half_open_lines,
+        .whole_points = r->whole_points,
     };
 }

@@ -36,8 +36,14 @@ DESCRIBE_TOKEN(rectangle, RECTANGLE_FIELDS)
     F(int32_t, line_half_width, 17) /* subpixels */                                            \
     F(float, offset_scale, 32)                                                                 \
     F(float, offset_units, 32)                                                                 \
-    F(rectangle, point_bounds, 0) /* the target and the scissor */                             \
-    F(rectangle, bounds, 0)       /* and the viewport, which a wide point may overhang */
+    F(rectangle, point_bounds, 0)  /* the target and the scissor */                            \
+    F(rectangle, bounds, 0)        /* and the viewport, which a wide point may overhang */     \
+    F(int32_t, user_planes, 5)     /* how many of a primitive's distances count */             \
+    F(int32_t, stipple_repeat, 10) /* pixels for each bit of the lines' pattern; 0 for none */ \
+    F(flag, stipple_runs_on, 1)    /* from one primitive to the next */                        \
+    A(flag, skips_offset, 2, 1)    /* by back_facing */                                        \
+    F(flag, half_open_lines, 1)                                                                \
+    F(flag, whole_points, 1)
 DEFINE_TOKEN(raster_state, RASTER_STATE_FIELDS)
 
 /* Hardware loads its copy of a slot as the draw's MARKER_BEGIN enters the clipper. */
@@ -47,5 +53,5 @@ DEFINE_TOKEN(raster_state, RASTER_STATE_FIELDS)
     F(raster_state, state, 0)
 DEFINE_TOKEN(state_load, STATE_LOAD_FIELDS)
 
-raster_state raster_state_derive(const draw_state *draw, uint32_t target_width,
+raster_state raster_state_derive(const draw_state *draw, topology shape, uint32_t target_width,
                                  uint32_t target_height);

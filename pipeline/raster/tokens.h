@@ -1,6 +1,7 @@
 /* What travels on the rasterizer's links, from clip space to quads. */
 #pragma once
 
+#include "pipeline/command/state.h"
 #include "pipeline/flow.h"
 
 /* A number for each of three vertices or edges, with a spare lane. A line repeats its last vertex,
@@ -31,6 +32,29 @@ DEFINE_TOKEN(vertex_extras, VERTEX_EXTRAS_FIELDS)
     F(three_floats, w, 32)          \
     F(vertex_extras, extras, 0)
 DEFINE_TOKEN(clip_primitive, CLIP_PRIMITIVE_FIELDS)
+
+/* A clip_primitive, and its vertices' distances from the draw's user planes. Those past the state's
+ * count of planes mean nothing. */
+#define ASSEMBLED_PRIMITIVE_FIELDS(F, A) \
+    CLIP_PRIMITIVE_FIELDS(F, A)          \
+    A(three_floats, distances, MAX_USER_PLANES, 32)
+typedef union {
+    struct {
+        ASSEMBLED_PRIMITIVE_FIELDS(TOKEN_FIELD, TOKEN_ARRAY)
+    };
+    clip_primitive whole;
+} assembled_primitive;
+DESCRIBE_TOKEN(assembled_primitive, ASSEMBLED_PRIMITIVE_FIELDS)
+
+#define CUT_DISTANCES_FIELDS(F, A) A(three_floats, from_plane, MAX_USER_PLANES, 32)
+DEFINE_TOKEN(cut_distances, CUT_DISTANCES_FIELDS)
+
+/* The distances mean nothing unless it needs a cut. Those past the count of planes are then 0. */
+#define CLASSIFIED_PRIMITIVE_FIELDS(F, A) \
+    F(clip_primitive, whole, 0)           \
+    F(uint8_t, needs_cut, 1)              \
+    F(cut_distances, distances, 0)
+DEFINE_TOKEN(classified_primitive, CLASSIFIED_PRIMITIVE_FIELDS)
 
 #define NDC_PRIMITIVE_FIELDS(F, A) \
     F(token_tag, tag, 0)           \

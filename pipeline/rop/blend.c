@@ -8,11 +8,6 @@ static const blend_equation REPLACE = {BLEND_ADD, BLEND_ONE, BLEND_ZERO};
 static const blend_equation ALPHA = {BLEND_ADD, BLEND_SRC_ALPHA, BLEND_ONE_MINUS_SRC_ALPHA};
 static const blend_equation ADDITIVE = {BLEND_ADD, BLEND_ONE, BLEND_ONE};
 
-ALWAYS_INLINE u32x8 to_unorm8(f32x8 x)
-{
-    return (u32x8)f32x8_round(f32x8_saturate(x) * 255.0f);
-}
-
 void color_pack(uint32_t *rgba8, const float *const channels[4], uint32_t lanes)
 {
     const f32x8 *red = (const f32x8 *)channels[0], *green = (const f32x8 *)channels[1];
@@ -29,6 +24,8 @@ static bool same_equation(blend_equation a, blend_equation b)
 
 static blender_kind classify(const blend_state *state)
 {
+    if (state->logic_enabled)
+        return BLENDER_LOGIC;
     if (!state->enabled)
         return BLENDER_REPLACE;
     if (!same_equation(state->rgb, state->alpha))
@@ -46,7 +43,10 @@ blender blender_prepare(const blend_state *state)
         if (state->write_mask >> channel & 1)
             blend.written_bits |= 0xFFu << 8 * channel;
     }
-    blend.reads_target = state->enabled || blend.written_bits != UINT32_MAX;
+    blend.logic_table = state->logic_table;
+    const bool logic_reads = (state->logic_table ^ state->logic_table >> 1) & 5;
+    blend.reads_target =
+        (state->logic_enabled ? logic_reads : state->enabled) || blend.written_bits != UINT32_MAX;
     return blend;
 }
 
@@ -159,6 +159,19 @@ ALWAYS_INLINE void blend_list(const blender *blend, blend_equation rgb, blend_eq
     }
 }
 
+static void combine_list(const blender *blend, i32x4 *tile, quad_list list)
+{
+    const i32x4 results = i32x4_from_bits(blend->logic_table);
+    for (uint32_t i = 0; i < list.count; i++) {
+        i32x4 *target = &tile[list.places[i]];
+        const i32x4 s = list.colors[i], d = *target;
+        const i32x4 color = (~s & ~d & results[0]) | (~s & d & results[1]) | (s & ~d & results[2]) |
+                            (s & d & results[3]);
+        *target =
+            i32x4_select(i32x4_from_bits(list.masks[i]) & (int32_t)blend->written_bits, color, d);
+    }
+}
+
 void blend_quads(const blender *blend, uint32_t *tile, const uint8_t *quads, const uint8_t *masks,
                  const uint32_t *colors, uint32_t count)
 {
@@ -175,6 +188,9 @@ void blend_quads(const blender *blend, uint32_t *tile, const uint8_t *quads, con
         break;
     case BLENDER_GENERAL:
         blend_list(blend, blend->rgb, blend->alpha, (i32x4 *)tile, list);
+        break;
+    case BLENDER_LOGIC:
+        combine_list(blend, (i32x4 *)tile, list);
         break;
     }
 }

@@ -1,21 +1,34 @@
-/* Colour conversion, blending and write masks, without a clock.
+/* Colour conversion, blending, logic ops and write masks, without a clock.
  *
  * Colours are RGBA8 with red in the low byte. A blend rounds once: its result is the nearest 8-bit
  * value to the exact one for its 8-bit source, destination and constant. */
 #pragma once
 
 #include "pipeline/command/state.h"
+#include "pipeline/kernel/simd.h"
+
+ALWAYS_INLINE u32x8 to_unorm8(f32x8 x)
+{
+    return (u32x8)f32x8_round(f32x8_saturate(x) * 255.0f);
+}
 
 /* Saturates and rounds `lanes` colours, a multiple of 8. NaN gives 0. */
 void color_pack(uint32_t *rgba8, const float *const channels[4], uint32_t lanes);
 
 /* The equations that have a loop of their own. */
-typedef enum { BLENDER_REPLACE, BLENDER_ALPHA, BLENDER_ADDITIVE, BLENDER_GENERAL } blender_kind;
+typedef enum {
+    BLENDER_REPLACE,
+    BLENDER_ALPHA,
+    BLENDER_ADDITIVE,
+    BLENDER_GENERAL,
+    BLENDER_LOGIC
+} blender_kind;
 
 typedef struct {
     bool reads_target; /* it blends, or keeps some channels */
     blender_kind kind;
     blend_equation rgb, alpha;
+    uint8_t logic_table;
     uint32_t constant;
     uint32_t written_bits; /* of a pixel */
 } blender;

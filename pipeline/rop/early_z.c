@@ -1,5 +1,6 @@
 #include "pipeline/rop/early_z.h"
 
+#include "pipeline/raster/math/stipple.h"
 #include "pipeline/rop/depth_stencil.h"
 #include "pipeline/rop/tile_access.h"
 
@@ -122,16 +123,34 @@ __attribute__((cold)) static bool pass_marker(early_z *unit, const token_tag *ma
     return true;
 }
 
-ALWAYS_INLINE bool test(void *self, const void *input, cycle now)
+ALWAYS_INLINE tested_bundle *test_bundle(early_z *unit, work_item *work, const fragment_bundle *in,
+                                         cycle now)
 {
-    early_z *unit = self;
-    const fragment_bundle *in = input;
-    work_item *work = &unit->work[in->tag.slot];
     tested_bundle *out = send_on(unit, in, now);
     if (work->depth_stage == DEPTH_EARLY)
         test_quads(unit, work, in, out, now);
     else if (work->depth_stage == DEPTH_LATE)
         unit->last_hazard = *late_record(unit, &in->group) = work->sequence;
+    return out;
+}
+
+__attribute__((noinline)) static void test_stippled(early_z *unit, work_item *work,
+                                                    const fragment_bundle *in, cycle now)
+{
+    fragment_bundle kept = *in;
+    unit->count.stippled += stipple_apply(&work->stipple, &work->raster, &in->tag, &kept.group);
+    drop_empty_quads(unit, test_bundle(unit, work, &kept, now));
+}
+
+ALWAYS_INLINE bool test(void *self, const void *input, cycle now)
+{
+    early_z *unit = self;
+    const fragment_bundle *in = input;
+    work_item *work = &unit->work[in->tag.slot];
+    if (UNLIKELY(work->is_stippled))
+        test_stippled(unit, work, in, now);
+    else
+        test_bundle(unit, work, in, now);
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* early_z: tests and writes depth and stencil before shading, where that cannot change the result,
  * and drops the quads that fail. Other draws' quads pass through, to be tested in the ROPs.
+ * Ahead of that, in every draw, it takes out the pixels that a stipple pattern lacks.
  *
  * Input       fragment_bundle; a notice of each piece of work that retires
  * Output      tested_bundle, with only the quads that have a pixel left
@@ -18,10 +19,11 @@
     PIPELINE_PARAMS(X, 4, 1, 128)                                          \
     X(cache_kb, POWER_OF_TWO(32, 1, 4096), "depth cache, in 256-byte tiles")
 
-#define EARLY_Z_COUNTERS(X)                       \
-    X(quads_tested, "quads tested")               \
-    X(quads_rejected, "quads with no pixel left") \
-    X(cache_hits, "tiles found in the cache")     \
+#define EARLY_Z_COUNTERS(X)                                    \
+    X(stippled, "covered pixels that a stipple pattern lacks") \
+    X(quads_tested, "quads tested")                            \
+    X(quads_rejected, "quads with no pixel left")              \
+    X(cache_hits, "tiles found in the cache")                  \
     X(cache_misses, "tiles fetched")
 
 DECLARE_UNIT_TYPE(early_z, EARLY_Z_PARAMS, EARLY_Z_COUNTERS);

@@ -32,6 +32,14 @@ ALWAYS_INLINE uint32_t count_pixels(const uint8_t masks[MAX_RUN_QUADS], uint32_t
     return (uint32_t)__builtin_popcountll(all << 8 * (MAX_RUN_QUADS - quads));
 }
 
+static void test_alpha(rop *unit, const work_item *work, const quad_run *run, uint8_t *passed)
+{
+    for (size_t i = 0; i < run->count; i++)
+        passed[i] &= alpha_test_quad(&work->alpha_test, &run->colors[4 * i]);
+    unit->count.alpha_failed +=
+        count_pixels(run->masks, run->count) - count_pixels(passed, run->count);
+}
+
 static cache_ticket test_late(rop *unit, work_item *work, const quad_run *run, uint8_t *passed,
                               cycle now)
 {
@@ -39,7 +47,7 @@ static cache_ticket test_late(rop *unit, work_item *work, const quad_run *run, u
     for (size_t i = 0; i < run->count; i++)
         passed[i] = (uint8_t)depth_stencil_quad(&work->depth_stencil, run->back_facing >> i & 1,
                                                 tile.pixels + (size_t)run->quads[i] * 4,
-                                                &run->depth[i * 4], run->masks[i]);
+                                                &run->depth[i * 4], passed[i]);
     return cache_lookup(&unit->depth_cache, tile.line,
                         depth_access(work, count_pixels(passed, run->count)), &work->statistics,
                         now);
@@ -52,6 +60,8 @@ static void operate(rop *unit, const quad_run *run, cycle now)
     *out = (pending_run){.tag = run->tag, .quads = run->count};
     uint8_t passed[MAX_RUN_QUADS];
     memcpy(passed, run->masks, sizeof passed);
+    if (UNLIKELY(work->alpha_test.enabled))
+        test_alpha(unit, work, run, passed);
     if (work->depth_stage == DEPTH_LATE)
         out->depth_ticket = test_late(unit, work, run, passed, now);
 

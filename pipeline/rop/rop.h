@@ -1,4 +1,5 @@
-/* rop: the late depth and stencil tests, blending and clears, for the tiles that it owns.
+/* rop: the alpha test, the late depth and stencil tests, blending or a logic op, and clears, for
+ * the tiles that it owns.
  *
  * Input       quad_run
  * Output      each piece of work's end marker, to the command processor
@@ -18,13 +19,14 @@
     X(depth_cache_kb, POWER_OF_TWO(16, 1, 4096), "depth cache of each, in 256-byte tiles")   \
     X(color_cache_kb, POWER_OF_TWO(16, 1, 4096), "colour cache of each, in 256-byte tiles")
 
-#define ROP_COUNTERS(X)                              \
-    X(quads, "quads taken")                          \
-    X(tiles_cleared, "tiles cleared")                \
-    X(tiles_copied, "tiles copied into snapshots")   \
-    X(depth_hits, "tiles found in the depth cache")  \
-    X(depth_misses, "tiles not found there")         \
-    X(color_hits, "tiles found in the colour cache") \
+#define ROP_COUNTERS(X)                                     \
+    X(quads, "quads taken")                                 \
+    X(alpha_failed, "fragments that failed the alpha test") \
+    X(tiles_cleared, "tiles cleared")                       \
+    X(tiles_copied, "tiles copied into snapshots")          \
+    X(depth_hits, "tiles found in the depth cache")         \
+    X(depth_misses, "tiles not found there")                \
+    X(color_hits, "tiles found in the colour cache")        \
     X(color_misses, "tiles not found there")
 
 DECLARE_UNIT_TYPE(rop, ROP_PARAMS, ROP_COUNTERS);

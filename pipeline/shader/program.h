@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     semantic semantic;
     uint32_t component;
+    bool is_color; /* of the mode COLOR, so the draw may make it flat */
 } shader_varying;
 
 typedef enum {

@@ -19,13 +19,24 @@ typedef struct {
     bool back_facing;
 } warp_quad;
 
+/* The varyings that some primitives take from elsewhere. */
+typedef struct {
+    uint8_t back_words[MAX_VARYINGS]; /* where back faces have it; 0 if in the same place */
+    bool is_sprite[MAX_VARYINGS];     /* on points, it is a component of (s, t, 0, 1) */
+    bool has_sprites, t_up;
+    bool as_points[2];    /* by back_facing */
+    uint32_t sprite_word; /* from here a vertex holds its clip x and y, its size, and its w */
+    viewport_state viewport;
+} varying_routes;
+
 /* What all warps of one stage of a draw share. */
 typedef struct {
     const shader_program *program;
-    const float *constants;    /* program->constant_count vec4s */
-    uint32_t varying_stride;   /* floats */
-    uint32_t provoking_vertex; /* 0 or 2 */
-    uint32_t target_height;    /* for a lower-left coordinate origin */
+    const float *constants;       /* program->constant_count vec4s */
+    uint32_t varying_stride;      /* floats */
+    uint32_t provoking_vertex;    /* 0 or 2 */
+    uint32_t target_height;       /* for a lower-left coordinate origin */
+    const varying_routes *routes; /* NULL if there are none */
 } shader_binding;
 
 /* The lanes that an open IF or loop has set aside. */

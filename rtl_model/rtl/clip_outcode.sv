@@ -1,4 +1,4 @@
-// clip_outcode: the clip planes that a vertex lies outside. Four of them are the guard band's.
+// clip_outcode: the view volume's planes that a vertex lies outside. Four are the guard band's.
 module clip_outcode
   import float_pkg::*;
   import stage_pkg::*;
@@ -8,7 +8,7 @@ module clip_outcode
     input  logic         [OutcodeCycles-1:0] en_i,
     input  position_t                        position_i,
     input  clip_volume_t                     volume_i,
-    output plane_set_t                       outside_o
+    output view_planes_t                     outside_o
 );
   float_t x_limit, y_limit;
   position_t position;

@@ -12,9 +12,9 @@ module clipper
     input logic        rst_ni,
     input state_load_t state_i,
 
-    input  logic            in_valid_i,
-    output logic            in_ready_o,
-    input  clip_primitive_t in_data_i,
+    input  logic                 in_valid_i,
+    output logic                 in_ready_o,
+    input  assembled_primitive_t in_data_i,
 
     output logic            out_valid_o,
     input  logic            out_ready_i,

@@ -1,6 +1,7 @@
 // clipper_classify: drops a primitive that is not finite or lies wholly outside one side of the
-// view volume, and marks one that has a vertex outside a clip plane.
+// view volume or a user plane, and marks one that has a vertex outside any plane.
 module clipper_classify
+  import float_pkg::*;
   import raster_pkg::*;
   import stage_pkg::*;
 #(
@@ -13,9 +14,9 @@ module clipper_classify
     input logic        rst_ni,
     input state_load_t state_i,
 
-    input  logic            in_valid_i,
-    output logic            in_ready_o,
-    input  clip_primitive_t in_data_i,
+    input  logic                 in_valid_i,
+    output logic                 in_ready_o,
+    input  assembled_primitive_t in_data_i,
 
     output logic                  out_valid_o,
     input  logic                  out_ready_i,
@@ -36,12 +37,16 @@ module clipper_classify
 
   clip_volume_t volume;
   position_t [2:0] positions;
-  plane_set_t [2:0] outside;
+  view_planes_t [2:0] outside;
+  int5_t user_planes;
 
-  state_slots #($bits(volume), Slots) u_state (
+  state_slots #($bits({volume, user_planes}), Slots) u_state (
       .clk_i, .state_i, .slot_i(in_data_i.tag.slot),
-      .fields_i({state_i.state.guard_x, state_i.state.guard_y, state_i.state.clip_half_z}),
-      .fields_o(volume)
+      .fields_i({
+        state_i.state.guard_x, state_i.state.guard_y, state_i.state.clip_half_z,
+        state_i.state.user_planes
+      }),
+      .fields_o({volume, user_planes})
   );
 
   for (genvar i = 0; i < 3; i++) begin : g_vertex
@@ -55,7 +60,7 @@ module clipper_classify
 
   // Rejection tests the view volume's own sides, not the guard band's.
   function automatic logic is_hidden(position_t [2:0] p, logic half_z);
-    plane_set_t all_outside = '1;
+    view_planes_t all_outside = '1;
     logic all_finite = 1'b1;
     for (int i = 0; i < 3; i++) begin
       all_outside &= outcode(p[i], p[i].w, p[i].w, half_z);
@@ -64,19 +69,44 @@ module clipper_classify
     return !all_finite || all_outside != '0;
   endfunction
 
-  logic hidden_q, hidden;
+  logic hidden_q, hidden, crosses_q, crosses;
+  cut_distances_t distances_q, distances;
   clip_primitive_t waited;
 
-  always_ff @(posedge clk_i) if (live[0]) hidden_q <= is_hidden(positions, volume.half_z);
-  delay_line #(1, Stages - 1) u_hidden (
-      .clk_i, .rst_ni, .en_i(live[1]), .data_i(hidden_q), .data_o(hidden)
+  always_ff @(posedge clk_i) begin
+    if (live[0]) begin
+      automatic logic hides = is_hidden(positions, volume.half_z);
+      automatic logic any_outside = 1'b0;
+      distances_q <= '0;
+      for (int plane = 0; plane < MaxUserPlanes; plane++) begin
+        if (plane < int'(user_planes)) begin
+          automatic logic [2:0] negative, finite;
+          for (int i = 0; i < 3; i++) begin
+            negative[i] = is_less(in_data_i.distances[plane][i], '0);
+            finite[i] = is_finite(in_data_i.distances[plane][i]);
+          end
+          hides |= negative == '1 || finite != '1;
+          any_outside |= negative != '0;
+          distances_q.from_plane[plane] <= in_data_i.distances[plane];
+        end
+      end
+      {hidden_q, crosses_q} <= {hides, any_outside};
+    end
+  end
+
+  delay_line #(2, Stages - 1) u_verdict (
+      .clk_i, .rst_ni, .en_i(live[1]), .data_i({hidden_q, crosses_q}), .data_o({hidden, crosses})
+  );
+  delay_line #($bits(distances), Stages - 1) u_distances (
+      .clk_i, .rst_ni, .en_i(live[1]), .data_i(distances_q), .data_o(distances)
   );
   delay_line #($bits(waited), Stages) u_waited (
-      .clk_i, .rst_ni, .en_i(live[0]), .data_i(in_data_i), .data_o(waited)
+      .clk_i, .rst_ni, .en_i(live[0]),
+      .data_i(in_data_i[$bits(in_data_i)-1-:$bits(waited)]), .data_o(waited)
   );
 
   always_comb begin
-    result = '{whole: waited, needs_cut: outside != '0};
+    result = '{whole: waited, needs_cut: outside != '0 || crosses, distances: distances};
     result.whole.tag = tag;
     result.whole.tag.dead = live[Stages] && hidden;
   end

@@ -38,12 +38,17 @@ module clipper_cut
   logic holds_polygon_q, cutting;
   clip_volume_t volume;
   vertex_index_t count, second_q, last;  // of the piece's vertices, after vertex 0
-  clip_vertex_t [2:0] vertices, corners;
+  clip_corner_t [2:0] vertices, corners;
+  logic [2:0] shown;
+  int5_t user_planes;
 
-  state_slots #($bits(volume), Slots) u_state (
+  state_slots #($bits({volume, user_planes}), Slots) u_state (
       .clk_i, .state_i, .slot_i(tag.slot),
-      .fields_i({state_i.state.guard_x, state_i.state.guard_y, state_i.state.clip_half_z}),
-      .fields_o(volume)
+      .fields_i({
+        state_i.state.guard_x, state_i.state.guard_y, state_i.state.clip_half_z,
+        state_i.state.user_planes
+      }),
+      .fields_o({volume, user_planes})
   );
 
   for (genvar i = 0; i < 3; i++) begin : g_vertex
@@ -56,8 +61,10 @@ module clipper_cut
   polygon_cutter #(EdgeCycles) u_cutter (
       .clk_i, .rst_ni,
       .start_i(live && in_data_i.needs_cut && !holds_polygon_q),
-      .vertices_i(vertices), .count_i(tag.vertices), .volume_i(volume),
-      .busy_o(cutting), .count_o(count), .corners_i({last, second_q}), .corners_o(corners)
+      .vertices_i(vertices), .distances_i(in_data_i.distances), .edges_i(tag.edges),
+      .count_i(tag.vertices), .volume_i(volume), .user_planes_i(user_planes),
+      .busy_o(cutting), .count_o(count),
+      .corners_i({last, second_q}), .corners_o(corners), .edges_o(shown)
   );
 
   assign last = second_q + vertex_index_t'(tag.vertices == 2'd3);
@@ -69,7 +76,7 @@ module clipper_cut
     if (holds_polygon_q) begin
       turn.gives = last < count;
       turn.last = last + 1'b1 >= count;
-      result.tag.edges = {turn.last, 1'b1, second_q == 1};  // the fan's diagonals are no edges
+      result.tag.edges = shown & {turn.last, 1'b1, second_q == 1};  // no diagonal of the fan
       for (int i = 0; i < 3; i++) begin
         result.x[i] = corners[i].position.x;
         result.y[i] = corners[i].position.y;

@@ -1,10 +1,11 @@
 // edge_cutter: holds the edge from a to b against a plane, and takes an edge a cycle.
 //
-// After EdgeVerdictCycles it says whether a is kept and whether the edge crosses the plane. After
-// CrossingCycles it gives the crossing, found from the end nearer the plane; a tie goes to the
-// inner end. plane_i and volume_i hold still until the verdict.
+// After EdgeVerdictCycles it says whether a is kept, b is dropped, and the edge crosses the plane.
+// After CrossingCycles it gives the crossing, found from the end nearer the plane; a tie goes to
+// the inner end. plane_i and volume_i hold still until the verdict.
 module edge_cutter
   import float_pkg::*;
+  import raster_pkg::*;
   import stage_pkg::*;
 (
     input logic                              clk_i,
@@ -12,11 +13,12 @@ module edge_cutter
     input logic         [CrossingCycles-1:0] en_i,
     input clip_vertex_t                      a_i,
     input clip_vertex_t                      b_i,
-    input logic         [               2:0] plane_i,
+    input plane_t                            plane_i,
     input clip_volume_t                      volume_i,
 
     output clip_vertex_t a_o,
     output logic         keeps_o,
+    output logic         drops_b_o,
     output logic         crosses_o,
     output clip_vertex_t crossing_o
 );
@@ -26,44 +28,49 @@ module edge_cutter
   localparam int Scaled = Divided + MulCycles;
   localparam int Fields = $bits(clip_vertex_t) / $bits(float_t);
 
-  // A distance is a factor times w, plus one of these.
-  function automatic float_t term(position_t p, logic [2:0] plane);
-    float_t x, y, z, unused_w;
-    {x, y, z, unused_w} = p;
+  // A distance is a factor times w, plus one of these. That from a user plane is its term alone.
+  function automatic float_t term(clip_vertex_t v, plane_t plane);
+    float_t x, y, z;
+    float_t [3:0] unused_rest;
+    {x, y, z, unused_rest} = v.corner;
     case (plane)
-      3'd0: return z;
-      3'd1: return negate(z);
-      3'd2: return x;
-      3'd3: return negate(x);
-      3'd4: return y;
-      3'd5: return negate(y);
-      default: return negate(MinClipW);
+      4'd0: return z;
+      4'd1: return negate(z);
+      4'd2: return x;
+      4'd3: return negate(x);
+      4'd4: return y;
+      4'd5: return negate(y);
+      4'd6: return negate(MinClipW);
+      default: return v.distances[3'(plane-plane_t'(ClipPlanes))];
     endcase
   endfunction
 
   float_t factor, a_distance, b_distance;
   float_t [1:0] products, terms;
   clip_vertex_t a, b;
+  logic has_product;
+
+  assign has_product = plane_i == 4'd0 ? !volume_i.half_z : plane_i < plane_t'(ClipPlanes);
 
   always_comb begin
     case (plane_i)
-      3'd2, 3'd3: factor = volume_i.guard_x;
-      3'd4, 3'd5: factor = volume_i.guard_y;
+      4'd2, 4'd3: factor = volume_i.guard_x;
+      4'd4, 4'd5: factor = volume_i.guard_y;
       default: factor = One;
     endcase
   end
 
   float_mul #(2) u_products (
       .clk_i, .en_i(en_i[0+:MulCycles]),
-      .a_i({a_i.position.w, b_i.position.w}), .b_i({2{factor}}), .y_o(products)
+      .a_i({a_i.corner.position.w, b_i.corner.position.w}), .b_i({2{factor}}), .y_o(products)
   );
   delay_line #($bits(terms), MulCycles) u_terms (
       .clk_i, .rst_ni, .en_i(en_i[0]),
-      .data_i({term(a_i.position, plane_i), term(b_i.position, plane_i)}), .data_o(terms)
+      .data_i({term(a_i, plane_i), term(b_i, plane_i)}), .data_o(terms)
   );
   float_add #(2) u_distances (
       .clk_i, .en_i(en_i[MulCycles+:AddCycles]),
-      .a_i(plane_i == 3'd0 && volume_i.half_z ? '0 : products), .b_i(terms),
+      .a_i(has_product ? products : '0), .b_i(terms),
       .y_o({a_distance, b_distance})
   );
   delay_line #($bits({a, b}), Measured) u_ends (
@@ -80,6 +87,7 @@ module edge_cutter
       automatic logic a_is_nearer = {a_distance[30:0], a_is_outside} < {b_distance[30:0], 1'b1};
       a_o <= a;
       keeps_o <= !a_is_outside;
+      drops_b_o <= is_less(b_distance, '0);
       crosses_o <= a_is_outside ? is_less('0, b_distance)
                                 : is_less('0, a_distance) && is_less(b_distance, '0);
       {from_q, to_q} <= a_is_nearer ? {a, b} : {b, a};

@@ -16,10 +16,14 @@ package raster_pkg;
   localparam int SubpixelBits = 8;
   localparam int MaxWindowCoordinate = 16384;
   localparam int ClipPlanes = 7;
-  localparam int MaxPolygonVertices = 10;
+  localparam int MaxPolygonVertices = 18;
   localparam int TileSize = 8;
   localparam int BlockTiles = 4;
   localparam int MaxBundleQuads = 4;
+  localparam int MaxUserPlanes = 8;
+  localparam int StippleOriginBits = 12;
+  localparam int StippleCounterBits = 22;
+  localparam int LinePatternBits = 16;
 
   localparam int DefaultSlots = 16;
   localparam int DefaultClipperLatency = 8;
@@ -58,6 +62,7 @@ package raster_pkg;
     logic [1:0] vertices;
     logic [2:0] edges;
     logic back_facing;
+    logic [14:0] stipple;
     logic [31:0] primitive_id;
     logic [21:0] attributes;
   } token_tag_t;
@@ -75,11 +80,26 @@ package raster_pkg;
     float_t [2:0] z;
     float_t [2:0] w;
     vertex_extras_t extras;
+    float_t [7:0][2:0] distances;
+  } assembled_primitive_t;
+
+  typedef struct packed {
+    token_tag_t tag;
+    float_t [2:0] x;
+    float_t [2:0] y;
+    float_t [2:0] z;
+    float_t [2:0] w;
+    vertex_extras_t extras;
   } clip_primitive_t;
+
+  typedef struct packed {
+    float_t [7:0][2:0] from_plane;
+  } cut_distances_t;
 
   typedef struct packed {
     clip_primitive_t whole;
     logic needs_cut;
+    cut_distances_t distances;
   } classified_primitive_t;
 
   typedef struct packed {
@@ -204,6 +224,10 @@ package raster_pkg;
     int15_t y1;
   } rectangle_t;
 
+  typedef logic signed [4:0] int5_t;
+
+  typedef logic signed [9:0] int10_t;
+
   typedef struct packed {
     viewport_state_t viewport;
     float_t guard_x;
@@ -219,6 +243,12 @@ package raster_pkg;
     float_t offset_units;
     rectangle_t point_bounds;
     rectangle_t bounds;
+    int5_t user_planes;
+    int10_t stipple_repeat;
+    logic stipple_runs_on;
+    logic [1:0] skips_offset;
+    logic half_open_lines;
+    logic whole_points;
   } raster_state_t;
 
   typedef struct packed {

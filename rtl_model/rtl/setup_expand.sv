@@ -34,13 +34,21 @@ module setup_expand
       .out_valid_o, .out_ready_i, .out_data_o
   );
 
-  logic [1:0][1:0] fill;
-  int17_t line_half_width;
+  typedef struct packed {
+    int17_t line_half_width;
+    logic stippled, half_open_lines, whole_points, bottom_edge_rule;
+  } style_t;
 
-  state_slots #($bits({fill, line_half_width}), Slots) u_state (
+  logic [1:0][1:0] fill;
+  style_t style, style_q;
+
+  state_slots #($bits({fill, style}), Slots) u_state (
       .clk_i, .state_i, .slot_i(in_data_i.tag.slot),
-      .fields_i({state_i.state.fill, state_i.state.line_half_width}),
-      .fields_o({fill, line_half_width})
+      .fields_i({
+        state_i.state.fill, state_i.state.line_half_width, state_i.state.stipple_repeat != 0,
+        state_i.state.half_open_lines, state_i.state.whole_points, state_i.state.bottom_edge_rule
+      }),
+      .fields_o({fill, style})
   );
 
   logic is_triangle, is_solid, is_point, half;
@@ -57,7 +65,9 @@ module setup_expand
     parts = {{2{corners[2]}}, {2{corners[1]}}, {2{corners[0]}}} & ~parts_done_q;
     {from, half} = 3'(lowest_bit(16'(parts)));
     to = is_point ? from : from == 2'd2 ? 2'd0 : from + 1'b1;
-    turn = '{waits: 1'b0, gives: 1'b1, last: is_solid || (parts & (parts - 1'b1)) == '0};
+    turn.waits = 1'b0;
+    turn.gives = is_solid || parts != '0;
+    turn.last = is_solid || (parts & (parts - 1'b1)) == '0;
   end
 
   always_ff @(posedge clk_i) begin
@@ -85,7 +95,6 @@ module setup_expand
 
   window_primitive_t picked_q;
   logic is_solid_q, is_point_q, is_flat_q, half_q;
-  int17_t half_width_q;
   int24_t half_size;
 
   always_ff @(posedge clk_i) begin
@@ -95,7 +104,7 @@ module setup_expand
       is_flat_q <= distance(in_data_i.x[from], in_data_i.x[to]) >=
                    distance(in_data_i.y[from], in_data_i.y[to]);
       {is_solid_q, is_point_q, half_q} <= {is_solid, is_point, half};
-      half_width_q <= line_half_width;
+      style_q <= style;
     end
   end
 
@@ -108,20 +117,37 @@ module setup_expand
     for (int i = 0; i < 3; i++) spread[i] = forwards[i] ? at[i] + by : at[i] - by;
   endfunction
 
+  // A move of a subpixel turns the tie rule around.
+  function automatic int24_t [2:0] nudged(int24_t [2:0] at, logic moves, logic back);
+    return spread(at, {3{!back}}, 24'(moves));
+  endfunction
+
+  function automatic int24_t [2:0] half_open(int24_t [2:0] at, logic moves, logic back);
+    return nudged(at, moves && (at[1] < at[0]) != back, back);
+  endfunction
+
+  localparam int24_t HalfPixel = 2 ** (SubpixelBits - 1);
+
   always_comb begin
     automatic logic [2:0] along = {half_q, 2'b10};
     automatic logic [2:0] across = {2'b10, half_q};
+    automatic logic whole = style_q.whole_points;
+    automatic int24_t reach = whole ? (half_size + HalfPixel / 2) & -HalfPixel : half_size;
     result = picked_q;
     result.tag = tag;
     if (is_point_q) begin
-      result.x = spread(picked_q.x, along, half_size);
-      result.y = spread(picked_q.y, across, half_size);
+      result.x = spread(nudged(picked_q.x, whole, 1'b0), along, reach);
+      result.y = spread(nudged(picked_q.y, whole, style_q.bottom_edge_rule), across, reach);
     end else if (!is_solid_q) begin
-      if (is_flat_q) result.y = spread(picked_q.y, across, 24'(half_width_q));
-      else result.x = spread(picked_q.x, across, 24'(half_width_q));
+      if (is_flat_q) begin
+        result.x = half_open(picked_q.x, style_q.half_open_lines, 1'b0);
+        result.y = spread(picked_q.y, across, 24'(style_q.line_half_width));
+      end else begin
+        result.x = spread(picked_q.x, across, 24'(style_q.line_half_width));
+        result.y = half_open(picked_q.y, style_q.half_open_lines, style_q.bottom_edge_rule);
+      end
+      if (live[Stages] && style_q.stippled)
+        result.tag.stipple = stipple_t'{is_line: 1'b1, along_y: !is_flat_q, default: '0};
     end
   end
-
-  logic unused_live;
-  assign unused_live = live[Stages];
 endmodule

@@ -35,31 +35,33 @@ module setup_face
 
   facing_rule_t slot_rule, rule;
   logic has_offset;
+  logic [1:0] slot_skips, skips;  // the offset, by back_facing
   float_t offset_scale, offset_units;
 
-  state_slots #($bits({rule, has_offset, offset_scale, offset_units}), Slots) u_state (
+  state_slots #($bits({rule, skips, has_offset, offset_scale, offset_units}), Slots) u_state (
       .clk_i, .state_i, .slot_i(in_data_i.tag.slot),
       .fields_i({
-        state_i.state.front_ccw, state_i.state.cull,
+        state_i.state.front_ccw, state_i.state.cull, state_i.state.skips_offset,
         state_i.state.has_offset, state_i.state.offset_scale, state_i.state.offset_units
       }),
-      .fields_o({slot_rule, has_offset, offset_scale, offset_units})
+      .fields_o({slot_rule, slot_skips, has_offset, offset_scale, offset_units})
   );
 
   int49_t area;
-  logic is_back, back_facing, culled;
+  logic is_back, back_facing, culled, skips_offset;
 
   signed_area u_area (
       .clk_i, .en_i(live[0+:AreaCycles]), .x_i(in_data_i.x), .y_i(in_data_i.y), .area_o(area)
   );
-  delay_line #($bits(rule), AreaCycles) u_rule (
-      .clk_i, .rst_ni, .en_i(live[0]), .data_i(slot_rule), .data_o(rule)
+  delay_line #($bits({rule, skips}), AreaCycles) u_rule (
+      .clk_i, .rst_ni, .en_i(live[0]), .data_i({slot_rule, slot_skips}), .data_o({rule, skips})
   );
 
   assign is_back = area == 0 || (area < 0) != rule.front_ccw;
-  delay_line #(2, Stages - AreaCycles) u_facing (
+  delay_line #(3, Stages - AreaCycles) u_facing (
       .clk_i, .rst_ni, .en_i(live[AreaCycles]),
-      .data_i({is_back, rule.cull[is_back]}), .data_o({back_facing, culled})
+      .data_i({is_back, rule.cull[is_back], skips[is_back]}),
+      .data_o({back_facing, culled, skips_offset})
   );
 
   logic [Stages:0] offsets;
@@ -84,7 +86,7 @@ module setup_face
     if (live[Stages] && tag.vertices == 2'd3) begin
       result.tag.back_facing = back_facing;
       result.tag.dead = culled;
-      if (offsets[Stages]) result.z = offset_z;
+      if (offsets[Stages] && !skips_offset) result.z = offset_z;
     end
   end
 

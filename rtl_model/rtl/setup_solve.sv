@@ -1,5 +1,5 @@
 // setup_solve: finds a triangle's edge functions, planes and scissored box. It is dead if it has no
-// area, or its box holds no pixel centre.
+// area, or its box holds no pixel centre. It also counts the pixels of stippled lines.
 module setup_solve
   import float_pkg::*;
   import raster_pkg::*;
@@ -104,8 +104,34 @@ module setup_solve
       .clk_i, .rst_ni, .en_i(live[PlanesStart]), .data_i({z[0], early_inv_w}), .data_o({z0, inv_w})
   );
 
+  logic [Stages:0] stipples;
+  stipple_t marked, counted;
+  logic runs_on;
+  logic [8:0] stipple_repeat;
+
+  assign marked = in_data_i.tag.stipple;
+  assign {counted.is_line, counted.along_y} = '0;
+
+  state_slots #($bits({runs_on, stipple_repeat}), Slots) u_stipple_state (
+      .clk_i, .state_i, .slot_i(in_data_i.tag.slot),
+      .fields_i({state_i.state.stipple_runs_on, 9'(state_i.state.stipple_repeat)}),
+      .fields_o({runs_on, stipple_repeat})
+  );
+  shift_register #(Stages) u_stipples (
+      .clk_i, .rst_ni, .bit_i(live[0] && marked != '0), .taps_o(stipples)
+  );
+  stipple_counter u_stipple_counter (
+      .clk_i, .begins_draw_i(in_valid_i && in_data_i.tag.kind == MarkerBegin),
+      .en_i(stipples[Stages-1:0]),
+      .major_i(marked.along_y ? in_data_i.y : in_data_i.x),
+      .ties_go_back_i(marked.along_y && bottom_edge_rule),
+      .primitive_id_i(in_data_i.tag.primitive_id), .runs_on_i(runs_on), .repeat_i(stipple_repeat),
+      .backwards_o(counted.backwards), .origin_o(counted.origin)
+  );
+
   always_comb begin
     result.tag = tag;
+    if (stipples[Stages]) result.tag.stipple |= counted;
     result.tag.dead = live[Stages] && (empty || inv_area == Infinity);
     result.triangle.edges = edges;
     result.triangle.planes = {inv_area, z0, dz1, dz2, inv_w, weights_over_w};

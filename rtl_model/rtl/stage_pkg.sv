@@ -10,7 +10,9 @@ package stage_pkg;
     logic last;   // it uses up the input
   } turn_t;
 
-  typedef logic [ClipPlanes-1:0] plane_set_t;
+  typedef logic [ClipPlanes-1:0] view_planes_t;
+  typedef logic [ClipPlanes+MaxUserPlanes-1:0] plane_set_t;  // the user's are highest
+  typedef logic [$clog2(ClipPlanes+MaxUserPlanes)-1:0] plane_t;
   typedef logic [$clog2(MaxPolygonVertices+1)-1:0] vertex_index_t;
 
   typedef struct packed {
@@ -20,12 +22,23 @@ package stage_pkg;
   typedef struct packed {
     position_t position;
     float_t weight1, weight2, point_size;
+  } clip_corner_t;
+
+  typedef struct packed {
+    clip_corner_t corner;
+    float_t [MaxUserPlanes-1:0] distances;
   } clip_vertex_t;
 
   typedef struct packed {
     float_t guard_x, guard_y;
     logic half_z;
   } clip_volume_t;
+
+  // A tag's `stipple`.
+  typedef struct packed {
+    logic is_line, along_y, backwards;
+    logic [StippleOriginBits-1:0] origin;
+  } stipple_t;
 
   typedef struct packed {
     logic front_ccw;
@@ -46,6 +59,7 @@ package stage_pkg;
   localparam int OffsetCycles = 4 * AddCycles + 3 * MulCycles + DivCycles;
   localparam int EdgeSetupCycles = AreaCycles + 1;
   localparam int BoxCycles = 2;
+  localparam int StippleCycles = 12;
   localparam int EdgeValueCycles = 2;
   localparam int GridCycles = EdgeValueCycles + 1;
   localparam int ScreenWeightCycles = EdgeValueCycles + 1 + ToFloatCycles + MulCycles;
@@ -64,8 +78,8 @@ package stage_pkg;
 
   // The planes that a vertex lies outside, in the order in which they cut. A rounded sum has the
   // exact sum's sign, so comparing gives the sign of the distance that edge_cutter finds.
-  function automatic plane_set_t outcode(position_t p, float_t x_limit, float_t y_limit,
-                                         logic half_z);
+  function automatic view_planes_t outcode(position_t p, float_t x_limit, float_t y_limit,
+                                           logic half_z);
     return {
       is_less(p.w, MinClipW),
       is_less(y_limit, p.y),

@@ -40,10 +40,26 @@ static entry_kind kind_of(const stimulus *s, size_t index)
     return tag->kind == TOKEN_DATA ? tag->vertices : tag->kind == MARKER_BEGIN ? BEGIN : RELEASE;
 }
 
-static void print_primitive(FILE *out, const clip_primitive *p)
+static void print_distances(FILE *out, const assembled_primitive *p)
+{
+    uint32_t planes = MAX_USER_PLANES;
+    while (planes && !i32x4_signs((i32x4)p->distances[planes - 1] != 0))
+        planes--;
+    if (planes)
+        fputs("    distances: # of each vertex, from each user plane\n", out);
+    for (uint32_t plane = 0; plane < planes; plane++) {
+        fputs("      - ", out);
+        case_print_floats(out, (const float *)&p->distances[plane], p->tag.vertices);
+        fputc('\n', out);
+    }
+}
+
+static void print_primitive(FILE *out, const assembled_primitive *p)
 {
     fprintf(out, "    primitive_id: %u\n    attributes: %u\n", p->tag.primitive_id,
             p->tag.attributes);
+    if (p->tag.edges != ALL_EDGES)
+        fprintf(out, "    edges: %u\n", p->tag.edges);
     fputs("    point_size: ", out);
     case_print_floats(out, (const float *)&p->extras.point_size, p->tag.vertices);
     fputs("\n    vertices: # x, y, z, w in clip space\n", out);
@@ -52,6 +68,7 @@ static void print_primitive(FILE *out, const clip_primitive *p)
         case_print_floats(out, (const float[]){p->x[i], p->y[i], p->z[i], p->w[i]}, 4);
         fputc('\n', out);
     }
+    print_distances(out, p);
 }
 
 static void print_input(FILE *out, entry_kind kind, const stimulus_input *input)
@@ -107,7 +124,22 @@ bool case_file_write(const stimulus *s, const char *path, const char *comment, G
            staged_file_commit(file, error);
 }
 
-static bool read_primitive(const yaml_node *node, token_tag tag, clip_primitive *p, GError **error)
+static bool read_distances(const yaml_node *list, assembled_primitive *p, GError **error)
+{
+    if (!yaml_list(list, 0, MAX_USER_PLANES, error))
+        return false;
+    for (uint32_t plane = 0; list && plane < list->count; plane++) {
+        float values[3];
+        if (!case_read_floats(&list->items[plane], p->tag.vertices, -INFINITY, INFINITY, values,
+                              error))
+            return false;
+        p->distances[plane] = spread_over_lanes(values, p->tag.vertices);
+    }
+    return true;
+}
+
+static bool read_primitive(const yaml_node *node, token_tag tag, assembled_primitive *p,
+                           GError **error)
 {
     const yaml_node *vertices = case_require(node, "vertices", error);
     if (!vertices || !yaml_list(vertices, tag.vertices, tag.vertices, error))
@@ -118,13 +150,16 @@ static bool read_primitive(const yaml_node *node, token_tag tag, clip_primitive 
                               error))
             return false;
     float sizes[3] = {1, 1, 1};
+    uint32_t edges = ALL_EDGES;
     if (!case_read_floats(yaml_get(node, "point_size"), tag.vertices, 1, MAX_POINT_SIZE, sizes,
                           error) ||
         !yaml_integer(yaml_get(node, "primitive_id"), 0, UINT32_MAX, &tag.primitive_id, error) ||
+        !yaml_integer(yaml_get(node, "edges"), 0, ALL_EDGES, &edges, error) ||
         !yaml_integer(yaml_get(node, "attributes"), 0, LAST_ATTRIBUTES, &tag.attributes, error))
         return false;
+    tag.edges = (uint8_t)edges;
     *p = assemble_primitive(tag, positions, sizes);
-    return true;
+    return read_distances(yaml_get(node, "distances"), p, error);
 }
 
 static const char *const *keys_of(entry_kind kind)
@@ -132,8 +167,9 @@ static const char *const *keys_of(entry_kind kind)
     static const char *const begin[] = {"kind", "at", "slot", "state", NULL};
     static const char *const clear[] = {"kind", "at", "slot", NULL};
     static const char *const marker[] = {"kind", "at", NULL};
-    static const char *const primitive[] = {
-        "kind", "at", "primitive_id", "attributes", "point_size", "vertices", NULL};
+    static const char *const primitive[] = {"kind",       "at",         "primitive_id",
+                                            "attributes", "point_size", "vertices",
+                                            "edges",      "distances",  NULL};
     return kind == BEGIN ? begin : kind == CLEAR ? clear : is_primitive(kind) ? primitive : marker;
 }
 

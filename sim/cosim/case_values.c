@@ -22,6 +22,8 @@ static const field_rule *rule_for(const token_field *field)
         {"cull", .words = culls},
         {"fill", .words = fills},
         {"line_half_width", 0.5F * SUBPIXELS, 0.5F * SUBPIXELS * MAX_POINT_SIZE, NULL},
+        {"user_planes", 0, MAX_USER_PLANES, NULL},
+        {"stipple_repeat", 0, MAX_LINE_REPEAT, NULL},
     };
     static const field_rule any_float = {.min = -FLT_MAX, .max = FLT_MAX};
     static const field_rule coordinate = {.min = 0, .max = MAX_IMAGE_SIZE};
@@ -168,6 +170,12 @@ static bool read_field(const yaml_node *node, const token_field *field, char *ow
     return true;
 }
 
+/* The state's last fields switch on features, and may be left out for 0. */
+static bool is_optional(const token_field *field)
+{
+    return field->offset >= offsetof(raster_state, user_planes);
+}
+
 static bool read_struct(const yaml_node *node, const token_format *format, char *owner,
                         GError **error)
 {
@@ -177,6 +185,8 @@ static bool read_struct(const yaml_node *node, const token_format *format, char 
     if (!yaml_mapping(node, keys, error))
         return false;
     for (uint32_t i = 0; i < format->count; i++) {
+        if (is_optional(&format->fields[i]) && !yaml_get(node, keys[i]))
+            continue;
         const yaml_node *value = case_require(node, keys[i], error);
         if (!value || !read_field(value, &format->fields[i], owner, error))
             return false;

@@ -67,7 +67,7 @@ static void send_input(raster_rig *rig, cycle now)
         rig->board.work[tag->slot].raster = rig->next.state;
     rig->busy_slots |= 1ULL << tag->slot;
     rig->in_draw = tag->kind != MARKER_END;
-    *(clip_primitive *)fifo_push(&rig->input, now) = rig->next.token;
+    *(assembled_primitive *)fifo_push(&rig->input, now) = rig->next.token;
     if (rig->next.starts_jam) {
         rig->jam = (output_stall){now + 1, NEVER};
         alarm_set(&rig->sink.alarm, now + 1);
@@ -152,7 +152,7 @@ static void wire(raster_rig *rig, board *b)
     const primitive_assembly_params *assembly = &BOARD_PARAMS(b, primitive_assembly);
     clock_add_unit(b->clock, &source_type, SINGLE_UNIT, NULL);
     clock_add_stage(b->clock, &rig->source, "assemble", source_step, rig);
-    clock_add_link(b->clock, &rig->input, &rig->source, "assemble", clip_primitive_format(),
+    clock_add_link(b->clock, &rig->input, &rig->source, "assemble", assembled_primitive_format(),
                    assembly->latency, assembly->fifo_depth);
     rig->output = rasterizer_create(b, &rig->input);
     clock_add_unit(b->clock, &sink_type, SINGLE_UNIT, NULL);

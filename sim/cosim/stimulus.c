@@ -49,7 +49,7 @@ static bool is_same_value(const token_format *format, const char *a, const char 
 static bool is_same_input(const stimulus_input *a, const stimulus_input *b)
 {
     return a->at == b->at &&
-           is_same_value(clip_primitive_format(), (const char *)&a->token,
+           is_same_value(assembled_primitive_format(), (const char *)&a->token,
                          (const char *)&b->token) &&
            is_same_value(raster_state_format(), (const char *)&a->state, (const char *)&b->state);
 }
@@ -94,10 +94,18 @@ void stimulus_start_at(stimulus *s, cycle start)
     g_array_set_size(s->stalls, kept);
 }
 
-clip_primitive assemble_primitive(token_tag tag, const f32x4 *positions, const float *point_sizes)
+three_floats spread_over_lanes(const float *values, uint32_t vertices)
 {
-    clip_primitive p = {.tag = tag, .extras = {.weight1 = {0, 1, 0, 0}, .weight2 = {0, 0, 1, 1}}};
-    p.tag.edges = 7;
+    const float last = values[vertices - 1];
+    return canonical_f32x4((three_floats){values[0], values[vertices > 1], last, last});
+}
+
+assembled_primitive assemble_primitive(token_tag tag, const f32x4 *positions,
+                                       const float *point_sizes)
+{
+    assembled_primitive p = {
+        .tag = tag,
+        .extras = {{0, 1, 0, 0}, {0, 0, 1, 1}, spread_over_lanes(point_sizes, tag.vertices)}};
     for (int lane = 0; lane < 4; lane++) {
         const int vertex = MIN(lane, tag.vertices - 1);
         const f32x4 position = canonical_f32x4(positions[vertex]);
@@ -105,7 +113,6 @@ clip_primitive assemble_primitive(token_tag tag, const f32x4 *positions, const f
         p.y[lane] = position[1];
         p.z[lane] = position[2];
         p.w[lane] = position[3];
-        p.extras.point_size[lane] = point_sizes[vertex];
     }
     return p;
 }

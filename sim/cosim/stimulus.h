@@ -12,7 +12,7 @@ enum { LAST_ATTRIBUTES = (1 << 22) - 1 }; /* all the bits that a tag has for the
 /* A draw is MARKER_BEGIN, primitives and any MARKER_RELEASE, then MARKER_END, all of one slot. A
  * clear is a MARKER_END alone. */
 typedef struct {
-    clip_primitive token;
+    assembled_primitive token;
     raster_state state; /* of a MARKER_BEGIN */
     cycle at;           /* it is sent no sooner */
     bool starts_jam;    /* the output is held up from here until every link is full */
@@ -63,4 +63,8 @@ static inline output_stall *stimulus_stall_at(const stimulus *s, size_t index)
 }
 
 /* As primitive assembly makes it. `positions` holds x, y, z and w of each of the tag's vertices. */
-clip_primitive assemble_primitive(token_tag tag, const f32x4 *positions, const float *point_sizes);
+assembled_primitive assemble_primitive(token_tag tag, const f32x4 *positions,
+                                       const float *point_sizes);
+
+/* One number for each vertex, as a link carries them. */
+three_floats spread_over_lanes(const float *values, uint32_t vertices);

@@ -49,7 +49,7 @@ static void *ring_add(ring *r)
     return ring_item(r, r->added++);
 }
 
-static void note_input(stimulus_recorder *recorder, const clip_primitive *token, cycle now)
+static void note_input(stimulus_recorder *recorder, const assembled_primitive *token, cycle now)
 {
     stimulus_input *input = ring_add(&recorder->inputs);
     if (input->token.tag.kind == MARKER_BEGIN || input->token.tag.kind == MARKER_END)
@@ -71,7 +71,7 @@ static void note_stall(ring *stalls, cycle now)
 static void observe(void *context, gpu_clock *clock G_GNUC_UNUSED, cycle now)
 {
     stimulus_recorder *recorder = context;
-    const clip_primitive *token = link_watch_pushed(&recorder->input);
+    const assembled_primitive *token = link_watch_pushed(&recorder->input);
     if (token)
         note_input(recorder, token, now);
     wire_watch_read(&recorder->output, now);

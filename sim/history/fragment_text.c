@@ -68,12 +68,20 @@ static void print_shading(FILE *out, const fragment *f)
     if (f->draw->shader_sets_depth)
         print_row(out, ROW_INDENT, "", "depth %s, in place of %s", depth_text(f->depth).text,
                   depth_text(f->interpolated_depth).text);
+    if (had_alpha_test(f))
+        print_row(out, ROW_INDENT, "  alpha", "%s test '%s': %u, reference %u",
+                  f->outcome == OUTCOME_ALPHA_FAILED ? "FAILED" : "passed",
+                  comparison_name(f->draw->alpha_test.function), channel_of(f->source, 3),
+                  f->draw->alpha_test.reference);
 }
 
 static void print_blend(FILE *out, const fragment *f)
 {
     const blender *blend = &f->draw->blend;
-    if (f->outcome != OUTCOME_WRITTEN || blend->kind == BLENDER_REPLACE)
+    if (f->outcome == OUTCOME_WRITTEN && blend->kind == BLENDER_LOGIC)
+        print_row(out, ROW_INDENT, "  logic op", "%s, with src %s",
+                  logic_formula(blend->logic_table), color_text(f->source, 0).text);
+    if (f->outcome != OUTCOME_WRITTEN || !blends(f->draw))
         return;
     g_autofree char *rgb = blend_formula(blend->rgb), *alpha = blend_formula(blend->alpha);
     print_row(out, ROW_INDENT, "  blend", "%s, with src %s", rgb, color_text(f->source, 0).text);
@@ -93,8 +101,7 @@ static void print_color(FILE *out, const fragment *f)
     else
         print_row(out, ROW_INDENT, "  colour", "%s -> %s in rop%u, %s, mask %s", before.text,
                   color_text(f->color_after, 0).text, f->rop,
-                  f->draw->blend.kind == BLENDER_REPLACE ? "not blended" : "blended",
-                  channels.text);
+                  blends(f->draw) ? "blended" : "not blended", channels.text);
 }
 
 /* In columns, which read downwards. */
@@ -136,6 +143,8 @@ void print_fragment(FILE *out, const history *h, guint index)
     fputc('\n', out);
     print_row(out, ROW_INDENT, "  weights", "%.6f %.6f %.6f", shown_weight(f->weights[0]),
               shown_weight(f->weights[1]), shown_weight(f->weights[2]));
+    if (f->outcome == OUTCOME_STIPPLED)
+        print_row(out, ROW_INDENT, "  stipple", "FAILED: the pattern lacks this pixel");
     const bool late = f->draw->depth_stage == DEPTH_LATE;
     if (late)
         print_shading(out, f);

@@ -45,6 +45,13 @@ static void open_test(json_writer *w, const char *key, const fragment *f, compar
 
 static void put_tests(json_writer *w, const fragment *f)
 {
+    if (had_alpha_test(f)) {
+        json_open(w, "alpha_test", '{');
+        json_put_text(w, "function", comparison_name(f->draw->alpha_test.function));
+        json_put_boolean(w, "passed", f->outcome != OUTCOME_ALPHA_FAILED);
+        json_put_number(w, "reference", f->draw->alpha_test.reference);
+        json_close(w, '}');
+    }
     if (had_stencil_test(f)) {
         const stencil_face *face = stencil_face_of(f);
         open_test(w, "stencil_test", f, face->function, OUTCOME_STENCIL_FAILED);
@@ -76,7 +83,9 @@ static void put_shading(json_writer *w, const fragment *f)
 static void put_blend(json_writer *w, const draw_record *draw)
 {
     json_put_text(w, "color_mask", written_channels(draw).text);
-    if (draw->blend.kind == BLENDER_REPLACE)
+    if (draw->blend.kind == BLENDER_LOGIC)
+        json_put_text(w, "logic_op", logic_formula(draw->blend.logic_table));
+    if (!blends(draw))
         return;
     g_autofree char *rgb = blend_formula(draw->blend.rgb);
     g_autofree char *alpha = blend_formula(draw->blend.alpha);
@@ -189,13 +198,13 @@ static void put_vertices(json_writer *w, const primitive_record *p, bool of_scen
         put_space(w, input_name(p->attributes[i].input, of_scene).text, p->attributes[i].space,
                   p->draw);
     json_close(w, '}');
-    put_space(w, "clip", clip_space(&p->assembled), p->draw);
+    put_space(w, "clip", clip_space(&p->assembled.whole), p->draw);
 }
 
 static void put_pieces(json_writer *w, const primitive_record *p)
 {
     json_open(w, "planes", '[');
-    for (uint32_t plane = 0; plane < CLIP_PLANES; plane++)
+    for (uint32_t plane = 0; plane < ALL_PLANES; plane++)
         if (p->planes >> plane & 1)
             json_put_text(w, NULL, plane_name(plane, was_cut(p)));
     json_close(w, ']');

@@ -43,7 +43,9 @@ static void read_vertices(primitive_record *p, const work_item *work)
     const stream_places corners = corners_of(work, p->number);
     for (int i = 0; i < 3; i++) {
         const uint32_t place = stream->first + corners.at[i];
-        p->indices[i] = stream->data ? index_at(stream->data, stream->bytes, place) + (uint32_t)stream->bias : place;
+        p->indices[i] = stream->data
+                            ? index_at(stream->data, stream->bytes, place) + (uint32_t)stream->bias
+                            : place;
     }
     p->attribute_count = work->attribute_count;
     for (uint32_t i = 0; i < work->attribute_count; i++)
@@ -67,7 +69,7 @@ static void note_classified(primitive_record *p, bool dead)
     if (clip_classify(&p->assembled, state) == CLIP_NON_FINITE)
         p->verdict.fate = FATE_NON_FINITE;
     else
-        p->planes = planes_crossed(&p->assembled, state, dead);
+        p->planes = planes_crossed(&p->assembled, p->draw, dead);
 }
 
 bool faces_back(const birth *b, const raster_state *state)
@@ -113,7 +115,7 @@ void primitive_add_token(primitive_record *p, const birth *b, const draw_record 
     if (b->flow == FLOW_primitive_assembly_assemble) {
         p->draw = draw;
         p->number = b->output->primitive_id;
-        p->assembled = *(const clip_primitive *)b->output;
+        p->assembled = *(const assembled_primitive *)b->output;
         read_vertices(p, work);
     } else if (b->flow == FLOW_clipper_classify) {
         note_classified(p, b->output->dead);
@@ -138,16 +140,19 @@ static verdict verdict_on_fragments(const primitive_record *p)
 {
     if (p->outcomes[OUTCOME_WRITTEN] || p->outcomes[OUTCOME_MASKED])
         return (verdict){p->outcomes[OUTCOME_WRITTEN] ? FATE_DRAWN : FATE_MASKED, STEP_rop};
-    const bool failed_tests = p->outcomes[OUTCOME_DISCARDED] < p->fragments;
-    if (failed_tests && p->draw->depth_stage == DEPTH_LATE)
+    const bool failed_tests =
+        p->outcomes[OUTCOME_STENCIL_FAILED] || p->outcomes[OUTCOME_DEPTH_FAILED];
+    if (p->outcomes[OUTCOME_ALPHA_FAILED] || (failed_tests && p->draw->depth_stage == DEPTH_LATE))
         return (verdict){FATE_FRAGMENTS_FAILED, STEP_rop};
     return (verdict){FATE_FRAGMENTS_FAILED,
                      p->outcomes[OUTCOME_DISCARDED] ? STEP_shader : STEP_early_z};
 }
 
-/* Of a piece with no fragment. Only facing keeps one from being expanded. */
+/* Of a piece with no fragment. Only facing and edge flags keep one from being expanded. */
 static fate fate_of_piece(const piece_record *piece, const draw_record *draw)
 {
+    if (!piece->part_count && piece->reached_window && !piece->window.tag.dead)
+        return FATE_NO_EDGES;
     if (!piece->part_count)
         return piece->reached_window && !signed_area(&piece->window) ? FATE_ZERO_AREA : FATE_CULLED;
     fate furthest = FATE_ZERO_AREA;

@@ -9,7 +9,7 @@
 static char *plane_list(const primitive_record *p)
 {
     GString *list = g_string_new(NULL);
-    for (uint32_t plane = 0; plane < CLIP_PLANES; plane++)
+    for (uint32_t plane = 0; plane < ALL_PLANES; plane++)
         if (p->planes >> plane & 1)
             g_string_append_printf(list, "%s%s", list->len ? ", " : "",
                                    plane_name(plane, was_cut(p)));
@@ -119,7 +119,7 @@ static void print_fetched(FILE *out, const primitive_record *p, bool of_scene)
     for (uint32_t i = 0; i < p->attribute_count; i++)
         print_space(out, input_name(p->attributes[i].input, of_scene).text, xyzw,
                     &p->attributes[i].space, vertex_count(p->draw));
-    const space_values clip = clip_space(&p->assembled);
+    const space_values clip = clip_space(&p->assembled.whole);
     print_space(out, "clip", xyzw, &clip, vertex_count(p->draw));
 }
 

@@ -87,10 +87,10 @@ fate fate_of_empty(const window_primitive *p, const draw_record *draw)
     return fate_of_pixel(draw, covered);
 }
 
-uint32_t planes_crossed(const clip_primitive *p, const raster_state *state, bool rejected)
+uint32_t planes_crossed(const assembled_primitive *p, const draw_record *draw, bool rejected)
 {
     /* Rejection tests the view volume's own sides, not the guard band's. */
-    raster_state volume = *state;
+    raster_state volume = draw->raster;
     if (rejected)
         volume.guard_x = volume.guard_y = 1;
     f32x4 distances[CLIP_PLANES];
@@ -102,6 +102,12 @@ uint32_t planes_crossed(const clip_primitive *p, const raster_state *state, bool
         /* A vertex behind the eye is outside most planes, but the near plane removes it first. */
         const bool cuts = outside & ~(plane ? too_near : 0);
         planes |= (uint32_t)(rejected ? outside == 7 : cuts) << plane;
+    }
+    const three_floats *distance = p->distances;
+    for (uint32_t mask = draw->user_plane_mask; mask; mask &= mask - 1) {
+        const uint32_t outside = vertex_bits(*distance++ < 0);
+        planes |= (uint32_t)(rejected ? outside == 7 : outside != 0)
+                  << (CLIP_PLANES + __builtin_ctz(mask));
     }
     return planes;
 }

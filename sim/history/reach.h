@@ -17,4 +17,4 @@ fate fate_of_empty(const window_primitive *p, const draw_record *draw);
 
 /* Bits by the clipper's order of planes: those that every vertex lies outside of, if the primitive
  * was `rejected`, and otherwise those that it reaches past. */
-uint32_t planes_crossed(const clip_primitive *p, const raster_state *state, bool rejected);
+uint32_t planes_crossed(const assembled_primitive *p, const draw_record *draw, bool rejected);

@@ -42,7 +42,9 @@ typedef struct {
     rectangle target;
     depth_stage depth_stage;
     depth_stencil_state depth_stencil;
+    alpha_tester alpha_test;
     blender blend;
+    uint8_t user_plane_mask;
     bool has_color, shader_sets_depth;
     target_pair targets;
     bool is_elsewhere; /* its targets are not the picture's */
@@ -53,7 +55,14 @@ static inline uint32_t vertex_count(const draw_record *draw)
     return topology_vertices(draw->topology);
 }
 
+static inline bool blends(const draw_record *draw)
+{
+    return draw->blend.kind != BLENDER_REPLACE && draw->blend.kind != BLENDER_LOGIC;
+}
+
 typedef enum {
+    OUTCOME_STIPPLED,
+    OUTCOME_ALPHA_FAILED,
     OUTCOME_STENCIL_FAILED,
     OUTCOME_DEPTH_FAILED,
     OUTCOME_DISCARDED,
@@ -97,6 +106,11 @@ static inline bool fragment_was_shaded(const fragment *f)
     return f->trail.at[STEP_shader] != 0;
 }
 
+static inline bool had_alpha_test(const fragment *f)
+{
+    return f->draw->alpha_test.enabled && fragment_was_shaded(f) && f->outcome != OUTCOME_DISCARDED;
+}
+
 static inline bool had_stencil_test(const fragment *f)
 {
     return f->tested && f->draw->depth_stencil.stencil_test;
@@ -122,6 +136,7 @@ typedef enum {
     FATE_OUTSIDE_PLANE,
     FATE_CUT_AWAY,
     FATE_CULLED,
+    FATE_NO_EDGES,
     FATE_ZERO_AREA,
     FATE_OFF_PICTURE,
     FATE_NO_PIXEL_CENTRE,
@@ -186,7 +201,7 @@ typedef struct {
     uint32_t indices[3];
     uint32_t attribute_count;
     fetched_attribute attributes[MAX_VERTEX_ELEMENTS];
-    clip_primitive assembled;
+    assembled_primitive assembled;
     uint32_t planes; /* a bit for each that it lies outside of, or else reaches past */
     uint32_t piece_count;
     piece_record pieces[MAX_PIECES];

@@ -37,8 +37,10 @@ static void begin_draw(recorder *r, uint8_t slot)
                           .target = {0, 0, work->width, work->height},
                           .depth_stage = work->depth_stage,
                           .depth_stencil = work->depth_stencil,
+                          .alpha_test = work->alpha_test,
                           .blend = work->blend,
                           .targets = targets_of(work),
+                          .user_plane_mask = work->layout.plane_mask,
                           .has_color = work->color != NULL,
                           .shader_sets_depth = work->depth_output != NULL};
     g_ptr_array_add(r->history.draws, draw);

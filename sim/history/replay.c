@@ -1,5 +1,6 @@
 #include "sim/history/replay.h"
 
+#include "pipeline/raster/math/stipple.h"
 #include "pipeline/rop/depth_stencil.h"
 #include "pipeline/rop/tile_access.h"
 
@@ -27,6 +28,13 @@ static void confirm(const uint32_t *derived, target_tile real, const token_fragm
     for (size_t i = 0; i < G_N_ELEMENTS(followed->lanes); i++)
         if (followed->lanes[i])
             followed->lanes[i]->unconfirmed = true;
+}
+
+static void note_failures(fragment *const *lanes, uint32_t failed, fragment_outcome outcome)
+{
+    for (uint32_t lane = 0; lane < 4; lane++)
+        if (lanes[lane] && failed >> lane & 1)
+            lanes[lane]->outcome = outcome;
 }
 
 static uint32_t pass_stencil_alone(depth_stencil_state state, u32x4 stored, const quad *q)
@@ -58,9 +66,13 @@ static uint32_t test_quad(tile_copy *copy, const depth_stencil_state *state, con
 void replay_early_z(tile_copy *copy, const work_item *work, const fragment_bundle *bundle,
                     const token_fragments *followed)
 {
+    quad_group kept = bundle->group;
+    const quad_group *group = &kept;
+    stipple_apply(&work->stipple, &work->raster, &bundle->tag, &kept);
+    for (size_t i = 0; i < group->count; i++)
+        note_failures(&followed->lanes[4 * i], ~group->masks[i], OUTCOME_STIPPLED);
     if (work->depth_stage != DEPTH_EARLY)
         return;
-    const quad_group *group = &bundle->group;
     for (size_t i = 0; i < group->count; i++)
         test_quad(copy, &work->depth_stencil,
                   &(quad){group->quads[i], group->masks[i], bundle->tag.back_facing,
@@ -83,9 +95,7 @@ static void write_quad(tile_copy *copy, const work_item *work, const quad *q, ui
         f->source = colors[lane];
         f->color_before = before[lane];
         f->color_after = stored[lane];
-        if (!(q->mask >> lane & 1))
-            f->outcome = OUTCOME_DISCARDED;
-        else if (passed >> lane & 1 && !writes)
+        if (passed >> lane & 1 && !writes)
             f->outcome = OUTCOME_MASKED;
     }
 }
@@ -95,8 +105,12 @@ void replay_rop(tile_copy *copy, const work_item *work, const quad_run *run,
 {
     const bool late = work->depth_stage == DEPTH_LATE;
     for (size_t i = 0; i < run->count; i++) {
-        const quad q = {run->quads[i], run->masks[i], run->back_facing >> i & 1, &run->depth[4 * i],
-                        &followed->lanes[4 * i]};
+        quad q = {run->quads[i], run->masks[i], run->back_facing >> i & 1, &run->depth[4 * i],
+                  &followed->lanes[4 * i]};
+        if (work->alpha_test.enabled)
+            q.mask &= alpha_test_quad(&work->alpha_test, &run->colors[4 * i]);
+        note_failures(q.lanes, ~q.mask, OUTCOME_ALPHA_FAILED);
+        note_failures(q.lanes, ~run->masks[i], OUTCOME_DISCARDED);
         write_quad(copy, work, &q, late ? test_quad(copy, &work->depth_stencil, &q) : q.mask,
                    &run->colors[4 * i]);
     }

@@ -14,6 +14,8 @@ const char *step_name(step s)
 wording outcome_wording(fragment_outcome outcome)
 {
     static const wording outcomes[] = {
+        [OUTCOME_STIPPLED] = {"stippled", "stippled out"},
+        [OUTCOME_ALPHA_FAILED] = {"alpha_failed", "failed alpha"},
         [OUTCOME_STENCIL_FAILED] = {"stencil_failed", "failed stencil"},
         [OUTCOME_DEPTH_FAILED] = {"depth_failed", "failed depth"},
         [OUTCOME_DISCARDED] = {"discarded", "discarded"},
@@ -26,10 +28,11 @@ wording outcome_wording(fragment_outcome outcome)
 wording fate_wording(fate f)
 {
     static const wording fates[] = {
-        [FATE_NON_FINITE] = {"non_finite", "a vertex's position is not finite"},
+        [FATE_NON_FINITE] = {"non_finite", "a vertex's position or clip distance is not finite"},
         [FATE_OUTSIDE_PLANE] = {"outside_plane", "it lies wholly outside the view volume"},
         [FATE_CUT_AWAY] = {"cut_away", "clipping left nothing of it"},
         [FATE_CULLED] = {"culled", "the draw culls the way that it faces"},
+        [FATE_NO_EDGES] = {"no_edges", "its edge flags hide all of its outline"},
         [FATE_ZERO_AREA] = {"zero_area", "it has no area once snapped to 1/256 pixel"},
         [FATE_OFF_PICTURE] = {"off_picture", "it lies outside the picture"},
         [FATE_NO_PIXEL_CENTRE] = {"no_pixel_centre", "it covers no pixel's centre"},
@@ -93,6 +96,16 @@ char *blend_formula(blend_equation equation)
                            equation.operation == BLEND_ADD ? '+' : '-', destination);
 }
 
+const char *logic_formula(uint8_t table)
+{
+    static const char *const formulas[] = {
+        "0",          "~(src | dst)", "~src & dst", "~src",
+        "src & ~dst", "~dst",         "src ^ dst",  "~(src & dst)",
+        "src & dst",  "~(src ^ dst)", "dst",        "~src | dst",
+        "src",        "src | ~dst",   "src | dst",  "~0"};
+    return formulas[table];
+}
+
 const char *primitive_noun(const draw_record *draw)
 {
     static const char *const nouns[] = {"point", "line", "triangle"};
@@ -133,7 +146,9 @@ const char *plane_name(uint32_t plane, bool cuts)
         {"top", "top guard band"},
         {"w > 0", "w > 0"},
     };
-    return names[plane][cuts];
+    static const char *const users[MAX_USER_PLANES] = {"user 0", "user 1", "user 2", "user 3",
+                                                       "user 4", "user 5", "user 6", "user 7"};
+    return plane < CLIP_PLANES ? names[plane][cuts] : users[plane - CLIP_PLANES];
 }
 
 short_text written_channels(const draw_record *draw)

@@ -19,6 +19,9 @@ const char *facing_name(bool back_facing);
 /* As in "src * src.a + dst * (1 - src.a)". The caller frees it. */
 char *blend_formula(blend_equation equation);
 
+/* As in "src ^ dst". */
+const char *logic_formula(uint8_t table);
+
 /* What shuts a pixel out, for a result of fate_of_pixel. */
 const char *boundary_name(fate f);
 

@@ -6,23 +6,23 @@
 
 enum { MOST_WORDS = 128 };
 
-/* {kind, dead, slot, vertices, edges, back_facing, primitive_id, attributes} */
+/* {kind, dead, slot, vertices, edges, back_facing, stipple, primitive_id, attributes} */
 Test(token_bits, the_first_field_has_the_highest_bits)
 {
     g_autoptr(token_layout) layout = token_layout_new(token_tag_format());
     const token_tag tag = {.kind = 2, .slot = 0x21, .primitive_id = 0x80000001, .attributes = 5};
     uint32_t words[MOST_WORDS];
     token_pack(layout, &tag, words);
-    cr_expect_eq(layout->bits, 2 + 1 + 6 + 2 + 3 + 1 + 32 + 22);
+    cr_expect_eq(layout->bits, 2 + 1 + 6 + 2 + 3 + 1 + 15 + 32 + 22);
     cr_expect_eq(words[0], 5 | 1U << 22);
-    cr_expect_eq(words[1], 1U << (53 - 32) | 1U << (60 - 32));
-    cr_expect_eq(words[2], 1U << (65 - 64) | 1U << (68 - 64));
+    cr_expect_eq(words[1], 1U << (53 - 32));
+    cr_expect_eq(words[2], 1U << (75 - 64) | 1U << (80 - 64) | 1U << (83 - 64));
 }
 
 /* Packing is against a copy of one bit at a time. */
 Test(token_bits, every_bit_of_random_tokens_lands_in_its_place)
 {
-    const token_format *formats[] = {clip_primitive_format(), window_primitive_format(),
+    const token_format *formats[] = {assembled_primitive_format(), window_primitive_format(),
                                      triangle_tile_format(), fragment_bundle_format(),
                                      state_load_format()};
     g_autoptr(GRand) dice = g_rand_new_with_seed(1);
@@ -51,7 +51,7 @@ static uint32_t bits_that_count(const token_layout *layout, fragment_bundle toke
 
 Test(token_bits, only_what_has_a_meaning_counts)
 {
-    enum { TAG = 69, GROUP = 10 + 10 + 3 + 2 * 4 * 4, QUAD = 4 * (24 + 32 + 32) };
+    enum { TAG = 84, GROUP = 10 + 10 + 3 + 2 * 4 * 4, QUAD = 4 * (24 + 32 + 32) };
     g_autoptr(token_layout) layout = token_layout_new(fragment_bundle_format());
     cr_expect_eq(bits_that_count(layout, (fragment_bundle){.tag.kind = MARKER_END}), TAG);
     cr_expect_eq(bits_that_count(layout, (fragment_bundle){.tag.dead = 1, .group.count = 2}), TAG);

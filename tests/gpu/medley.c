@@ -4,7 +4,23 @@
 
 enum { DRAWS = 40, MAX_VERTICES = 400 };
 
+static const char *const OPENGL_VERTEX_SHADER = "VERT\n"
+                                                "DCL IN[0..1]\n"
+                                                "DCL OUT[0], POSITION\n"
+                                                "DCL OUT[1], GENERIC[0]\n"
+                                                "DCL OUT[2], COLOR\n"
+                                                "DCL OUT[3], BCOLOR\n"
+                                                "DCL OUT[4], EDGEFLAG\n"
+                                                "MOV OUT[0], IN[0]\n"
+                                                "MOV OUT[1], IN[1]\n"
+                                                "DIV OUT[2], IN[1].yzxw, IN[0].w\n"
+                                                "MOV OUT[3], IN[1].zxyw\n"
+                                                "SGE OUT[4], IN[1].x, IN[1].y\n"
+                                                "END\n";
+
 static const char *const FRAGMENT_SHADERS[] = {
+    "DCL IN[1], COLOR, COLOR\n"
+    "MUL OUT[0], IN[0], IN[1]",
     "MOV OUT[0], IN[0]",
     "TEX OUT[0], IN[0], SAMP[0], 2D",
     "TXP TEMP[0], IN[0], SAMP[0], SHADOW2D\n"
@@ -74,6 +90,25 @@ static void randomize_state(draw_state *state, GRand *random)
         (blend_equation){BLEND_ADD, BLEND_SRC_ALPHA, BLEND_ONE_MINUS_SRC_ALPHA};
 }
 
+static void randomize_opengl_state(draw_state *state, GRand *random)
+{
+    rasterizer_state *r = &state->rasterizer;
+    r->half_open_lines = r->whole_points = PICK(2);
+    r->user_plane_mask = ONE_IN(4) ? PICK(256) : 0;
+    for (int i = 0; i < 4 * MAX_USER_PLANES; i++)
+        r->user_planes[i / 4][i % 4] = i % 4 == 3 ? 0.9F : uniform(random, -1, 1);
+    state->varyings.flat_colors = PICK(2);
+    state->varyings.two_sided = PICK(2);
+    state->varyings.sprite_inputs = PICK(2);
+    state->stipple.polygons = state->stipple.lines = ONE_IN(6);
+    for (int i = 0; i < STIPPLE_SIZE; i++)
+        state->stipple.line_pattern = state->stipple.rows[i] = g_rand_int(random);
+    state->stipple.line_repeat = 1 + PICK(3);
+    state->alpha_test = (alpha_test_state){ONE_IN(5), COMPARE_GREATER, 0.2F};
+    state->blend.logic_enabled = ONE_IN(8);
+    state->blend.logic_table = PICK(16);
+}
+
 /* A random walk in steps of one size, with indices that come back to recent vertices. */
 static void random_draw(rig *r, GRand *random)
 {
@@ -118,10 +153,14 @@ void medley_play(rig *r, uint32_t seed)
         shaders[i] = r->state.fragment_shader;
     }
     const medley_images images = medley_images_create(r, random);
+    const resource_id vertex_shaders[] = {r->state.vertex_shader,
+                                          rig_shader(r, OPENGL_VERTEX_SHADER)};
     r->constants[1][0] = 0.4F;
     rig_clear(r);
     for (int i = 0; i < DRAWS; i++) {
         randomize_state(&r->state, random);
+        randomize_opengl_state(&r->state, random);
+        r->state.vertex_shader = vertex_shaders[PICK(2)];
         r->state.fragment_shader = shaders[PICK(G_N_ELEMENTS(shaders))];
         medley_images_bind(r, &images, random);
         random_draw(r, random);

@@ -13,7 +13,7 @@ static clip_polygon cut_edge(const float *from, const float *to)
                                  {from[2], to[2]},
                                  .w = {from[3], to[3]}};
     clip_polygon polygon;
-    clip_cut(&line, &(raster_state){.guard_x = 2, .guard_y = 3}, &polygon);
+    clip_cut(&line, NULL, &(raster_state){.guard_x = 2, .guard_y = 3}, &polygon);
     return polygon;
 }
 

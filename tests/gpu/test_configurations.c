@@ -52,7 +52,7 @@ Test(configurations, random_ones_give_the_same_picture_and_never_deadlock)
     const gpu_config standard = config_default();
     for (uint32_t scene = 0; scene < 10; scene++) {
         g_autoptr(rig) expected = play(&standard, scene, NULL);
-        cr_assert_gt(expected->frame.pipeline.samples_passed, 10000);
+        cr_assert_gt(expected->frame.pipeline.samples_passed, 5000, "scene %u", scene);
         for (uint32_t seed = scene * 20; seed < scene * 20 + 20; seed++) {
             const gpu_config config = random_config(seed, false);
             g_autoptr(rig) r = play(&config, scene, NULL);

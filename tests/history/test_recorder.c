@@ -18,6 +18,7 @@ static const history_query query = {.has_pixel = true, .pixel = {3, 20}, .pictur
 typedef struct {
     gpu *gpu;
     bool without_color, without_depth; /* in draws */
+    void (*change)(draw_state *state); /* or NULL */
 } bench;
 
 static bench bench_new(void)
@@ -35,6 +36,8 @@ static bool submit(void *context, const command *c)
         state = *c->draw.state;
         state.framebuffer.color *= !b->without_color;
         state.framebuffer.depth *= !b->without_depth;
+        if (b->change)
+            b->change(&state);
         changed.draw.state = &state;
     }
     return gpu_submit(b->gpu, &changed) == GPU_OK;
@@ -92,6 +95,63 @@ Test(recorder, a_draw_without_a_depth_target_is_not_tested)
         const fragment *f = history_fragment(h, i);
         cr_expect(f->outcome == OUTCOME_WRITTEN && !f->tested && f->color_after == 0xFF0000FF);
     }
+}
+
+static void fail_alpha(draw_state *state)
+{
+    state->alpha_test = (alpha_test_state){true, COMPARE_LESS, 1};
+}
+
+static void stipple_out(draw_state *state)
+{
+    state->stipple.polygons = true;
+    memset(state->stipple.rows, 0xEF, sizeof state->stipple.rows); /* without column 3 */
+}
+
+static void exclusive_or(draw_state *state)
+{
+    state->depth_stencil.depth_test = false;
+    state->blend.logic_enabled = true;
+    state->blend.logic_table = 6;
+}
+
+Test(recorder, tells_of_the_alpha_test_stipple_and_logic_ops)
+{
+    static const struct {
+        void (*change)(draw_state *);
+        fragment_outcome outcome;
+        uint32_t colors[3];
+    } cases[] = {{fail_alpha, OUTCOME_ALPHA_FAILED, {0xFFFF0000, 0xFFFF0000, 0xFFFF0000}},
+                 {stipple_out, OUTCOME_STIPPLED, {0xFFFF0000, 0xFFFF0000, 0xFFFF0000}},
+                 {exclusive_or, OUTCOME_WRITTEN, {0x00FF00FF, 0xFFFF0000, 0x00FF00FF}}};
+    for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
+        bench b = bench_new();
+        b.change = cases[c].change;
+        g_autoptr(recorder) r = NULL;
+        const history *h = record(&b, &r);
+        for (guint i = 0; i < 3; i++) {
+            const fragment *f = history_fragment(h, i);
+            cr_expect(f->outcome == cases[c].outcome && !f->tested && !f->unconfirmed);
+            cr_expect_eq(f->color_after, cases[c].colors[i]);
+        }
+    }
+}
+
+static void clip_away(draw_state *state)
+{
+    state->rasterizer.user_plane_mask = 0x24;
+    state->rasterizer.user_planes[5][3] = -1;
+}
+
+Test(recorder, names_the_user_plane_that_drops_a_triangle)
+{
+    bench b = bench_new();
+    b.change = clip_away;
+    g_autoptr(recorder) r = recorder_attach(b.gpu, &(history_query){.has_primitive = true});
+    play(&b);
+    const primitive_record *p = &recorder_conclude(r)->primitive;
+    cr_expect_eq(p->verdict.fate, FATE_OUTSIDE_PLANE);
+    cr_expect_eq(p->planes, 1 << (CLIP_PLANES + 5));
 }
 
 typedef struct {

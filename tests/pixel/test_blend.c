@@ -63,6 +63,11 @@ static uint32_t reference_pixel(const blend_state *state, operands in)
             value = channel_of(in.destination, channel);
         pixel |= (uint32_t)lround(value * 255) << 8 * channel;
     }
+    for (int bit = 0; state->logic_enabled && bit < 32; bit++) {
+        const uint32_t row = 2 * (in.source >> bit & 1) + (in.destination >> bit & 1);
+        if (state->write_mask >> bit / 8 & 1)
+            pixel = (pixel & ~(1U << bit)) | (state->logic_table >> row & 1U) << bit;
+    }
     return pixel;
 }
 
@@ -127,6 +132,20 @@ Test(blend, common_states_obey_every_write_mask)
         check_random_quads((blend_state){false, over, over, .write_mask = mask});
         check_random_quads((blend_state){true, over, over, .write_mask = mask});
         check_random_quads((blend_state){true, add, add, .write_mask = mask});
+    }
+}
+
+Test(blend, a_logic_op_takes_the_place_of_blending_and_reads_only_if_it_must)
+{
+    enum { CLEAR = 0, COPY_INVERTED = 3, COPY = 12, SET = 15 };
+    for (uint8_t table = 0; table < 16; table++) {
+        blend_state state = {.enabled = table % 2, .logic_enabled = true, .logic_table = table};
+        for (uint32_t mask = 0; mask <= CHANNELS_ALL; mask++) {
+            state.write_mask = mask;
+            check_random_quads(state);
+        }
+        cr_expect_eq(blender_prepare(&state).reads_target,
+                     table != CLEAR && table != COPY_INVERTED && table != COPY && table != SET);
     }
 }
 

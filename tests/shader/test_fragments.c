@@ -3,7 +3,7 @@
 
 #include "tests/shader/bench.h"
 
-enum { WIDTH = 16, STRIDE = 2 };
+enum { WIDTH = 16, STRIDE = 3 };
 
 TestSuite(fragments, .init = seed_random);
 

@@ -20,7 +20,7 @@ static void describe(instruction in, char text[MAX_INSTRUCTION_TEXT])
 {
     const shader_program program = {
         .instructions = &in,
-        .varyings = {{{SEMANTIC_GENERIC, 3}, 1}, {{SEMANTIC_POSITION, 0}, 3}},
+        .varyings = {{{SEMANTIC_GENERIC, 3}, 1, false}, {{SEMANTIC_POSITION, 0}, 3, false}},
     };
     program_describe_instruction(&program, 0, text);
 }

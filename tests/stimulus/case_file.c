@@ -54,7 +54,7 @@ Test(case_file, the_manuals_example_means_what_it_says)
     cr_expect(state->cull == CULL_BACK && state->fill[1] == FILL_WIREFRAME);
     cr_expect(state->line_half_width == 128 && state->bounds.y1 == 64);
 
-    const clip_primitive *whole = &stimulus_input_at(s, 1)->token;
+    const assembled_primitive *whole = &stimulus_input_at(s, 1)->token;
     cr_expect(whole->tag.slot == 2 && whole->tag.vertices == 3 && whole->tag.primitive_id == 7);
     cr_expect(whole->x[1] == 0.5F && whole->z[2] == 0x1p-149F && whole->w[2] == 1.0000001F);
     const stimulus_input *dot = stimulus_input_at(s, 2);

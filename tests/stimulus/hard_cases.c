@@ -48,7 +48,7 @@ Test(hard_cases, random_stalls_fill_the_shallowest_links_and_the_deepest)
     const gpu_config shallow = extreme_config(false);
     const gpu_config deep = config_with("fifo_depth", MAX_FIFO_DEPTH);
     g_autoptr(stimulus) short_run = stimulus_random(3000, 1);
-    g_autoptr(stimulus) long_run = stimulus_random(40000, 1);
+    g_autoptr(stimulus) long_run = stimulus_random(20 * MAX_FIFO_DEPTH, 1);
     expect_rows(&shallow, short_run, false, "");
     expect_rows(&deep, long_run, false, "");
 }
@@ -164,16 +164,65 @@ static const example examples[] = {
     {"helper's 1/w is 0", 3, {AT(1, 1.25, 0, 4), AT(5, 1.25, 0, 1 / 2.25), AT(1, 5.25, 0, 4)}, {0}},
 };
 
-static stimulus *one_primitive(const example *e)
+/* What an example has besides, in a draw of line strips. */
+typedef struct {
+    example plain;
+    uint8_t hidden_edges;
+    bool stippled;
+    float distances[3]; /* from its one user plane, if it has that */
+} opengl_example;
+
+#define ONE_PLANE .user_plane_mask = 4, .line_width = 2
+#define OUTLINED .fill_front = FILL_WIREFRAME, .fill_back = FILL_WIREFRAME, .line_width = 2
+
+static const opengl_example opengl_examples[] = {
+    {{"", 3, {A, B, C}, {ONE_PLANE}}, .distances = {1, 0, 2}},
+    {{"crosses one", 3, {A, B, C}, {ONE_PLANE}}, .distances = {1, -2, -3}},
+    {{"cut with a hidden edge; crosses one", 3, {A, B, C}, {ONE_PLANE}},
+     1,
+     .distances = {1, -2, -3}},
+    {{"line; line cut; crosses one; line crosses one", 2, {A, B}, {ONE_PLANE}},
+     .distances = {2.7F, -1}},
+    {{"wholly outside; wholly outside one", 3, {A, B, C}, {ONE_PLANE}}, .distances = {-1, -2, -3}},
+    {{"vertex on a plane that cuts; crosses one; vertex on one that cuts",
+      3,
+      {A, B, C},
+      {ONE_PLANE}},
+     .distances = {2, 0, -3}},
+    {{"distance is not finite", 3, {A, B, C}, {ONE_PLANE}}, .distances = {1, INFINITY, 1}},
+    {{"polygon offset; face without its offset",
+      3,
+      {A, B, C},
+      {.offset_units = 0x1p24F, .modes_without_offset = 1}},
+     .stippled = false},
+    {{"drawn as wireframe; no edge to show", 3, {A, B, C}, {OUTLINED}}, .hidden_edges = ALL_EDGES},
+    {{"point; point's size rounded",
+      1,
+      {AT(3.3, 3.1, 0, 1)},
+      {.point_size = 4.2F, .whole_points = true}},
+     .stippled = false},
+    {{"line; half-open line, leftwards", 2, {B, A}, {.line_width = 2, .half_open_lines = true}},
+     .stippled = false},
+    {{"line; stipple that runs on", 2, {A, B}, {.line_width = 2}}, .stippled = true},
+    {{"drawn as wireframe; stippled wireframe", 3, {A, B, C}, {OUTLINED}}, .stippled = true},
+};
+
+static stimulus *one_primitive(const opengl_example *whole)
 {
-    const draw_state draw = {.viewport = {{8, 8, 0.5F}, {8, 8, 0.5F}}, .rasterizer = e->modes};
+    const example *e = &whole->plain;
+    const draw_state draw = {.viewport = {{8, 8, 0.5F}, {8, 8, 0.5F}},
+                             .rasterizer = e->modes,
+                             .stipple = {.lines = whole->stippled, .line_repeat = 1}};
     const float size = fmaxf(e->modes.point_size, 1);
-    const stimulus_input inputs[] = {
-        {.token.tag.kind = MARKER_BEGIN, .state = raster_state_derive(&draw, 16, 16)},
-        {.token = assemble_primitive((token_tag){.vertices = e->count}, e->vertices,
-                                     (float[]){size, size, size})},
+    stimulus_input inputs[] = {
+        {.token.tag.kind = MARKER_BEGIN,
+         .state = raster_state_derive(&draw, TOPOLOGY_LINE_STRIP, 16, 16)},
+        {.token = assemble_primitive(
+             (token_tag){.vertices = e->count, .edges = ALL_EDGES ^ whole->hidden_edges},
+             e->vertices, (float[]){size, size, size})},
         {.token.tag.kind = MARKER_END},
     };
+    inputs[1].token.distances[0] = spread_over_lanes(whole->distances, e->count);
     stimulus *s = stimulus_listed();
     g_array_append_vals(s->inputs, inputs, COUNT_OF(inputs));
     return s;
@@ -183,8 +232,12 @@ Test(hard_cases, a_primitive_hits_its_rows_and_no_others)
 {
     const gpu_config config = config_default();
     for (size_t i = 0; i < COUNT_OF(examples); i++) {
-        g_autoptr(stimulus) s = one_primitive(&examples[i]);
+        g_autoptr(stimulus) s = one_primitive(&(opengl_example){.plain = examples[i]});
         expect_rows(&config, s, true, examples[i].rows);
+    }
+    for (size_t i = 0; i < COUNT_OF(opengl_examples); i++) {
+        g_autoptr(stimulus) s = one_primitive(&opengl_examples[i]);
+        expect_rows(&config, s, true, opengl_examples[i].plain.rows);
     }
 }
 
@@ -213,7 +266,7 @@ Test(hard_cases, markers_hit_their_rows_and_no_others)
 Test(hard_cases, the_table_says_which_were_never_hit)
 {
     const gpu_config config = config_default();
-    g_autoptr(stimulus) s = one_primitive(&examples[1]);
+    g_autoptr(stimulus) s = one_primitive(&(opengl_example){.plain = examples[1]});
     g_autoptr(hard_cases) cases = count_cases(&config, s);
     g_autofree char *text = NULL;
     size_t length = 0;

@@ -125,10 +125,11 @@ Test(rig, a_seed_gives_the_same_run_and_another_seed_another)
     cr_expect_neq(digest_on_rig(&config, second), digest);
 }
 
-static bool is_as_assembled(const clip_primitive *p)
+static bool is_as_assembled(const assembled_primitive *p)
 {
     const f32x4 fields[] = {p->x, p->y, p->z, p->w, p->extras.point_size};
-    bool valid = p->tag.edges == 7 && !p->tag.dead && !p->tag.back_facing;
+    bool valid =
+        (p->tag.edges == ALL_EDGES || p->tag.vertices == 3) && !p->tag.dead && !p->tag.back_facing;
     for (size_t f = 0; f < COUNT_OF(fields); f++)
         for (int i = 0; i < 4; i++) {
             const u32x4 bits = (u32x4)fields[f];
@@ -146,7 +147,7 @@ Test(rig, random_tokens_are_as_primitive_assembly_makes_them)
     assert_well_formed(s);
     uint32_t triangles = 0, invalid = 0, id_bits = 0, attribute_bits = 0;
     for (size_t i = 0; i < s->inputs->len; i++) {
-        const clip_primitive *p = &stimulus_input_at(s, i)->token;
+        const assembled_primitive *p = &stimulus_input_at(s, i)->token;
         triangles += p->tag.vertices == 3;
         invalid += p->tag.kind == TOKEN_DATA && !is_as_assembled(p);
         id_bits |= p->tag.primitive_id;

@@ -10,10 +10,16 @@
 #define MIN_CLIP_W 0x1p-100F
 
 enum {
-    CLIP_PLANES = 7, /* near, far, four of the guard band, and w > 0 */
-    /* A plane adds one vertex to a convex polygon. Rounding can add more; those are left out. */
-    MAX_POLYGON_VERTICES = 3 + CLIP_PLANES,
+    CLIP_PLANES = 7,                            /* near, far, four of the guard band, and w > 0 */
+    ALL_PLANES = CLIP_PLANES + MAX_USER_PLANES, /* the user's cut last */
+    MAX_POLYGON_VERTICES = 3 + ALL_PLANES,
 };
+
+/* A plane adds one vertex to a convex polygon. Rounding can add more; those are left out. */
+static inline uint32_t most_polygon_vertices(const raster_state *state)
+{
+    return 3 + CLIP_PLANES + (uint32_t)state->user_planes;
+}
 
 typedef enum { CLIP_ACCEPT, CLIP_CUT, CLIP_REJECT, CLIP_NON_FINITE } clip_verdict;
 
@@ -22,14 +28,17 @@ typedef f32x8 clip_vertex;
 
 typedef struct {
     clip_vertex vertices[MAX_POLYGON_VERTICES];
+    f32x8 distances[MAX_POLYGON_VERTICES]; /* from the user planes */
+    uint32_t edges; /* bit i: from vertex i on runs an edge that a wireframe shows */
     uint32_t count;
-    uint32_t cuts;                   /* planes that had a vertex outside */
-    uint32_t sizes[CLIP_PLANES + 1]; /* the count at first, and after each cut */
-    bool is_capped;                  /* a vertex was left out */
+    uint32_t cuts;                  /* planes that had a vertex outside */
+    uint32_t sizes[ALL_PLANES + 1]; /* the count at first, and after each cut */
+    bool is_capped;                 /* a vertex was left out */
 } clip_polygon;
 
 /* A triangle's or a line's part inside all planes. A count of 0 means none. */
-void clip_cut(const clip_primitive *in, const raster_state *state, clip_polygon *polygon);
+void clip_cut(const clip_primitive *in, const three_floats distances[MAX_USER_PLANES],
+              const raster_state *state, clip_polygon *polygon);
 
 /* The primitives that a polygon falls into: a fan, or the line itself. */
 uint32_t clip_piece_count(const clip_polygon *polygon, const token_tag *tag);
@@ -69,11 +78,13 @@ ALWAYS_INLINE bool is_in_view(const clip_primitive *p, const raster_state *state
                        (w >= MIN_CLIP_W) & (w <= FLT_MAX)) == 7;
 }
 
-/* For a primitive that is not wholly in view. */
-static inline clip_verdict clip_classify(const clip_primitive *p, const raster_state *state)
+static inline clip_verdict clip_classify(const assembled_primitive *p, const raster_state *state)
 {
-    if (vertex_bits(is_non_finite(p->x) | is_non_finite(p->y) | is_non_finite(p->z) |
-                    is_non_finite(p->w)))
+    i32x4 non_finite =
+        is_non_finite(p->x) | is_non_finite(p->y) | is_non_finite(p->z) | is_non_finite(p->w);
+    for (int plane = 0; plane < state->user_planes; plane++)
+        non_finite |= is_non_finite(p->distances[plane]);
+    if (vertex_bits(non_finite))
         return CLIP_NON_FINITE;
 
     f32x4 distances[CLIP_PLANES];
@@ -86,6 +97,11 @@ static inline clip_verdict clip_classify(const clip_primitive *p, const raster_s
         if (vertex_bits(outside[plane]) == 7)
             return CLIP_REJECT;
         to_cut |= vertex_bits(distances[plane] < 0);
+    }
+    for (int plane = 0; plane < state->user_planes; plane++) {
+        if (vertex_bits(p->distances[plane] < 0) == 7)
+            return CLIP_REJECT;
+        to_cut |= vertex_bits(p->distances[plane] < 0);
     }
     return to_cut ? CLIP_CUT : CLIP_ACCEPT;
 }

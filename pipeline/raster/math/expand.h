@@ -4,6 +4,14 @@
 #include "pipeline/raster/state.h"
 #include "pipeline/raster/tokens.h"
 
+/* A line counts as a wireframe. */
+ALWAYS_INLINE fill_mode drawn_as(const token_tag *tag, const raster_state *state)
+{
+    if (tag->vertices == 3)
+        return state->fill[tag->back_facing];
+    return tag->vertices == 2 ? FILL_WIREFRAME : FILL_POINTS;
+}
+
 /* Bit 2 i + h is set where half h of the line or point at vertex i is drawn. */
 ALWAYS_INLINE uint32_t expansion_parts(const token_tag *tag)
 {

@@ -43,8 +43,7 @@ static void parse_qualifier(scanner *s, tgsi_declaration *declaration)
     static const char *const names[] = {"CONSTANT", "LINEAR",    "PERSPECTIVE", "COLOR", "CENTROID",
                                         "LOCAL",    "INVARIANT", "ARRAY",       NULL};
     static const interpolation_mode modes[] = {INTERPOLATION_CONSTANT, INTERPOLATION_LINEAR,
-                                               INTERPOLATION_PERSPECTIVE,
-                                               INTERPOLATION_PERSPECTIVE};
+                                               INTERPOLATION_PERSPECTIVE, INTERPOLATION_COLOR};
     const uint32_t qualifier = scan_choice(s, "qualifier", names);
     if (qualifier < sizeof modes / sizeof *modes)
         declaration->interpolation = modes[qualifier];

@@ -63,11 +63,15 @@ static uint32_t varying_number(encoder *e, uint32_t input_word)
 {
     shader_program *program = e->program;
     const uint32_t input = input_word / 4;
-    shader_varying wanted = {{SEMANTIC_POSITION, 0}, input_word % 4};
-    if (input != CLIP_POSITION_INPUT)
-        wanted.semantic = e->shader->files[FILE_IN].items[input].semantic;
+    shader_varying wanted = {{SEMANTIC_POSITION, 0}, input_word % 4, false};
+    if (input != CLIP_POSITION_INPUT) {
+        const tgsi_declaration *declaration = &e->shader->files[FILE_IN].items[input];
+        wanted.semantic = declaration->semantic;
+        wanted.is_color = declaration->interpolation == INTERPOLATION_COLOR;
+    }
     for (uint32_t i = 0; i < program->varying_count; i++)
         if (program->varyings[i].component == wanted.component &&
+            program->varyings[i].is_color == wanted.is_color &&
             semantic_equals(program->varyings[i].semantic, wanted.semantic))
             return i;
     if (program->varying_count == MAX_VARYINGS) {

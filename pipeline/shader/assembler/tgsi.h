@@ -23,6 +23,7 @@ typedef enum {
     INTERPOLATION_CONSTANT,
     INTERPOLATION_LINEAR,
     INTERPOLATION_PERSPECTIVE,
+    INTERPOLATION_COLOR,
 } interpolation_mode;
 
 typedef struct {

@@ -21,6 +21,11 @@ static size_t varying_word(const operation *op, size_t vertex)
 
 void interpolate_flat(const operation *op)
 {
+    const size_t varying = op->instruction->detail.varying.index;
+    if (is_routed(op->warp, varying)) {
+        interpolate_routed(op->warp, varying, NULL, NULL, op->result);
+        return;
+    }
     const size_t word = varying_word(op, op->warp->binding->provoking_vertex);
     for (uint32_t g = 0; g < op->group_count; g++)
         op->result[g] = group_varying(op->warp, g, word);

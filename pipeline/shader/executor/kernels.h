@@ -50,10 +50,24 @@ ALWAYS_INLINE f32x8 group_varying(const warp *w, size_t group, size_t word)
     return (f32x8){low, low, low, low, high, high, high, high};
 }
 
+ALWAYS_INLINE bool is_routed(const warp *w, size_t varying)
+{
+    const varying_routes *routes = w->binding->routes;
+    return UNLIKELY(routes) && (routes->back_words[varying] || routes->is_sprite[varying]);
+}
+
+/* For such a varying. Without weights it is flat. */
+void interpolate_routed(const warp *w, size_t varying, const f32x8 *weight1, const f32x8 *weight2,
+                        f32x8 *result);
+
 ALWAYS_INLINE void interpolate_row(const warp *w, size_t varying, const f32x8 *weight1,
                                    const f32x8 *weight2, f32x8 *result, uint32_t group_count)
 {
     const size_t stride = w->binding->varying_stride;
+    if (is_routed(w, varying)) {
+        interpolate_routed(w, varying, weight1, weight2, result);
+        return;
+    }
     if (w->one_primitive) {
         const float *a = w->quads[0].varyings + varying;
         const f32x8 a0 = f32x8_splat(a[0]);

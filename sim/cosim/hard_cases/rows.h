@@ -37,11 +37,18 @@
     X("Clipper", ON_CUTTING_PLANE, "vertex on a plane that cuts")   \
     X("Clipper", EQUIDISTANT, "ends as far either side")            \
     X("Clipper", CUT_LINE, "line cut")                              \
+    X("Clipper", CUT_HIDDEN_EDGE, "cut with a hidden edge")         \
     X("Clipper", MANY_PLANES, "cut by 4 or more planes")            \
     X("Clipper", LARGEST_POLYGON, "polygon of 10 vertices")         \
-    X("Clipper", CAPPED, "11th vertex left out")                    \
+    X("Clipper", CAPPED, "vertex left out")                         \
     X("Clipper", CUT_AWAY, "cut leaves nothing")                    \
     X("Clipper", CUT_OVERFLOWS, "cut overflows")                    \
+    X("User planes", CROSSES_USER, "crosses one")                   \
+    X("User planes", LINE_CROSSES_USER, "line crosses one")         \
+    X("User planes", OUTSIDE_USER, "wholly outside one")            \
+    X("User planes", ON_USER_PLANE, "vertex on one that cuts")      \
+    X("User planes", NON_FINITE_DISTANCE, "distance is not finite") \
+    X("User planes", LARGER_POLYGON, "polygon of over 10 vertices") \
     X("Divider", DIVISION_OVERFLOWS, "division overflows")          \
     X("Divider", SUBNORMAL_INV_W, "1/w is subnormal")               \
     X("Culler", CULLED, "culled before snapping")                   \
@@ -62,6 +69,12 @@
     X("Setup", DIAGONAL_LINE, "line at 45 degrees")                 \
     X("Setup", WIDE_LINE, "line over 128 wide")                     \
     X("Setup", WIDE_POINT, "point over 128 wide")                   \
+    X("Setup", SKIPS_OFFSET, "face without its offset")             \
+    X("Setup", HIDDEN_EDGES, "no edge to show")                     \
+    X("Setup", WHOLE_POINT, "point's size rounded")                 \
+    X("Setup", BACKWARD_LINE, "half-open line, leftwards")          \
+    X("Setup", STIPPLED_STRIP, "stipple that runs on")              \
+    X("Setup", STIPPLED_OUTLINE, "stippled wireframe")              \
     X("Setup", NO_PIXEL, "box without a pixel")                     \
     X("Coverage", LAST_COLUMN, "box reaches column 8191")           \
     X("Coverage", LAST_ROW, "box reaches row 8191")                 \

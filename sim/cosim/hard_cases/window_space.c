@@ -76,6 +76,16 @@ void test_faced(const void *token, const raster_state *state, uint64_t *counts)
     const int32_t dx = abs(p->x[1] - p->x[0]);
     counts[HARD_WIREFRAME] += fill == FILL_WIREFRAME;
     counts[HARD_CORNERS] += fill == FILL_POINTS;
+    counts[HARD_SKIPS_OFFSET] +=
+        p->tag.vertices == 3 && state->has_offset && state->skips_offset[p->tag.back_facing];
+    counts[HARD_HIDDEN_EDGES] += fill != FILL_SOLID && !p->tag.edges;
+    counts[HARD_WHOLE_POINT] += p->tag.vertices == 1 && state->whole_points &&
+                                p->extras.point_size[0] != floorf(p->extras.point_size[0]);
+    counts[HARD_BACKWARD_LINE] +=
+        is_line && state->half_open_lines && p->x[0] - p->x[1] > abs(p->y[1] - p->y[0]);
+    counts[HARD_STIPPLED_STRIP] += is_line && state->stipple_repeat && state->stipple_runs_on;
+    counts[HARD_STIPPLED_OUTLINE] +=
+        fill == FILL_WIREFRAME && state->stipple_repeat && p->tag.edges;
     counts[HARD_DIAGONAL_LINE] += is_line && dx && dx == abs(p->y[1] - p->y[0]);
     counts[HARD_WIDE_LINE] +=
         is_line && 2 * state->line_half_width > MAX_POINT_SIZE / 2 * SUBPIXELS;

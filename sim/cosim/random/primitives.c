@@ -1,5 +1,6 @@
 #include "sim/cosim/random/primitives.h"
 
+#include "sim/cosim/random/distances.h"
 #include "sim/cosim/random/shapes.h"
 
 /* A cut costs many cycles, so few shapes need one. */
@@ -63,7 +64,7 @@ static float random_point_size(dice *d)
     return fminf((float)(floor(size / step) * step), MAX_POINT_SIZE);
 }
 
-clip_primitive random_primitive(dice *d, const raster_state *state, uint8_t slot)
+assembled_primitive random_primitive(dice *d, const raster_state *state, uint8_t slot)
 {
     static const uint8_t vertex_counts[] = {1, 1, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3};
     shape_function *special = shape_for_state(d, state);
@@ -74,8 +75,11 @@ clip_primitive random_primitive(dice *d, const raster_state *state, uint8_t slot
     token_tag tag = {.slot = slot, .vertices = (uint8_t)s.count};
     tag.primitive_id = (uint32_t)roll(d);
     tag.attributes = roll_below(d, LAST_ATTRIBUTES + 1);
+    tag.edges = s.count == 3 && one_in(d, 3) ? (uint8_t)roll_below(d, ALL_EDGES) : ALL_EDGES;
     float sizes[3];
     for (int i = 0; i < 3; i++)
         sizes[i] = random_point_size(d);
-    return assemble_primitive(tag, s.vertices, sizes);
+    assembled_primitive p = assemble_primitive(tag, s.vertices, sizes);
+    add_random_distances(d, state, &p);
+    return p;
 }

@@ -5,4 +5,4 @@
 #include "sim/cosim/stimulus.h"
 
 /* Mostly a triangle, and mostly within the state's bounds. */
-clip_primitive random_primitive(dice *d, const raster_state *state, uint8_t slot);
+assembled_primitive random_primitive(dice *d, const raster_state *state, uint8_t slot);

@@ -150,6 +150,11 @@ static rasterizer_state random_modes(dice *d, bool must_draw)
     r.clip_half_z = one_in(d, 2);
     r.bottom_edge_rule = one_in(d, 2);
     r.line_width = (float)roll_magnitude(d, 0, one_in(d, 3) ? 8 : 1);
+    r.half_open_lines = one_in(d, 2);
+    r.whole_points = one_in(d, 2);
+    r.modes_without_offset = one_in(d, 4) ? (uint8_t)roll_below(d, 8) : 0;
+    if (one_in(d, 8))
+        r.user_plane_mask = one_in(d, 2) ? UINT8_MAX : UINT8_MAX >> roll_below(d, MAX_USER_PLANES);
     if (one_in(d, 40)) {
         r.offset_scale = r.offset_units = (float)either_sign(d, FLT_MAX);
     } else if (one_in(d, 3)) {
@@ -178,5 +183,8 @@ raster_state random_state(dice *d, bool must_draw)
     r->scissor_enabled = true;
     if (!must_draw && one_in(d, 64))
         *(one_in(d, 2) ? &r->scissor.x1 : &r->scissor.y1) -= MAX(sizes[0], sizes[1]);
-    return raster_state_derive(&draw, (uint32_t)x.target, (uint32_t)y.target);
+    draw.stipple.lines = one_in(d, 2);
+    draw.stipple.line_repeat = (uint16_t)fmin(roll_magnitude(d, 0, 8), MAX_LINE_REPEAT);
+    const topology shape = one_in(d, 2) ? TOPOLOGY_LINE_STRIP : TOPOLOGY_TRIANGLES;
+    return raster_state_derive(&draw, shape, (uint32_t)x.target, (uint32_t)y.target);
 }
