@@ -76,6 +76,12 @@ Test(capture, replays_contexts_blits_queries_and_an_open_frame)
     expect_picture("live", 2, 128);
 }
 
+Test(capture, mends_mesa_s_reads_and_writes)
+{
+    expect_status(0, "rastrum capture gl_cases timer 100");
+    expect_status(0, "timeout 60 rastrum capture gl_cases corner");
+}
+
 Test(capture, offers_opengl_2_1_and_keeps_the_user_s_override)
 {
     const char *strings =

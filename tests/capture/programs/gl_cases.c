@@ -7,11 +7,13 @@
 #include <EGL/eglext.h>
 #include <GL/gl.h>
 #include <X11/Xutil.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 enum { WIDTH = 32, HEIGHT = 16 };
@@ -243,6 +245,41 @@ static void with_sampler_array(int frames)
     CHECK(pixel(0, 0) == 0x10213203);
 }
 
+static void ignore(int signal_number)
+{
+    (void)signal_number;
+}
+
+static void with_timer(int frames)
+{
+    const struct itimerval often = {{0, 200}, {0, 200}};
+    open_pbuffer();
+    CHECK(!sigaction(SIGALRM, &(struct sigaction){.sa_handler = ignore}, NULL));
+    CHECK(!setitimer(ITIMER_REAL, &often, NULL));
+    draw_and_check(frames);
+}
+
+/* Mesa sends whole rows, so for the last corner it runs past the texture's memory. Each texture
+ * here has a mapping of its own, and deleting the one before leaves a hole after it. */
+static void with_corner_upload(int frames)
+{
+    enum { WIDE = 8192, HIGH = 8, TEXTURES = 8 };
+    mallopt(M_MMAP_THRESHOLD, WIDE * HIGH);
+    in_texture(frames);
+    GLuint textures[TEXTURES];
+    for (int i = 0; i < TEXTURES; i++)
+        textures[i] = new_texture(GL_RGBA8, WIDE, HIGH, NULL);
+    glDeleteTextures(TEXTURES - 1, textures);
+    glFinish();
+    glTexSubImage2D(GL_TEXTURE_2D, 0, WIDE - 1, HIGH - 2, 1, 2, GL_RGBA, GL_UNSIGNED_BYTE,
+                    "abcdefgh");
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                           textures[TEXTURES - 1], 0);
+    glColorMask(0, 0, 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    CHECK(pixel(WIDE - 1, HIGH - 1) == 0x65666780);
+}
+
 static void leave_frame_open(int frames)
 {
     in_texture(frames);
@@ -284,6 +321,7 @@ int main(int argc, char **argv)
                  {"window", in_window},       {"contexts", in_two_contexts},
                  {"features", with_features}, {"open", leave_frame_open},
                  {"textures", with_textures}, {"samplers", with_sampler_array},
+                 {"timer", with_timer},       {"corner", with_corner_upload},
                  {"killed", get_killed},      {"hang", hang},
                  {"strings", print_strings}};
     for (size_t i = 0; argc > 1 && i < sizeof cases / sizeof *cases; i++)
