@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,13 +12,9 @@
 struct output {
     char *folder, *stage;
     GPtrArray *made_folders; /* the outermost first */
-    GHashTable *names;       /* of the added files */
+    FILE *names;             /* of the added files, each ending in a NUL; a long run has many */
     output *older;
 };
-
-typedef struct {
-    char *from, *to;
-} move;
 
 /* The open ones are listed for the signal handlers. */
 static output *newest_output;
@@ -106,7 +103,8 @@ static bool make_stage(output *o)
     g_autofree char *stage = g_build_filename(o->folder, ".rastrum-XXXXXX", NULL);
     if (mkdtemp(stage))
         o->stage = g_steal_pointer(&stage);
-    return o->stage;
+    o->names = o->stage ? output_scratch_file(o, NULL) : NULL;
+    return o->names;
 }
 
 static output *open_in(const char *folder, bool may_make_it)
@@ -114,7 +112,6 @@ static output *open_in(const char *folder, bool may_make_it)
     output *o = g_new(output, 1);
     *o = (output){.folder = g_strdup(folder),
                   .made_folders = g_ptr_array_new_with_free_func(g_free),
-                  .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                   .older = newest_output};
     const sigset_t mask = hold_signals();
     if (!newest_output)
@@ -166,13 +163,13 @@ void output_free(output *o)
     g_free(o->folder);
     g_free(o->stage);
     g_ptr_array_unref(o->made_folders);
-    g_hash_table_unref(o->names);
+    g_clear_pointer(&o->names, fclose);
     g_free(o);
 }
 
 char *output_reserve(output *o, const char *name)
 {
-    g_hash_table_add(o->names, g_strdup(name));
+    fwrite(name, 1, strlen(name) + 1, o->names);
     return g_build_filename(o->stage, name, NULL);
 }
 
@@ -194,7 +191,7 @@ bool output_add(output *o, const char *name, file_writer writer, void *context, 
 FILE *output_scratch_file(output *o, GError **error)
 {
     g_autofree char *path = g_build_filename(o->stage, "scratch", NULL);
-    FILE *file = fopen(path, "w+b");
+    FILE *file = fopen(path, "w+be");
     if (file)
         unlink(path);
     else
@@ -202,75 +199,101 @@ FILE *output_scratch_file(output *o, GError **error)
     return file;
 }
 
-static void clear_move(void *data)
+static bool move_file(const char *from_folder, const char *to_folder, const char *name)
 {
-    move *m = data;
-    g_free(m->from);
-    g_free(m->to);
+    g_autofree char *from = g_build_filename(from_folder, name, NULL);
+    g_autofree char *to = g_build_filename(to_folder, name, NULL);
+    return rename(from, to) == 0;
 }
 
-/* Old files go into the stage, to be removed with it, or put back if a later move fails. */
-static bool plan_removals(output *o, bool (*is_stale)(const char *), GArray *moves, GError **error)
-{
-    g_autoptr(GDir) listing = g_dir_open(o->folder, 0, error);
-    if (!listing)
-        return false;
-    for (const char *name; (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(o->folder, name, NULL);
-        const bool replaced = g_hash_table_contains(o->names, name);
-        struct stat status;
-        if (lstat(path, &status) != 0)
-            continue;
-        if (replaced && S_ISDIR(status.st_mode))
-            return input_error(error, path, 0, "cannot write: a folder has this name");
-        if (replaced || (is_stale && S_ISREG(status.st_mode) && is_stale(path))) {
-            const move away = {g_steal_pointer(&path), g_strconcat(o->stage, "/old-", name, NULL)};
-            g_array_append_val(moves, away);
-        }
-    }
-    return true;
-}
+/* Old files go into the attic, to be removed with it, or put back if a later move fails. */
+typedef struct {
+    output *output;
+    char *attic;
+    uint64_t arrived;
+    GError **error;
+} commit;
 
-static void plan_arrivals(output *o, GArray *moves)
+static bool for_each_added(commit *c, bool (*step)(commit *c, const char *name))
 {
-    GHashTableIter names;
-    g_hash_table_iter_init(&names, o->names);
-    for (void *name; g_hash_table_iter_next(&names, &name, NULL);) {
-        const move in = {g_build_filename(o->stage, name, NULL),
-                         g_build_filename(o->folder, name, NULL)};
-        g_array_append_val(moves, in);
-    }
-}
-
-static bool move_all_or_none(output *o, const move *moves, guint count, GError **error)
-{
-    for (guint i = 0; i < count; i++)
-        if (rename(moves[i].from, moves[i].to) != 0) {
-            output_error(o, NULL, error);
-            while (i-- > 0)
-                rename(moves[i].to, moves[i].from);
+    g_autofree char *name = NULL;
+    size_t room = 0;
+    rewind(c->output->names);
+    while (getdelim(&name, &room, '\0', c->output->names) > 0)
+        if (!step(c, name))
             return false;
-        }
     return true;
+}
+
+static bool make_way(commit *c, const char *name)
+{
+    g_autofree char *path = g_build_filename(c->output->folder, name, NULL);
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return true;
+    if (S_ISDIR(status.st_mode))
+        return input_error(c->error, path, 0, "cannot write: a folder has this name");
+    return move_file(c->output->folder, c->attic, name) || output_error(c->output, NULL, c->error);
+}
+
+static bool remove_stale(commit *c, bool (*is_stale)(const char *path))
+{
+    g_autoptr(GDir) listing = g_dir_open(c->output->folder, 0, c->error);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(c->output->folder, name, NULL);
+        struct stat status;
+        if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) && is_stale(path) &&
+            !make_way(c, name))
+            return false;
+    }
+    return listing;
+}
+
+static bool arrive(commit *c, const char *name)
+{
+    if (!move_file(c->output->stage, c->output->folder, name))
+        return output_error(c->output, NULL, c->error);
+    c->arrived++;
+    return true;
+}
+
+static bool withdraw(commit *c, const char *name)
+{
+    return c->arrived-- > 0 && move_file(c->output->folder, c->output->stage, name);
+}
+
+static void undo(commit *c)
+{
+    for_each_added(c, withdraw);
+    g_autoptr(GDir) listing = g_dir_open(c->attic, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        move_file(c->attic, c->output->folder, name);
+}
+
+static bool move_all_or_none(output *o, bool (*is_stale)(const char *path), GError **error)
+{
+    g_autofree char *attic = g_build_filename(o->stage, "old-XXXXXX", NULL);
+    if (fflush(o->names) != 0 || ferror(o->names) || !mkdtemp(attic))
+        return output_error(o, NULL, error);
+    commit c = {.output = o, .attic = attic, .error = error};
+    const bool moved = for_each_added(&c, make_way) && (!is_stale || remove_stale(&c, is_stale)) &&
+                       for_each_added(&c, arrive);
+    if (!moved)
+        undo(&c);
+    remove_flat_folder(attic);
+    return moved;
 }
 
 bool output_commit(output *o, bool (*is_stale)(const char *path), GError **error)
 {
     /* Runs that share a folder take turns, so that their files never mix. */
-    const int lock = open(o->folder, O_RDONLY | O_DIRECTORY);
+    const int lock = open(o->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (lock < 0)
         return output_error(o, NULL, error);
     flock(lock, LOCK_EX);
-
-    g_autoptr(GArray) moves = g_array_new(false, false, sizeof(move));
-    g_array_set_clear_func(moves, clear_move);
-    bool moved = plan_removals(o, is_stale, moves, error);
-    if (moved) {
-        plan_arrivals(o, moves);
-        const sigset_t mask = hold_signals();
-        moved = move_all_or_none(o, (const move *)moves->data, moves->len, error);
-        sigprocmask(SIG_SETMASK, &mask, NULL);
-    }
+    const sigset_t mask = hold_signals();
+    const bool moved = move_all_or_none(o, is_stale, error);
+    sigprocmask(SIG_SETMASK, &mask, NULL);
     close(lock);
     return moved;
 }

@@ -1,4 +1,7 @@
 /* Saving, trimming and replaying traces, and timing some of the frames. */
+#include <sys/resource.h>
+#include <sys/wait.h>
+
 #include "tests/cli/harness.h"
 
 CLI_SUITE(traces);
@@ -40,8 +43,10 @@ Test(traces, options_that_do_not_fit_are_refused_by_name)
     expect_failure(2, "rastrum run t.rtrace --frames 2:1", "ends before it begins");
     expect_failure(2, "rastrum run t.rtrace --frames 1:2:3", "expected FIRST:LAST");
     expect_failure(2, "rastrum run t.rtrace --frames 1:2 --warmup 2", "--warmup");
-    expect_failure(2, "rastrum run t.rtrace --frames 1: --wave w.vcd --wave-draw 0:0", "before frame 1");
-    expect_failure(2, "rastrum run t.rtrace --frames 1: --wave w.vcd --wave-cycles :5", "begins in cycle");
+    expect_failure(2, "rastrum run t.rtrace --frames 1: --wave w.vcd --wave-draw 0:0",
+                   "before frame 1");
+    expect_failure(2, "rastrum run t.rtrace --frames 1: --wave w.vcd --wave-cycles :5",
+                   "begins in cycle");
     expect_failure(2, "rastrum trace t.rtrace --frames 1:2 -o u.rtrace", "begins at frame 0");
     expect_failure(2, "rastrum trace t.rtrace -o small.yaml", "which is no trace");
     expect_failure(2, "cp small.yaml s.rtrace; rastrum run s.rtrace", "not a trace");
@@ -51,12 +56,14 @@ Test(traces, options_that_do_not_fit_are_refused_by_name)
 
 Test(traces, damage_and_full_disks_replace_nothing)
 {
-    succeed(SAVE_SMALL " && rastrum run t.rtrace && cp -r out kept && cp t.rtrace kept.rtrace &&"
-                       "cp t.rtrace bad.rtrace && printf '\\1\\2\\3' |"
-                       "dd of=bad.rtrace bs=1 seek=$(($(wc -c <t.rtrace) - 20)) conv=notrunc status=none");
+    succeed(SAVE_SMALL
+            " && rastrum run t.rtrace && cp -r out kept && cp t.rtrace kept.rtrace &&"
+            "cp t.rtrace bad.rtrace && printf '\\1\\2\\3' |"
+            "dd of=bad.rtrace bs=1 seek=$(($(wc -c <t.rtrace) - 20)) conv=notrunc status=none");
     expect_failure(2, "rastrum run bad.rtrace", "frame 3, command 0", "checksum", "--frames 3");
     expect_failure(2, "rastrum trace bad.rtrace -o t.rtrace", "checksum");
-    expect_failure(2, "ulimit -f 4; rastrum trace " SHOWCASE " -o t.rtrace", "t.rtrace: cannot write");
+    expect_failure(2, "ulimit -f 4; rastrum trace " SHOWCASE " -o t.rtrace",
+                   "t.rtrace: cannot write");
     expect_failure(2, "rastrum trace small.yaml -o /dev/full", "No space left");
     succeed("diff -r out kept && cmp t.rtrace kept.rtrace && ! ls -A | grep rastrum-");
     succeed("rastrum run bad.rtrace --frames 3 && cmp {out,kept}/frame_0002.png");
@@ -119,3 +126,27 @@ Test(traces, probes_keep_to_the_timed_frames)
     expect_text(succeed("rastrum pixel small.yaml 32,24 --frames 2:3 --warmup 1"),
                 "--frames 2:3 --warmup 1 --no-images");
 }
+
+#ifndef __SANITIZE_ADDRESS__ /* which holds freed memory back */
+static long peak_kilobytes(const char *arguments)
+{
+    g_auto(GStrv) argv = g_strsplit(scratch_format("rastrum %s", arguments), " ", -1);
+    GPid child;
+    cr_assert(
+        g_spawn_async(NULL, argv, NULL,
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL,
+                      NULL, NULL, &child, NULL));
+    int status;
+    struct rusage usage;
+    cr_assert(wait4(child, &status, 0, &usage) == child && status == 0);
+    return usage.ru_maxrss;
+}
+
+Test(traces, memory_does_not_grow_with_the_frames)
+{
+    succeed("rastrum trace small.yaml --size 8x8 --frames 12000 -o t.rtrace 2>/dev/null");
+    /* By then, zstd's window has been filled once. */
+    const long shorter = peak_kilobytes("run t.rtrace --frames 6000 -o a");
+    cr_expect_lt(peak_kilobytes("run t.rtrace -o b"), shorter + 700);
+}
+#endif
