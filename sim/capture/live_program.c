@@ -136,6 +136,9 @@ static bool has_come_to_an_end(live_program *p)
     accept_connection(p);
     if (p->connections->len || (remain && now - p->last_active < LINGER_US))
         return false;
+    const int status = p->processes.wait_status;
+    p->outcome.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    p->outcome.exit_status = p->outcome.signal ? 128 + p->outcome.signal : WEXITSTATUS(status);
     p->outcome.left_processes = remain;
     return true;
 }
@@ -151,7 +154,7 @@ static void serve_until_frame_ends(live_program *p)
         p->is_over = has_come_to_an_end(p);
         if (!p->is_over)
             await_arrivals(p);
-        else if (WIFEXITED(p->processes.wait_status))
+        else if (!p->outcome.signal)
             frame_end_last(d);
     }
 }
@@ -175,15 +178,9 @@ static play_result play_frame(input *in, command_sink sink, void *context, GErro
 /* The sockets are still open, or Mesa would abort with a message and perhaps a core dump. */
 program_outcome live_program_finish(live_program *p)
 {
-    if (!p->is_over) {
-        processes_remain(&p->processes);
-        p->outcome.was_ended = p->processes.program;
+    if (!p->is_over)
         processes_end(&p->processes);
-        p->is_over = true;
-    }
-    const int status = p->outcome.was_ended ? 0 : p->processes.wait_status;
-    p->outcome.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    p->outcome.exit_status = p->outcome.signal ? 128 + p->outcome.signal : WEXITSTATUS(status);
+    p->is_over = true;
     return p->outcome;
 }
 

@@ -11,9 +11,9 @@ live_program *live_program_start(char *const *argv, bool (*should_stop)(void), G
 /* Freeing this input ends the program, and removes the socket. */
 input *live_program_input(live_program *p);
 
+/* A program that we ended has the status 0. */
 typedef struct {
     bool connected;
-    bool was_ended;      /* by us; it then has no status of its own */
     bool left_processes; /* they ran on without connecting, and we stopped waiting */
     int exit_status;     /* 128 + the signal, if one ended it */
     int signal;          /* or 0 */

@@ -32,6 +32,7 @@ bool fst_converter_start(fst_converter *c, const char *path, const char *name, G
                                   G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL,
                                   set_up_child, NULL, &c->process, &c->input, NULL, NULL, error))
         return false;
+    fcntl(c->input, F_SETFD, FD_CLOEXEC); /* or a captured program would hold the pipe open */
     fcntl(c->input, F_SETPIPE_SZ, PIPE_BYTES);
     return true;
 }

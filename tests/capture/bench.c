@@ -1,19 +1,13 @@
 #include "tests/capture/bench.h"
 
-enum { MOST_BYTES = 4 << 20, MOST_CYCLES = 2000000 };
+#include "tests/fuzz/fuzz.h"
 
-static bool is_huge(const command *c)
-{
-    const create_image_command *made = &c->create_image;
-    if (c->kind == COMMAND_CREATE_IMAGE)
-        return 4.0 * made->width * made->height * MAX(made->depth, 6) > MOST_BYTES;
-    return c->kind == COMMAND_CREATE_BUFFER && c->create_buffer.bytes > MOST_BYTES;
-}
+enum { MOST_CYCLES = 2000000 };
 
 static bool run_command(void *context, const command *c)
 {
     bench *b = context;
-    if (is_huge(c) || gpu_submit(b->gpu, c) != GPU_OK)
+    if (!fuzz_submit(b->gpu, c))
         return false;
     g_array_append_vals(b->commands, c, 1);
     b->live += (c->kind <= COMMAND_CREATE_QUERY) - (c->kind == COMMAND_DESTROY);

@@ -82,11 +82,12 @@ Test(capture, mends_mesa_s_reads_and_writes)
     expect_status(0, "timeout 60 rastrum capture gl_cases corner");
 }
 
-Test(capture, offers_opengl_2_1_and_keeps_the_user_s_override)
+Test(capture, offers_opengl_2_1_and_es_2_and_keeps_the_user_s_override)
 {
     const char *strings =
         shell("MESA_EXTENSION_OVERRIDE=-GL_ARB_sync rastrum capture -- gl_cases strings").out;
     expect_text(strings, "Rastrum)\n2.1 Mesa");
+    expect_text(strings, "OpenGL ES 2.0 Mesa");
     expect_text(strings, "GL_ARB_framebuffer_object");
     cr_expect(!strstr(strings, "GL_ARB_sync") && !strstr(strings, "instanced"), "%s", strings);
 }
@@ -121,12 +122,23 @@ Test(capture, leaves_the_streams_and_the_status_to_the_program)
     expect_status(128 + 15, "rastrum capture -- sh -c 'kill $$'");
 }
 
-Test(capture, does_not_wait_for_the_shell_s_own_children)
+Test(capture, neither_awaits_nor_ends_the_children_that_it_had_before)
 {
-    cr_expect_not(strstr(expect_status(0, "(sleep 3 >/dev/null 2>&1 & echo $! >pid; "
-                                          "exec rastrum capture --frames 1 gl_cases hang) && "
-                                          "kill $(cat pid)"),
-                         "still running"));
+    const char *const commands[] = {"gl_cases texture", "--frames 1 gl_cases hang"};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        const char *err =
+            expect_status(0, scratch_format("(sleep 60 >/dev/null 2>&1 & echo $! >pid; "
+                                            "exec rastrum capture %s) && kill $(cat pid)",
+                                            commands[i]));
+        cr_expect_not(strstr(err, "still running"), "%s", err);
+    }
+}
+
+Test(capture, stops_waiting_for_a_daemon)
+{
+    expect_text(expect_status(0, "rastrum capture sh -c 'gl_cases texture; "
+                                 "sleep 60 >/dev/null 2>&1 & echo $! >pid' && kill $(cat pid)"),
+                "still running");
 }
 
 Test(capture, says_why_a_program_may_never_have_connected)

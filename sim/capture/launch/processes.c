@@ -75,6 +75,7 @@ static int spawn(GPid *pid, char *const *argv, char *const *environment, const s
     sigset_t ignored_by_us;
     sigemptyset(&ignored_by_us);
     sigaddset(&ignored_by_us, SIGXFSZ);
+    sigaddset(&ignored_by_us, SIGPIPE);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
@@ -93,7 +94,7 @@ bool processes_start(processes *p, char *const *argv, const socket_folder *f, GE
     signal(SIGCHLD, SIG_DFL); /* if it is ignored, exit statuses are lost */
     sigprocmask(SIG_BLOCK, &child_ended, &before);
     *p = (processes){.wakeup = signalfd(-1, &child_ended, SFD_CLOEXEC | SFD_NONBLOCK)};
-    if (processes_remain(p))
+    if (waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0)
         p->strangers = descendants(p);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     g_auto(GStrv) environment = mesa_environment(f);
@@ -103,22 +104,35 @@ bool processes_start(processes *p, char *const *argv, const socket_folder *f, GE
     return !failure || input_error(error, argv[0], 0, "cannot run it: %s", g_strerror(failure));
 }
 
+/* As waitpid. */
+static GPid collect(processes *p, GPid which)
+{
+    int status;
+    const GPid ended = waitpid(which, &status, WNOHANG);
+    if (ended > 0 && ended == p->program) {
+        p->program = 0;
+        p->wait_status = status;
+    }
+    return ended;
+}
+
+/* Strangers are left for whoever started them to collect. */
 bool processes_remain(processes *p)
 {
     struct signalfd_siginfo notice;
     while (read(p->wakeup, &notice, sizeof notice) > 0)
         continue;
-    int status;
-    GPid ended;
-    while ((ended = waitpid(-1, &status, WNOHANG)) > 0)
-        if (ended == p->program) {
-            p->program = 0;
-            p->wait_status = status;
-        }
-    if (ended < 0 || p->program || !p->strangers)
+    if (!p->strangers) {
+        GPid ended;
+        while ((ended = collect(p, -1)) > 0)
+            continue;
         return ended == 0;
-    g_autoptr(GArray) left = descendants(p);
-    return left->len;
+    }
+    g_autoptr(GArray) all = descendants(p);
+    bool remain = false;
+    for (guint i = 0; i < all->len; i++)
+        remain |= collect(p, g_array_index(all, GPid, i)) <= 0;
+    return remain;
 }
 
 static void signal_all(processes *p, int signal_number)

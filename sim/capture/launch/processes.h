@@ -8,7 +8,7 @@ typedef struct {
     GPid program;      /* 0 once it has ended */
     int wait_status;   /* from then on */
     int wakeup;        /* a descriptor that becomes readable when a child ends */
-    GArray *strangers; /* of GPid: children that we had before, as from a shell's >(...) */
+    GArray *strangers; /* of GPid: children that we had before, as from >(...) or for --wave */
 } processes;
 
 /* Starts it with our standard streams, and the environment that leads Mesa to the socket. */

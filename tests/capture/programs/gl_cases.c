@@ -307,9 +307,15 @@ static void hang(int frames)
 
 static void print_strings(int frames)
 {
-    in_pbuffer(frames);
+    gl g = open_pbuffer();
+    draw_and_check(frames);
     printf("%s\n%s\n%s\n", glGetString(GL_RENDERER), glGetString(GL_VERSION),
            glGetString(GL_EXTENSIONS));
+    const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
+    CHECK(eglBindAPI(EGL_OPENGL_ES_API));
+    g.context = eglCreateContext(g.display, g.config, EGL_NO_CONTEXT, version);
+    CHECK(eglMakeCurrent(g.display, g.surface, g.surface, g.context));
+    printf("%s\n", glGetString(GL_VERSION));
 }
 
 int main(int argc, char **argv)
