@@ -34,6 +34,9 @@ typedef enum {
     TOPOLOGY_TRIANGLES,
     TOPOLOGY_TRIANGLE_STRIP,
     TOPOLOGY_TRIANGLE_FAN,
+    TOPOLOGY_QUADS,
+    TOPOLOGY_QUAD_STRIP,
+    TOPOLOGY_POLYGON,
 } topology;
 
 typedef enum {

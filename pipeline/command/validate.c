@@ -120,7 +120,7 @@ static const char *draw_fault(const draw_command *draw, const resource_table *re
         find_program(resources, state->fragment_shader, SHADER_FRAGMENT);
     REQUIRE(vertex, "there is no such vertex shader");
     REQUIRE(fragment, "there is no such fragment shader");
-    REQUIRE(AT_MOST(draw->topology, TOPOLOGY_TRIANGLE_FAN), "the topology is unknown");
+    REQUIRE(AT_MOST(draw->topology, TOPOLOGY_POLYGON), "the topology is unknown");
     REQUIRE(is_constant_block(draw->vertex_constants) &&
                 is_constant_block(draw->fragment_constants),
             "a shader stage takes at most 4096 constants");

@@ -81,8 +81,7 @@ static void link_shaders(work_item *work, const draw_state *state)
 {
     const shader_program *fragment = work->fragment.program;
     vertex_layout *layout = &work->layout;
-    vertex_layout_link(layout, state, topology_vertices(work->topology), work->vertex.program,
-                       fragment);
+    vertex_layout_link(layout, state, work->topology, work->vertex.program, fragment);
 
     const shader_output *depth = program_output(fragment, (semantic){SEMANTIC_POSITION, 0});
     work->depth_output = depth ? &depth->registers[2] : NULL;

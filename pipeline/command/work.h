@@ -4,6 +4,7 @@
 #pragma once
 
 #include "pipeline/command/resource.h"
+#include "pipeline/geometry/topology.h"
 #include "pipeline/geometry/vertex_layout.h"
 #include "pipeline/raster/state.h"
 #include "pipeline/rop/alpha_test.h"
@@ -110,17 +111,6 @@ static inline resource *work_use(const work_item *work, resource_table *resource
     return r;
 }
 
-static inline uint32_t topology_vertices(topology t)
-{
-    return t == TOPOLOGY_POINTS ? 1 : 2 + (t >= TOPOLOGY_TRIANGLES);
-}
-
-/* How many new vertices each primitive after the first takes. */
-static inline uint32_t topology_step(topology t)
-{
-    return t == TOPOLOGY_LINES || t == TOPOLOGY_TRIANGLES ? topology_vertices(t) : 1;
-}
-
 static inline bool program_reads_input(const shader_program *program, uint32_t index)
 {
     const register_id *r = program->inputs[index];
@@ -133,4 +123,13 @@ static inline uint32_t index_at(const uint8_t *data, uint32_t bytes, uint32_t po
     if (bytes == 4)
         return ((const uint32_t *)data)[position];
     return bytes == 2 ? ((const uint16_t *)data)[position] : data[position];
+}
+
+/* The vertex that one of a draw's indices names. */
+static inline uint32_t vertex_at(const index_stream *indices, uint32_t place)
+{
+    const uint32_t position = indices->first + place;
+    return indices->data
+               ? index_at(indices->data, indices->bytes, position) + (uint32_t)indices->bias
+               : position;
 }

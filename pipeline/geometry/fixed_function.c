@@ -56,8 +56,7 @@ void finish_primitive(const vertex_layout *layout, const f32x4 *const corners[3]
     flatten(layout, varyings);
     out->extras.point_size = of_corners(layout, corners, GROUP_SIZE_AND_EDGE, X);
     if (layout->has_edge_flag)
-        out->tag.edges =
-            i32x4_signs(of_corners(layout, corners, GROUP_SIZE_AND_EDGE, Y) != 0) & ALL_EDGES;
+        out->tag.edges &= i32x4_signs(of_corners(layout, corners, GROUP_SIZE_AND_EDGE, Y) != 0);
     for (uint32_t plane = 0; plane < layout->plane_count; plane++)
         out->distances[plane] = of_corners(layout, corners, GROUP_CLIP_VERTEX, plane);
 }

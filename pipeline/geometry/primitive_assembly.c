@@ -131,8 +131,12 @@ ALWAYS_INLINE void emit(primitive_assembly *unit, token_tag tag, vertex a, verte
     out->z = __builtin_shufflevector(zw, last, 0, 1, 6, 6);
     out->w = __builtin_shufflevector(zw, last, 2, 3, 7, 7);
     out->extras = (vertex_extras){{0, 1, 0, 0}, {0, 0, 1, 1}, draw->point_sizes};
+    const work_item *work = draw->work;
+    if (!plain && work->layout.hides_diagonals)
+        out->tag.edges = split_edges(work->topology, work->provoking_first, out->tag.primitive_id,
+                                     work->indices.count);
     if (!plain)
-        finish_primitive(&draw->work->layout, (const vertex[]){a, b, c},
+        finish_primitive(&work->layout, (const vertex[]){a, b, c},
                          unit->attributes->varyings + out->tag.attributes, out);
     ++*draw->primitive_count;
     draw->work->statistics.pipeline.ia_primitives++;

@@ -8,7 +8,7 @@ DEFINE_UNIT_TYPE(vertex_fetch, VERTEX_FETCH_PARAMS, VERTEX_FETCH_COUNTERS,
 
 enum { RUN_INDICES = 48 /* whole groups of 1, 2 or 3 */, INDEX_CACHE_KB = 1 };
 
-/* A run with no indices closes a line loop. */
+/* A run with no indices closes a line loop. In a split topology, `first` counts triangles. */
 #define INDEX_RUN_FIELDS(F, A)  \
     TICKETED_TOKEN_FIELDS(F, A) \
     F(uint32_t, first, 32)      \
@@ -23,7 +23,7 @@ typedef struct {
     work_item *work;
 
     read_phase phase;
-    uint32_t indices_read;
+    uint64_t indices_read, index_count; /* of a split topology, three for each triangle */
     line_list list;
     uint32_t lines[RUN_INDICES * 4 / VERTEX_LINE_BYTES + 1];
 
@@ -41,10 +41,17 @@ typedef struct {
     vertex_reuse reuse;
 } vertex_fetch;
 
-static void list_index_lines(vertex_fetch *unit, const index_stream *indices, uint32_t count)
+static void list_index_lines(vertex_fetch *unit, const work_item *work, uint32_t count)
 {
-    const uint64_t start =
-        indices->address + ((uint64_t)indices->first + unit->indices_read) * indices->bytes;
+    const index_stream *indices = &work->indices;
+    uint64_t place = unit->indices_read;
+    if (topology_is_split(work->topology)) {
+        /* A quad has four indices for two triangles. The others share two with their neighbours. */
+        const bool apart = work->topology == TOPOLOGY_QUADS;
+        place = place / 3 * (apart ? 2 : 1);
+        count = apart ? count / 3 * 2 : count / 3 + 2;
+    }
+    const uint64_t start = indices->address + (indices->first + place) * indices->bytes;
     const uint64_t end = start + (uint64_t)count * indices->bytes;
     unit->list = (line_list){.lines = unit->lines};
     for (uint64_t line = start / VERTEX_LINE_BYTES; line * VERTEX_LINE_BYTES < end; line++)
@@ -54,14 +61,16 @@ static void list_index_lines(vertex_fetch *unit, const index_stream *indices, ui
 static void send_run(vertex_fetch *unit, work_item *work, uint8_t slot, cycle now)
 {
     const index_stream *indices = &work->indices;
-    const uint32_t left = indices->count - unit->indices_read;
-    const uint32_t count = left < RUN_INDICES ? left : RUN_INDICES;
+    const uint64_t left = unit->index_count - unit->indices_read;
+    const uint32_t count = left < RUN_INDICES ? (uint32_t)left : RUN_INDICES;
     if (unit->list.next == unit->list.count)
-        list_index_lines(unit, indices, count);
+        list_index_lines(unit, work, count);
     if (!cache_lookup_list(&unit->index_cache, &unit->list, &work->statistics, now))
         return;
+    const uint64_t first = topology_is_split(work->topology) ? unit->indices_read / 3
+                                                             : indices->first + unit->indices_read;
     *(index_run *)fifo_push(&unit->read_indices.out, now) =
-        (index_run){{.slot = slot}, unit->list.ticket, indices->first + unit->indices_read, count};
+        (index_run){{.slot = slot}, unit->list.ticket, (uint32_t)first, count};
     unit->indices_read += count;
     if (count == left)
         unit->phase =
@@ -84,7 +93,10 @@ static stage_state read_indices_step(void *self, cycle now)
         push_marker(&f->out, MARKER_BEGIN, in->slot, now);
         work->statistics.pipeline.ia_vertices = work->indices.count;
         unit->indices_read = 0;
-        unit->phase = work->indices.count ? SEND_RUNS : SEND_END;
+        unit->index_count = topology_is_split(work->topology)
+                                ? (uint64_t)3 * split_triangles(work->topology, work->indices.count)
+                                : work->indices.count;
+        unit->phase = unit->index_count ? SEND_RUNS : SEND_END;
         break;
     case SEND_RUNS:
         send_run(unit, work, in->slot, now);
@@ -134,9 +146,21 @@ ALWAYS_INLINE void widen_indices(uint32_t *to, const uint8_t *data, uint32_t byt
         to[i] = index_at(from, bytes, i);
 }
 
+static void split_run(vertex_fetch *unit, const work_item *work, const index_run *run)
+{
+    for (uint32_t i = 0; i < run->count; i++)
+        unit->run[i] = vertex_at(&work->indices, split_corner(work->topology, work->provoking_first,
+                                                              run->first + i / 3, i % 3));
+}
+
 static void load_run(vertex_fetch *unit, const index_run *run)
 {
-    const index_stream *indices = &unit->work[run->tag.slot].indices;
+    const work_item *work = &unit->work[run->tag.slot];
+    const index_stream *indices = &work->indices;
+    if (topology_is_split(work->topology)) {
+        split_run(unit, work, run);
+        return;
+    }
     if (indices->bytes == 4)
         memcpy(unit->run, (const uint32_t *)indices->data + run->first,
                run->count * sizeof(uint32_t));

@@ -9,6 +9,7 @@
  * load_attributes  ceil(vertices x attributes / attributes_per_cycle) cycles a warp, then a
  *                  pipeline of `latency` cycles
  *
+ * Quads and polygons are split as they are read, and then count as three indices a triangle.
  * A warp goes when the next group's vertices might not fit, at the end of its draw, or when over
  * half of fifo_depth groups wait for it.
  */

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "pipeline/geometry/topology.h"
+
 enum { X, Y, Z, W };
 
 static void list_add(varying_list *list, uint32_t word)
@@ -79,7 +81,7 @@ static void link_planes(vertex_layout *layout, const rasterizer_state *r)
     }
 }
 
-static void link_rasterizer(vertex_layout *layout, const rasterizer_state *r, uint32_t corners,
+static void link_rasterizer(vertex_layout *layout, const rasterizer_state *r, topology shape,
                             const shader_program *vertex)
 {
     const shader_output *size = program_output(vertex, (semantic){SEMANTIC_PSIZE, 0});
@@ -87,7 +89,7 @@ static void link_rasterizer(vertex_layout *layout, const rasterizer_state *r, ui
     const shader_output *clip = program_output(vertex, (semantic){SEMANTIC_CLIPVERTEX, 0});
     layout->point_size = fminf(fmaxf(r->point_size, 1), MAX_POINT_SIZE);
     layout->has_point_size = size && !r->ignores_psize;
-    layout->has_edge_flag = edge && corners == 3;
+    layout->has_edge_flag = edge && topology_has_edge_flags(shape);
     link_planes(layout, r);
 
     register_id(*rest)[4] = (register_id(*)[4])layout->registers + layout->groups;
@@ -97,9 +99,10 @@ static void link_rasterizer(vertex_layout *layout, const rasterizer_state *r, ui
     layout->groups += layout->plane_count ? 2 : layout->has_point_size || layout->has_edge_flag;
 }
 
-void vertex_layout_link(vertex_layout *layout, const draw_state *state, uint32_t corners,
+void vertex_layout_link(vertex_layout *layout, const draw_state *state, topology shape,
                         const shader_program *vertex, const shader_program *fragment)
 {
+    const uint32_t corners = topology_vertices(shape);
     *layout = (vertex_layout){.provoking_vertex = state->rasterizer.provoking_first ? 0 : 2};
     const shader_output *position = program_output(vertex, (semantic){SEMANTIC_POSITION, 0});
     if (position)
@@ -114,7 +117,9 @@ void vertex_layout_link(vertex_layout *layout, const draw_state *state, uint32_t
     link_sprites(layout, state, corners, fragment);
 
     layout->groups = 1 + layout->varying_groups;
-    link_rasterizer(layout, &state->rasterizer, corners, vertex);
-    layout->is_plain = layout->groups == 1 + layout->varying_groups && !layout->ones.count &&
-                       !layout->flat.count && !layout->routes.has_sprites;
+    link_rasterizer(layout, &state->rasterizer, shape, vertex);
+    layout->hides_diagonals =
+        topology_is_split(shape) && (state->rasterizer.fill_front || state->rasterizer.fill_back);
+    layout->is_plain = !layout->hides_diagonals && layout->groups == 1 + layout->varying_groups &&
+                       !layout->ones.count && !layout->flat.count && !layout->routes.has_sprites;
 }

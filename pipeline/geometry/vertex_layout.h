@@ -25,7 +25,7 @@ typedef struct {
     uint32_t varying_groups, groups;
 
     bool is_plain; /* nothing below has any effect, but the draw's own point size */
-    bool has_point_size, has_edge_flag;
+    bool has_point_size, has_edge_flag, hides_diagonals;
     float point_size;
     varying_list ones; /* the w of inputs that the vertex shader does not write */
     varying_list flat;
@@ -37,6 +37,5 @@ typedef struct {
     varying_routes routes;
 } vertex_layout;
 
-/* `corners` is the number of vertices in each of the draw's primitives. */
-void vertex_layout_link(vertex_layout *layout, const draw_state *state, uint32_t corners,
+void vertex_layout_link(vertex_layout *layout, const draw_state *state, topology shape,
                         const shader_program *vertex, const shader_program *fragment);

@@ -57,7 +57,8 @@ raster_state raster_state_derive(const draw_state *draw, topology shape, uint32_
         .bounds = intersect(scissored, view),
         .user_planes = __builtin_popcount(r->user_plane_mask),
         .stipple_repeat = draw->stipple.lines ? draw->stipple.line_repeat : 0,
-        .stipple_runs_on = shape == TOPOLOGY_LINE_STRIP || shape == TOPOLOGY_LINE_LOOP,
+        .stipple_runs_on = shape == TOPOLOGY_LINE_STRIP || shape == TOPOLOGY_LINE_LOOP ||
+                           shape == TOPOLOGY_POLYGON,
         .skips_offset = {r->modes_without_offset >> r->fill_front & 1,
                          r->modes_without_offset >> r->fill_back & 1},
         .half_open_lines = r->half_open_lines,

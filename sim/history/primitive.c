@@ -21,7 +21,9 @@ static stream_places corners_of(const work_item *work, uint32_t n)
     stream_places corners;
     for (uint32_t i = 0; i < 3; i++) /* a loop's last line ends at the first index */
         corners.at[i] =
-            (start + MIN(i, topology_vertices(work->topology) - 1)) % work->indices.count;
+            topology_is_split(work->topology)
+                ? split_corner(work->topology, first, n, i)
+                : (start + MIN(i, topology_vertices(work->topology) - 1)) % work->indices.count;
     return corners;
 }
 
@@ -39,14 +41,9 @@ static fetched_attribute fetch(const attribute_stream *stream, const shader_prog
 
 static void read_vertices(primitive_record *p, const work_item *work)
 {
-    const index_stream *stream = &work->indices;
     const stream_places corners = corners_of(work, p->number);
-    for (int i = 0; i < 3; i++) {
-        const uint32_t place = stream->first + corners.at[i];
-        p->indices[i] = stream->data
-                            ? index_at(stream->data, stream->bytes, place) + (uint32_t)stream->bias
-                            : place;
-    }
+    for (int i = 0; i < 3; i++)
+        p->indices[i] = vertex_at(&work->indices, corners.at[i]);
     p->attribute_count = work->attribute_count;
     for (uint32_t i = 0; i < work->attribute_count; i++)
         p->attributes[i] = fetch(&work->attributes[i], work->vertex.program, p->indices);

@@ -53,7 +53,7 @@ const char *comparison_name(compare_function function)
 
 const char *topology_name(topology t)
 {
-    static const char *const names[] = {TOPOLOGIES};
+    static const char *const names[] = {ALL_TOPOLOGIES};
     return names[t];
 }
 

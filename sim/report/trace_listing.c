@@ -109,7 +109,7 @@ static char *targets_text(const framebuffer_state *f)
 
 static void print_draw(lister *l, const draw_command *draw)
 {
-    static const char *const topology_words[] = {TOPOLOGIES};
+    static const char *const topology_words[] = {ALL_TOPOLOGIES};
     const draw_state *state = draw->state;
     g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, l->frame.draws++);
     g_autofree char *targets = targets_text(&state->framebuffer);

@@ -131,7 +131,7 @@ static void random_draw(rig *r, GRand *random)
     }
     for (uint32_t i = 0; i < 3 * count; i++)
         indices[i] = i / 3 - (uint32_t)PICK(MIN(i / 3, 8) + 1);
-    const topology shape = ONE_IN(2) ? TOPOLOGY_TRIANGLES : PICK(7);
+    const topology shape = ONE_IN(2) ? TOPOLOGY_TRIANGLES : PICK(TOPOLOGY_POLYGON + 1);
     const command draw =
         rig_draw_command(r, shape, vertices, count, ONE_IN(3) ? NULL : indices, 3 * count);
     rig_submit(r, draw);

@@ -66,6 +66,11 @@ Test(primitives, strips_fans_and_loops_equal_their_lists)
         {TOPOLOGY_TRIANGLE_FAN, TOPOLOGY_TRIANGLES, true, 12, {1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5, 0}},
         {TOPOLOGY_LINE_STRIP, TOPOLOGY_LINES, false, 10, {0, 1, 1, 2, 2, 3, 3, 4, 4, 5}},
         {TOPOLOGY_LINE_LOOP, TOPOLOGY_LINES, true, 12, {0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 0}},
+        {TOPOLOGY_QUADS, TOPOLOGY_TRIANGLES, false, 6, {0, 1, 3, 1, 2, 3}},
+        {TOPOLOGY_QUADS, TOPOLOGY_TRIANGLES, true, 6, {3, 0, 1, 3, 1, 2}},
+        {TOPOLOGY_QUAD_STRIP, TOPOLOGY_TRIANGLES, false, 12, {2, 0, 3, 0, 1, 3, 4, 2, 5, 2, 3, 5}},
+        {TOPOLOGY_POLYGON, TOPOLOGY_TRIANGLES, false, 12, {1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5, 0}},
+        {TOPOLOGY_POLYGON, TOPOLOGY_TRIANGLES, true, 12, {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5}},
     };
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     uint64_t fragments = 0;
@@ -87,6 +92,45 @@ Test(primitives, strips_fans_and_loops_equal_their_lists)
         fragments += joined->draw.pipeline.fragments;
     }
     cr_assert_gt(fragments, 1000);
+}
+
+static bool same_outline(topology shape, topology lines, const uint32_t *indices, uint32_t count,
+                         bool provoking_first)
+{
+    enum { COUNT = 71 }; /* for several runs of indices, and one to spare */
+    g_autoptr(GRand) random = g_rand_new_with_seed(shape);
+    g_autoptr(rig) whole = counting_rig();
+    g_autoptr(rig) listed = counting_rig();
+    rig_vertex vertices[COUNT];
+    for (int v = 0; v < COUNT; v++) {
+        const float x = (float)g_rand_double_range(random, 1, SIDE - 1);
+        vertices[v] = rig_at(whole, x, (float)g_rand_double_range(random, 1, SIDE - 1));
+    }
+    rasterizer_state *modes = &whole->state.rasterizer;
+    modes->fill_front = modes->fill_back = FILL_WIREFRAME;
+    modes->provoking_first = provoking_first;
+    rig_draw(whole, shape, vertices, COUNT);
+    rig_submit(listed, rig_draw_command(listed, lines, vertices, COUNT, indices, count));
+    rig_end_frame(whole);
+    rig_end_frame(listed);
+    cr_expect_gt(whole->draw.pipeline.fragments, 500);
+    return !memcmp(whole->pixels, listed->pixels, sizeof(uint32_t[SIDE * SIDE]));
+}
+
+Test(primitives, wireframe_quads_and_polygons_have_no_diagonals)
+{
+    static const uint32_t quad[] = {0, 1, 1, 2, 2, 3, 3, 0}, rung[] = {0, 1, 1, 3, 3, 2, 2, 0};
+    uint32_t quads[17 * 8], strip[34 * 8];
+    for (uint32_t i = 0; i < G_N_ELEMENTS(quads); i++)
+        quads[i] = i / 8 * 4 + quad[i % 8];
+    for (uint32_t i = 0; i < G_N_ELEMENTS(strip); i++)
+        strip[i] = i / 8 * 2 + rung[i % 8];
+    for (int first = 0; first < 2; first++) {
+        cr_expect(same_outline(TOPOLOGY_QUADS, TOPOLOGY_LINES, quads, G_N_ELEMENTS(quads), first));
+        cr_expect(
+            same_outline(TOPOLOGY_QUAD_STRIP, TOPOLOGY_LINES, strip, G_N_ELEMENTS(strip), first));
+        cr_expect(same_outline(TOPOLOGY_POLYGON, TOPOLOGY_LINE_LOOP, NULL, 0, first));
+    }
 }
 
 Test(primitives, flat_colours_come_from_the_provoking_vertex)

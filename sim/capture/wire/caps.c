@@ -72,7 +72,7 @@ void append_caps(GByteArray *reply, uint32_t version)
         /* Programs still see GLSL 1.20. At 120, Mesa applies integer opcodes to float indices. */
         [CAP_GLSL_LEVEL] = {130},
         [CAP_RENDER_TARGETS] = {1},
-        [CAP_TOPOLOGIES] = {(2 << TOPOLOGY_TRIANGLE_FAN) - 1},
+        [CAP_TOPOLOGIES] = {(2 << TOPOLOGY_POLYGON) - 1},
         [CAP_UNIFORM_BLOCKS] = {1},
         [CAP_VIEWPORTS] = {1},
         [CAP_LOD_BIAS] = {.real = 16},

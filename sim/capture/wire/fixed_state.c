@@ -80,6 +80,12 @@ enum {
     BOTTOM_EDGE_RULE = 1 << 30,
 };
 
+/* OpenGL's unit must always tell two depths apart. A float's rounding can swallow a single step. */
+static float offset_steps(uint32_t units)
+{
+    return 2 * CLAMP(finite_float(units), -FLT_MAX / 2, FLT_MAX / 2);
+}
+
 bool decode_raster(wire_client *c, packet p, wire_object *o)
 {
     const uint32_t flags = p.word[1];
@@ -100,7 +106,7 @@ bool decode_raster(wire_client *c, packet p, wire_object *o)
                            .whole_points = !(flags & (SPRITES | SMOOTH_POINTS)),
                            .point_size = pixel_size(p.word[2]),
                            .ignores_psize = !(flags & SIZE_PER_VERTEX),
-                           .offset_units = finite_float(p.word[6]),
+                           .offset_units = offset_steps(p.word[6]),
                            .offset_scale = finite_float(p.word[7]),
                            .modes_without_offset = !(flags & OFFSET_SOLID) << FILL_SOLID |
                                                    !(flags & OFFSET_LINES) << FILL_WIREFRAME |

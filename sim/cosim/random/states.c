@@ -155,7 +155,7 @@ static rasterizer_state random_modes(dice *d, bool must_draw)
     r.modes_without_offset = one_in(d, 4) ? (uint8_t)roll_below(d, 8) : 0;
     if (one_in(d, 8))
         r.user_plane_mask = one_in(d, 2) ? UINT8_MAX : UINT8_MAX >> roll_below(d, MAX_USER_PLANES);
-    if (one_in(d, 40)) {
+    if (one_in(d, 30)) {
         r.offset_scale = r.offset_units = (float)either_sign(d, FLT_MAX);
     } else if (one_in(d, 3)) {
         r.offset_scale = random_offset(d, 2);
