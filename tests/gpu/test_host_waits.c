@@ -36,7 +36,7 @@ Test(host_waits, each_rop_writes_a_line_for_a_query_and_waits_for_memory)
     }
     cr_assert_eq(draws[0].memory[CLIENT_depth].write_bytes, 0);
     cr_assert_eq(draws[1].memory[CLIENT_depth].write_bytes, 4 * 256);
-    cr_assert_float_eq((double)(draws[1].cycles - draws[0].cycles), 500 + 4 * 256 / 64, 8);
+    cr_assert_float_eq((double)(draws[1].cycles - draws[0].cycles), 500 + 4 * 256 / 64.0, 8);
 }
 
 /* Whether writing a byte of the vertex or the index buffer runs the clock. The draw reads

@@ -143,9 +143,9 @@ Test(images, a_snapshot_costs_a_cycle_a_tile_and_its_traffic_both_ways)
     const work_statistics real = snapshot_cost("memory.bytes_per_cycle=64", CHANNELS_ALL);
     cr_assert_eq(real.memory[CLIENT_color].read_bytes, BYTES);
     cr_assert_eq(real.memory[CLIENT_color].write_bytes, BYTES);
-    cr_assert_float_eq((double)real.cycles, 2 * BYTES / 64, 1500);
+    cr_assert_float_eq((double)real.cycles, 2.0 * BYTES / 64, 1500);
     cr_assert_float_eq((double)snapshot_cost("memory.ideal=1 rop.count=2", CHANNELS_ALL).cycles,
-                       BYTES / TILE_BYTES / 2, 600);
+                       BYTES / 2.0 / TILE_BYTES, 600);
     cr_assert_eq(snapshot_cost("", 0).memory[CLIENT_color].read_bytes, 0);
 }
 

@@ -40,7 +40,8 @@ Test(image, boxes_of_every_shape_and_level_behave_like_plain_arrays)
         c.depth = c.shape == IMAGE_3D ? 1 + random_below(CUBE_FACES) : 0;
         c.levels = g_bit_storage(c.width | c.height | c.depth);
         tiled_image image = image_layout(&c);
-        g_autofree uint32_t *pixels = image.pixels = g_new0(uint32_t, image.pixel_count);
+        g_autofree uint32_t *pixels = g_new0(uint32_t, image.pixel_count);
+        image.pixels = pixels;
         g_autofree uint32_t *plain = g_new0(uint32_t, c.levels * MOST);
         for (int i = 0; i < 200; i++) {
             const uint32_t level = random_below(c.levels);

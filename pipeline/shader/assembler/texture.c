@@ -25,7 +25,7 @@ static ir_node request_of(const texture_statement *t, lod_mode mode)
     return (ir_node){
         .opcode = OP_TEX,
         .finish = t->masked ? FINISH_MASKED : 0,
-        .detail.texture = {(uint8_t)t->statement->sampler, mode, t->statement->target},
+        .detail.texture = {(uint8_t)t->statement->sampler, mode, .target = t->statement->target},
     };
 }
 
