@@ -22,14 +22,14 @@ static resource *new_memory(resource_table *table, resource_kind kind, uint64_t 
 {
     const uint64_t padded = (bytes / TILE_BYTES + 1) * TILE_BYTES;
     uint8_t *data = NULL;
-    if (table->live_bytes + bytes > MAX_RESOURCE_BYTES || !(data = aligned_alloc(64, padded)))
+    if (table->live_bytes + bytes > MAX_RESOURCE_BYTES || !(data = allocate_bulk(padded)))
         return NULL;
     /* Only cache tags see addresses, so an old one can come round again. */
     if (table->next_address + padded > SPILL_ADDRESS)
         table->next_address = 0;
     resource *r = allocate(1, sizeof *r);
     r->kind = kind;
-    r->data = memset(data, 0, padded);
+    r->data = data;
     r->bytes = bytes;
     r->address = table->next_address;
     table->next_address += padded;

@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { HOST_LINE_BYTES = 64 };
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 void *allocate(size_t count, size_t size)
 {
@@ -11,5 +12,17 @@ void *allocate(size_t count, size_t size)
     void *memory = aligned_alloc(HOST_LINE_BYTES, bytes);
     if (!memory)
         abort();
+    return memset(memory, 0, bytes);
+}
+
+void *allocate_bulk(size_t bytes)
+{
+    const size_t huge_bytes = (bytes + HUGE_PAGE_BYTES / 4) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+    void *memory;
+    if (posix_memalign(&memory, huge_bytes ? HUGE_PAGE_BYTES : HOST_LINE_BYTES,
+                       huge_bytes > bytes ? huge_bytes : bytes))
+        return NULL;
+    if (huge_bytes)
+        madvise(memory, huge_bytes, MADV_HUGEPAGE);
     return memset(memory, 0, bytes);
 }

@@ -3,6 +3,7 @@
 #include "pipeline/chain.h"
 #include "pipeline/command/work.h"
 #include "pipeline/raster/math/coverage.h"
+#include "pipeline/rop/tile_access.h"
 
 DEFINE_UNIT_TYPE(scan_converter, SCAN_CONVERTER_PARAMS, SCAN_CONVERTER_COUNTERS,
                  "turns tiles into quads of covered pixels");
@@ -48,6 +49,11 @@ ALWAYS_INLINE bool cover(void *self, const void *input, cycle now)
     out->tile_x = in->tile_x;
     out->tile_y = in->tile_y;
     count_coverage(unit, in->tag.slot, pixels);
+    const work_item *work = &unit->work[in->tag.slot];
+    if (pixels && work->color)
+        prefetch_tile(work->color, in->tile_x, in->tile_y);
+    if (pixels && work->depth_stage != DEPTH_UNUSED)
+        prefetch_tile(work->depth, in->tile_x, in->tile_y);
     return true;
 }
 

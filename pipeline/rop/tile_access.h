@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/command/work.h"
+#include "pipeline/kernel/allocate.h"
 #include "pipeline/memory/cache.h"
 
 typedef struct {
@@ -13,6 +14,15 @@ ALWAYS_INLINE target_tile tile_of(const image_surface *target, uint32_t tile_x, 
 {
     const uint32_t tile = tile_y * target->tiles_across + tile_x;
     return (target_tile){target->pixels + (size_t)tile * TILE_PIXELS, target->first_tile + tile};
+}
+
+/* For the host's caches alone. Small triangles reach tiles in no order that it could foresee. */
+ALWAYS_INLINE void prefetch_tile(const image_surface *target, uint32_t tile_x, uint32_t tile_y)
+{
+    const char *bytes = (const char *)tile_of(target, tile_x, tile_y).pixels;
+#pragma GCC unroll 4
+    for (int line = 0; line < TILE_BYTES; line += HOST_LINE_BYTES)
+        __builtin_prefetch(bytes + line);
 }
 
 /* A stencil operation can write even where the tests fail. */
