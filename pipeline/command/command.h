@@ -1,6 +1,7 @@
 /* The command stream: the one way into the GPU.
  *
- * A command's pointers need to last only until it has been submitted. */
+ * A command's pointers need to last only until it has been submitted. A read with NULL for
+ * its results only waits for them. */
 #pragma once
 
 #include <stddef.h>

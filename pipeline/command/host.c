@@ -121,21 +121,24 @@ static void transfer(const command *c, const resource_table *resources)
         write_buffer(&c->write_buffer, resource_find(resources, c->write_buffer.id));
         break;
     case COMMAND_READ_BUFFER:
-        memcpy(c->read_buffer.data,
-               resource_find(resources, c->read_buffer.id)->data + c->read_buffer.offset,
-               c->read_buffer.bytes);
+        if (c->read_buffer.data)
+            memcpy(c->read_buffer.data,
+                   resource_find(resources, c->read_buffer.id)->data + c->read_buffer.offset,
+                   c->read_buffer.bytes);
         break;
     case COMMAND_WRITE_IMAGE:
         image_write(&resource_find(resources, c->write_image.id)->image, c->write_image.level,
                     c->write_image.box, c->write_image.pixels);
         break;
     case COMMAND_READ_IMAGE:
-        image_read(&resource_find(resources, c->read_image.id)->image, c->read_image.level,
-                   c->read_image.box, c->read_image.pixels);
+        if (c->read_image.pixels)
+            image_read(&resource_find(resources, c->read_image.id)->image, c->read_image.level,
+                       c->read_image.box, c->read_image.pixels);
         break;
     default:
-        memcpy(c->read_query.samples, resource_find(resources, c->read_query.id)->data,
-               sizeof(uint64_t));
+        if (c->read_query.samples)
+            memcpy(c->read_query.samples, resource_find(resources, c->read_query.id)->data,
+                   sizeof(uint64_t));
     }
 }
 

@@ -40,17 +40,16 @@ static bool lies_within(uint32_t first, uint32_t count, uint64_t size)
 }
 
 static const char *buffer_transfer_fault(resource_id id, uint32_t offset, uint32_t bytes,
-                                         const void *data, const resource_table *resources)
+                                         const resource_table *resources)
 {
     const resource *buffer = find(resources, id, RESOURCE_BUFFER);
     REQUIRE(buffer, "there is no such buffer");
     REQUIRE(lies_within(offset, bytes, buffer->bytes), "the transfer runs past its buffer");
-    REQUIRE(data, "the transfer has no data");
     return NULL;
 }
 
 static const char *image_transfer_fault(resource_id id, uint32_t level, image_box box,
-                                        const void *pixels, const resource_table *resources)
+                                        const resource_table *resources)
 {
     const tiled_image *image = find_image(resources, id);
     REQUIRE(image, "there is no such image");
@@ -62,7 +61,6 @@ static const char *image_transfer_fault(resource_id id, uint32_t level, image_bo
                 lies_within(box.y, box.height, size->height) &&
                 lies_within(box.layer, box.layers, size->layers),
             "the box runs past its image");
-    REQUIRE(pixels, "the transfer has no pixels");
     return NULL;
 }
 
@@ -149,20 +147,22 @@ const char *resource_command_fault(const command *c, const resource_table *resou
     case COMMAND_DESTROY:
         return resource_find(resources, c->destroy) ? NULL : "there is no such resource";
     case COMMAND_WRITE_BUFFER:
+        REQUIRE(c->write_buffer.data, "the write has no data");
         return buffer_transfer_fault(c->write_buffer.id, c->write_buffer.offset,
-                                     c->write_buffer.bytes, c->write_buffer.data, resources);
+                                     c->write_buffer.bytes, resources);
     case COMMAND_READ_BUFFER:
         return buffer_transfer_fault(c->read_buffer.id, c->read_buffer.offset, c->read_buffer.bytes,
-                                     c->read_buffer.data, resources);
+                                     resources);
     case COMMAND_WRITE_IMAGE:
+        REQUIRE(c->write_image.pixels, "the write has no pixels");
         return image_transfer_fault(c->write_image.id, c->write_image.level, c->write_image.box,
-                                    c->write_image.pixels, resources);
+                                    resources);
     case COMMAND_READ_IMAGE:
         return image_transfer_fault(c->read_image.id, c->read_image.level, c->read_image.box,
-                                    c->read_image.pixels, resources);
+                                    resources);
     case COMMAND_READ_QUERY:
         REQUIRE(find(resources, c->read_query.id, RESOURCE_QUERY), "there is no such query");
-        return c->read_query.samples ? NULL : "the read has no place for its result";
+        return NULL;
     case COMMAND_CLEAR:
         return framebuffer_fault(&c->clear.framebuffer, resources);
     case COMMAND_END_FRAME:

@@ -9,7 +9,7 @@ vertex_stream stream_of_floats(float *values, size_t count, uint8_t components)
     const uint32_t stride = components * (uint32_t)sizeof(float);
     return (vertex_stream){.buffer = g_bytes_new_take(values, count * stride),
                            .stride = stride,
-                           .format = {COMPONENT_F32, components, false}};
+                           .format = {.type = COMPONENT_F32, .components = components}};
 }
 
 void stream_read(const vertex_stream *stream, uint32_t i, vec4 out)

@@ -12,7 +12,7 @@ part_builder part_builder_new(const scene_description *d, uploads *u)
     return (part_builder){
         .description = d,
         .uploads = u,
-        .framebuffer = {color, depth},
+        .framebuffer = {.color = color, .depth = depth},
         .generated = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
                                            (GDestroyNotify)g_bytes_unref, g_free),
         .white = assets_keep(d->assets, NULL, g_bytes_new_static(white, sizeof white),
@@ -139,7 +139,8 @@ static void bind_geometry(const part_builder *b, const scene_draw *draw, part *p
     for (int i = 0; i < ATTRIBUTE_COUNT; i++) {
         vertex_stream stream = m->streams[i];
         if (i == ATTRIBUTE_COLOR && !stream.buffer)
-            stream = (vertex_stream){.buffer = b->white, .format = {COMPONENT_U8, 4, true}};
+            stream = (vertex_stream){.buffer = b->white,
+                                     .format = {COMPONENT_U8, 4, .normalized = true}};
         if (stream.buffer && attributes >> i & 1)
             p->state.elements[i] = (vertex_element){uploads_buffer(b->uploads, stream.buffer),
                                                     stream.offset, stream.stride, stream.format};

@@ -17,13 +17,6 @@ void decoder_clear(trace_decoder *d)
     g_free(d->origin);
 }
 
-static bool check_size(const char *name, uint64_t size, uint32_t most, GError **error)
-{
-    return size <= most ||
-           input_error(error, NULL, 0, "'%s' has %" PRIu64 " bytes, and the limit is %u", name,
-                       size, most);
-}
-
 /* Memory is taken as the bytes come, not on the word of the file. A NUL follows them. */
 static bool take_string(trace_decoder *d, const char *name, uint32_t most, byte_string *string,
                         GError **error)
@@ -31,8 +24,11 @@ static bool take_string(trace_decoder *d, const char *name, uint32_t most, byte_
     chunk_reader *chunks = d->chunks;
     GByteArray *storage = g_byte_array_set_size(d->storage[string - d->record.strings], 0);
     uint32_t size;
-    if (!chunk_reader_take(chunks, &size, 4, error) || !check_size(name, size, most, error))
+    if (!chunk_reader_take(chunks, &size, 4, error))
         return false;
+    if (size > most)
+        return input_error(error, NULL, 0, "'%s' has %u bytes, and the limit is %u", name, size,
+                           most);
     while (storage->len < size) {
         if (!chunk_reader_refill(chunks, error))
             return false;
@@ -110,15 +106,7 @@ static bool attach_pixels(trace_decoder *d, write_image_command *write, GError *
                        needed, given);
 }
 
-/* A read is replayed for the wait that it causes. */
-static bool attach_room(trace_decoder *d, uint64_t size, void **room, GError **error)
-{
-    if (!check_size(d->type->name, size, MAX_TRANSFER_BYTES, error))
-        return false;
-    *room = g_byte_array_set_size(d->storage[STRING_DATA], size)->data;
-    return true;
-}
-
+/* A read is replayed for the wait that it causes, and gets no place for its results. */
 static bool attach_strings(trace_decoder *d, command *c, GError **error)
 {
     const byte_string *strings = d->record.strings;
@@ -131,17 +119,6 @@ static bool attach_strings(trace_decoder *d, command *c, GError **error)
         return true;
     case COMMAND_WRITE_IMAGE:
         return attach_pixels(d, &c->write_image, error);
-    case COMMAND_READ_BUFFER:
-        return attach_room(d, c->read_buffer.bytes, &c->read_buffer.data, error);
-    case COMMAND_READ_IMAGE:
-        return attach_room(
-            d,
-            image_box_bytes(image_sizes_resolve(d->images, c->read_image.id, c->read_image.level,
-                                                c->read_image.box)),
-            &c->read_image.pixels, error);
-    case COMMAND_READ_QUERY:
-        c->read_query.samples = &d->samples;
-        return true;
     case COMMAND_DRAW:
         c->draw.state = &d->record.state;
         return attach_text(strings[STRING_DATA], &c->draw.label, error) &&

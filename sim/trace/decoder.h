@@ -13,7 +13,6 @@ typedef struct {
     trace_record record;
     GByteArray *storage[RECORD_STRINGS];
     image_sizes *images;
-    uint64_t samples;
 } trace_decoder;
 
 void decoder_init(trace_decoder *d, chunk_reader *chunks);

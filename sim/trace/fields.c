@@ -129,10 +129,10 @@ NAMED_TABLE(create_shader, VALUE(1, command.create_shader.id),
 NAMED_TABLE(create_query, [1] = {"id", FIELD_NUMBER, offsetof(T, command.create_query), 4, 1, {0}});
 NAMED_TABLE(destroy, [1] = {"id", FIELD_NUMBER, offsetof(T, command.destroy), 4, 1, {0}});
 NAMED_TABLE(write_buffer, VALUE(1, command.write_buffer.id), VALUE(2, command.write_buffer.offset),
-            STRING(3, "data", STRING_DATA, MAX_TRANSFER_BYTES));
+            STRING(3, "data", STRING_DATA, MAX_WRITE_BYTES));
 NAMED_TABLE(write_image, VALUE(1, command.write_image.id), VALUE(2, command.write_image.level),
             GROUP(3, command.write_image.box, image_box),
-            STRING(4, "pixels", STRING_DATA, MAX_TRANSFER_BYTES));
+            STRING(4, "pixels", STRING_DATA, MAX_WRITE_BYTES));
 NAMED_TABLE(read_buffer, VALUE(1, command.read_buffer.id), VALUE(2, command.read_buffer.offset),
             VALUE(3, command.read_buffer.bytes));
 NAMED_TABLE(read_image, VALUE(1, command.read_image.id), VALUE(2, command.read_image.level),

@@ -25,7 +25,7 @@ enum {
     MAX_WINDOW_LOG = 23,
     MAX_NAME_BYTES = 1 << 16, /* of the origin, or a draw's label */
     MAX_SHADER_BYTES = 1 << 24,
-    MAX_TRANSFER_BYTES = 1 << 28,
+    MAX_WRITE_BYTES = 1 << 28,
 };
 
 _Static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN, "words and constants are copied as they are");

@@ -1,4 +1,4 @@
-/* The images that a stream of commands has made. A transfer does not say how many bytes it moves,
+/* The images that a stream of commands has made. A write does not say how many bytes it moves,
  * so writer and reader work that out from these. */
 #pragma once
 

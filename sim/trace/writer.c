@@ -113,39 +113,29 @@ static void put_draw(rtrace_writer *w, const command *c)
     w->known.state = w->next.state;
 }
 
-/* A transfer past the format's limit goes in pieces, which take no more cycles than the whole. */
-static void put_buffer_transfer(rtrace_writer *w, command c)
+/* A write past the format's limit goes in pieces, which take no more cycles than the whole. */
+static void put_buffer_write(rtrace_writer *w, command c)
 {
-    const bool writes = c.kind == COMMAND_WRITE_BUFFER;
-    uint32_t *offset = writes ? &c.write_buffer.offset : &c.read_buffer.offset;
-    uint32_t *bytes = writes ? &c.write_buffer.bytes : &c.read_buffer.bytes;
-    const uint32_t total = *bytes;
+    const write_buffer_command whole = c.write_buffer;
     uint32_t done = 0;
     do {
-        *bytes = MIN(total - done, MAX_TRANSFER_BYTES);
-        put_record(w, &c,
-                   writes ? string_of((const uint8_t *)c.write_buffer.data + done, *bytes)
-                          : (byte_string){0});
-        *offset += *bytes;
-        done += *bytes;
-    } while (done < total);
+        const uint32_t bytes = MIN(whole.bytes - done, MAX_WRITE_BYTES);
+        c.write_buffer.offset = whole.offset + done;
+        put_record(w, &c, string_of((const uint8_t *)whole.data + done, bytes));
+        done += bytes;
+    } while (done < whole.bytes);
 }
 
-static void put_image_transfer(rtrace_writer *w, command c)
+static void put_image_write(rtrace_writer *w, command c)
 {
-    const bool writes = c.kind == COMMAND_WRITE_IMAGE;
-    image_box *box = writes ? &c.write_image.box : &c.read_image.box;
-    const image_box whole =
-        writes ? image_sizes_resolve(w->images, c.write_image.id, c.write_image.level, *box)
-               : image_sizes_resolve(w->images, c.read_image.id, c.read_image.level, *box);
-    const uint32_t pieces = image_box_bytes(whole) > MAX_TRANSFER_BYTES ? whole.layers : 1;
-    const uint64_t bytes = image_box_bytes(whole) / pieces;
+    write_image_command *write = &c.write_image;
+    const image_box box = image_sizes_resolve(w->images, write->id, write->level, write->box);
+    const uint32_t pieces = image_box_bytes(box) > MAX_WRITE_BYTES ? box.layers : 1;
+    const uint64_t bytes = image_box_bytes(box) / pieces;
     for (uint32_t i = 0; i < pieces; i++) {
         if (pieces > 1)
-            *box = (image_box){whole.x, whole.y, whole.layer + i, whole.width, whole.height, 1};
-        put_record(w, &c,
-                   writes ? string_of((const uint8_t *)c.write_image.pixels + i * bytes, bytes)
-                          : (byte_string){0});
+            write->box = (image_box){box.x, box.y, box.layer + i, box.width, box.height, 1};
+        put_record(w, &c, string_of((const uint8_t *)write->pixels + i * bytes, bytes));
     }
 }
 
@@ -166,10 +156,10 @@ bool rtrace_write(rtrace_writer *w, const command *c, GError **error)
         return put_shader(w, c, error);
     if (c->kind == COMMAND_DRAW)
         put_draw(w, c);
-    else if (c->kind == COMMAND_WRITE_BUFFER || c->kind == COMMAND_READ_BUFFER)
-        put_buffer_transfer(w, *c);
-    else if (c->kind == COMMAND_WRITE_IMAGE || c->kind == COMMAND_READ_IMAGE)
-        put_image_transfer(w, *c);
+    else if (c->kind == COMMAND_WRITE_BUFFER)
+        put_buffer_write(w, *c);
+    else if (c->kind == COMMAND_WRITE_IMAGE)
+        put_image_write(w, *c);
     else
         put_record(w, c, (byte_string){0});
     return c->kind == COMMAND_END_FRAME ? chunk_writer_end_frame(w->chunks, error)

@@ -76,9 +76,7 @@ static void attach_data(generator *g, command *c)
     } else if (c->kind == COMMAND_WRITE_BUFFER) {
         c->write_buffer.bytes = below(g, 2) * below(g, g->most_bytes);
         c->write_buffer.data = noise;
-    } else if (c->kind == COMMAND_READ_BUFFER) {
-        c->read_buffer.bytes = below(g, 1000);
-    } else if (c->kind == COMMAND_WRITE_IMAGE || c->kind == COMMAND_READ_IMAGE) {
+    } else if (c->kind == COMMAND_WRITE_IMAGE) {
         c->write_image = (write_image_command){IMAGE, 1, small_box(g), noise};
     } else if (c->kind == COMMAND_DRAW) {
         c->draw.state = &g->record.state;
@@ -121,23 +119,14 @@ static void match_data(command *got, const command *wanted)
     if (got->kind == COMMAND_CREATE_SHADER) {
         cr_assert_str_eq(got->create_shader.text, wanted->create_shader.text);
         got->create_shader.text = wanted->create_shader.text;
-    } else if (got->kind == COMMAND_WRITE_BUFFER || got->kind == COMMAND_READ_BUFFER) {
-        if (got->kind == COMMAND_WRITE_BUFFER)
-            expect_same_bytes(got->write_buffer.data, wanted->write_buffer.data,
-                              wanted->write_buffer.bytes);
-        else
-            memset(got->read_buffer.data, 1, got->read_buffer.bytes);
+    } else if (got->kind == COMMAND_WRITE_BUFFER) {
+        expect_same_bytes(got->write_buffer.data, wanted->write_buffer.data,
+                          wanted->write_buffer.bytes);
         got->write_buffer.data = wanted->write_buffer.data;
-    } else if (got->kind == COMMAND_WRITE_IMAGE || got->kind == COMMAND_READ_IMAGE) {
-        const size_t size = box_bytes(wanted->write_image.box);
-        if (got->kind == COMMAND_WRITE_IMAGE)
-            expect_same_bytes(got->write_image.pixels, wanted->write_image.pixels, size);
-        else
-            memset(got->read_image.pixels, 1, size);
+    } else if (got->kind == COMMAND_WRITE_IMAGE) {
+        expect_same_bytes(got->write_image.pixels, wanted->write_image.pixels,
+                          box_bytes(wanted->write_image.box));
         got->write_image.pixels = wanted->write_image.pixels;
-    } else if (got->kind == COMMAND_READ_QUERY) {
-        *got->read_query.samples = 1;
-        got->read_query.samples = NULL;
     } else if (got->kind == COMMAND_DRAW) {
         cr_assert_eq(g_strcmp0(got->draw.label, draw->label), 0);
         expect_same_bytes(got->draw.state, draw->state, sizeof(draw_state));
@@ -297,32 +286,46 @@ Test(round_trip, a_draw_that_changes_little_state_takes_few_bytes)
     cr_expect_lt(size_of("t.rtrace"), 8 * DRAWS);
 }
 
-static bool add_up_transfers(void *context, const command *c)
+enum { FACE_SIDE = 3400, FACE_BYTES = 4 * FACE_SIDE * FACE_SIDE, CUBE_BYTES = 6 * FACE_BYTES };
+
+typedef struct {
+    const uint8_t *data;
+    uint32_t bytes, faces;
+} written;
+
+static bool add_up_writes(void *context, const command *c)
 {
-    uint64_t *next = context; /* the buffer's offset, and the image's layer */
-    if (c->kind == COMMAND_READ_BUFFER) {
-        cr_assert_eq(c->read_buffer.offset, next[0]);
-        next[0] += c->read_buffer.bytes;
-    } else if (c->kind == COMMAND_READ_IMAGE) {
-        const image_box box = {0, 0, next[1]++, 4096, 4096, 1};
-        expect_same_bytes(&c->read_image.box, &box, sizeof box);
+    written *w = context;
+    if (c->kind == COMMAND_WRITE_BUFFER) {
+        cr_assert_eq(c->write_buffer.offset, 5 + w->bytes);
+        expect_same_bytes(c->write_buffer.data, w->data + w->bytes, c->write_buffer.bytes);
+        w->bytes += c->write_buffer.bytes;
+    } else if (c->kind == COMMAND_WRITE_IMAGE) {
+        const image_box box = {0, 0, w->faces, FACE_SIDE, FACE_SIDE, 1};
+        expect_same_bytes(&c->write_image.box, &box, sizeof box);
+        expect_same_bytes(c->write_image.pixels, w->data + (size_t)FACE_BYTES * w->faces++,
+                          FACE_BYTES);
     }
     return true;
 }
 
-Test(round_trip, a_transfer_past_the_limit_goes_in_pieces)
+Test(round_trip, a_write_past_the_limit_goes_in_pieces)
 {
+    g_autofree uint8_t *data = g_malloc0(CUBE_BYTES);
+    for (uint32_t i = 0; i < CUBE_BYTES; i += 4999999)
+        data[i] = 1 + i % 251;
     const command commands[] = {
-        {COMMAND_CREATE_IMAGE, .create_image = {IMAGE, FORMAT_RGBA8, 4096, 4096, 1, IMAGE_CUBE, 0}},
-        {COMMAND_READ_IMAGE, .read_image = {.id = IMAGE}},
-        {COMMAND_READ_BUFFER, .read_buffer = {.id = 2, .offset = 5, .bytes = 1000000000}},
+        {COMMAND_CREATE_IMAGE,
+         .create_image = {IMAGE, FORMAT_RGBA8, FACE_SIDE, FACE_SIDE, 1, IMAGE_CUBE, 0}},
+        {COMMAND_WRITE_IMAGE, .write_image = {.id = IMAGE, .pixels = data}},
+        {COMMAND_WRITE_BUFFER, .write_buffer = {2, 5, CUBE_BYTES, data}},
         {.kind = COMMAND_END_FRAME}};
     g_autoptr(rtrace_writer) w = rtrace_writer_open("t.rtrace", "", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         cr_assert(rtrace_write(w, &commands[i], NULL));
     cr_assert(rtrace_writer_finish(w, NULL));
     g_autoptr(input) in = rtrace_open("t.rtrace", 0, NULL);
-    uint64_t next[] = {5, 0};
-    cr_expect_eq(in->type->play_frame(in, add_up_transfers, next, NULL), PLAY_FRAME);
-    cr_expect(next[0] == 1000000005 && next[1] == 6);
+    written got = {.data = data};
+    cr_expect_eq(in->type->play_frame(in, add_up_writes, &got, NULL), PLAY_FRAME);
+    cr_expect(got.bytes == CUBE_BYTES && got.faces == 6);
 }
