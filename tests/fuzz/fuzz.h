@@ -13,7 +13,7 @@ static inline gpu *fuzz_gpu_create(void)
     *config_find(&config, "shader.max_instructions", NULL) = 2000;
     *config_find(&config, "shader.cores", NULL) = 1;
     gpu *g = gpu_create(&config);
-    gpu_set_cycle_limit(g, 30000);
+    gpu_set_cycle_limit(g, 10000);
     return g;
 }
 

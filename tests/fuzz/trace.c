@@ -72,19 +72,22 @@ static void append_random_field(GByteArray *out, const field_table *table, GRand
 }
 
 /* A record leaves out the fields that are 0, and chance alone would seldom spell one. So this puts
- * one more into a draw's state, whose end the seeds follow with the topology. */
+ * one more at the start of a draw's state. */
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
 {
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    const record_type *draw = record_type_numbered(record_number_of(COMMAND_DRAW));
-    g_autoptr(GByteArray) added = g_byte_array_append(g_byte_array_new(), (uint8_t[]){1, 0}, 2);
-    append_random_field(added, draw->table->fields[1].group, random);
-    g_byte_array_append(added, &(uint8_t){0}, 1);
-
-    const size_t from = size && g_rand_boolean(random) ? g_rand_int(random) % size : 0;
-    uint8_t *place = memmem(data + from, size - from, "\2\0\4\0\0\0\4\0", 8); /* triangles, count */
-    if (seed % 2 || !place || size + added->len > most)
+    enum { STATE_FIELD = 1 };
+    const uint8_t opening[] = {record_number_of(COMMAND_DRAW), STATE_FIELD, 0};
+    const size_t from = seed / 2 % (size + 1);
+    uint8_t *place = seed % 2 ? memmem(data + from, size - from, opening, sizeof opening) : NULL;
+    if (!place)
         return LLVMFuzzerMutate(data, size, most);
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GByteArray) added = g_byte_array_new();
+    append_random_field(added, record_type_numbered(opening[0])->table->fields[STATE_FIELD].group,
+                        random);
+    if (size + added->len > most)
+        return size;
+    place += sizeof opening;
     memmove(place + added->len, place, size - (size_t)(place - data));
     memcpy(place, added->data, added->len);
     return size + added->len;
