@@ -146,7 +146,7 @@ static bool backed_up_on_primitive(fault *f, const chain *c, cycle now)
 Test(shrink, a_full_queue_that_needs_data_keeps_both)
 {
     fault f = {.shows = backed_up_on_primitive, .ids = {10, 5}};
-    g_autoptr(stimulus) s = shrink_fault(&f, 4, USUAL_SHRINK_BUDGET);
+    g_autoptr(stimulus) s = shrink_fault(&f, 3, USUAL_SHRINK_BUDGET);
     cr_expect_gt(stimulus_primitives(s), 0);
     cr_expect_gt(s->stalls->len, 0);
 }
