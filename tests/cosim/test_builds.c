@@ -26,7 +26,7 @@ Test(builds, tokens_of_another_layout_are_refused)
     plant("", "");
     succeed("sed -i 's/logic \\[5:0\\] slot/logic [4:0] slot/; s/logic dead/logic [1:0] dead/' "
             "rtl/raster_pkg.sv");
-    expect_failure(2, COSIM_PLANTED SHORT_CHECK, "slot must be bits 65:60 of token_tag_t");
+    expect_failure(2, COSIM_PLANTED SHORT_CHECK, "slot must be bits 80:75 of token_tag_t");
 
     plant("", "");
     succeed(
