@@ -81,30 +81,31 @@ host_needs host_command_needs(const command *c, const resource_table *resources)
     }
 }
 
+static bool was_created(const resource *r, const resource_table *resources, char *fault,
+                        size_t size)
+{
+    if (!r)
+        snprintf(fault, size,
+                 "out of memory with %llu MB of resources: the host has no more, or they "
+                 "would pass the limit of %llu GB",
+                 (unsigned long long)resources->live_bytes >> 20, MAX_RESOURCE_BYTES >> 30);
+    return r;
+}
+
 static bool create_shader(const create_shader_command *c, resource_table *resources, char *fault,
                           size_t size)
 {
     assembly_error error = {0};
     shader_program *program = program_assemble(c->text, &error);
     if (program)
-        resource_add_shader(resources, c->id, program);
-    else if (error.valid_words)
+        return was_created(resource_add_shader(resources, c->id, program, strlen(c->text)),
+                           resources, fault, size);
+    if (error.valid_words)
         snprintf(fault, size, "shader line %u: unknown %s '%s'", error.line, error.message,
                  error.word);
     else
         snprintf(fault, size, "shader line %u: %s", error.line, error.message);
-    return program;
-}
-
-static bool was_created(const resource *r, const resource_table *resources, char *fault,
-                        size_t size)
-{
-    if (!r)
-        snprintf(fault, size,
-                 "out of memory with %llu MB of buffers and images: the host has no more, or they "
-                 "would pass the limit of %llu GB",
-                 (unsigned long long)resources->live_bytes >> 20, MAX_RESOURCE_BYTES >> 30);
-    return r;
+    return false;
 }
 
 static void write_buffer(const write_buffer_command *write, resource *buffer)

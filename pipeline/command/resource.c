@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "pipeline/kernel/allocate.h"
+#include "pipeline/shader/instruction.h"
 
 static resource *add(resource_table *table, resource_id id, resource *r)
 {
@@ -64,12 +65,22 @@ resource *resource_add_query(resource_table *table, resource_id id)
     return add(table, id, new_memory(table, RESOURCE_QUERY, sizeof(uint64_t)));
 }
 
-void resource_add_shader(resource_table *table, resource_id id, shader_program *program)
+resource *resource_add_shader(resource_table *table, resource_id id, shader_program *program,
+                              size_t text_bytes)
 {
+    const uint64_t bytes = text_bytes + sizeof *program +
+                           program->instruction_count * (sizeof(struct instruction) + sizeof(turn));
+    if (table->live_bytes + bytes > MAX_RESOURCE_BYTES) {
+        program_free(program);
+        return NULL;
+    }
     resource *r = add(table, id, allocate(1, sizeof *r));
     r->kind = RESOURCE_SHADER;
+    r->bytes = bytes;
     r->program = program;
     r->turns = allocate(program->instruction_count, sizeof(turn));
+    table->live_bytes += bytes;
+    return r;
 }
 
 resource *resource_add_snapshot(resource_table *table, resource *image)

@@ -4,7 +4,7 @@
 #include "pipeline/memory/image.h"
 #include "pipeline/shader/turn.h"
 
-#define MAX_RESOURCE_BYTES (4ULL << 30) /* of all buffers and images together */
+#define MAX_RESOURCE_BYTES (4ULL << 30) /* of all resources together */
 
 /* Addresses from here on hold spilled registers. */
 #define SPILL_ADDRESS (1ULL << 37)
@@ -38,11 +38,14 @@ static inline resource *resource_find(const resource_table *table, resource_id i
     return id < table->id_limit ? table->by_id[id] : NULL;
 }
 
-/* Each takes a free id. The first three return NULL if memory has run out. */
+/* Each takes a free id, and returns NULL if memory has run out. */
 resource *resource_add_buffer(resource_table *table, resource_id id, uint64_t bytes);
 resource *resource_add_image(resource_table *table, const create_image_command *create);
 resource *resource_add_query(resource_table *table, resource_id id);
-void resource_add_shader(resource_table *table, resource_id id, shader_program *program);
+
+/* Takes over the program. Its text counts towards the limit too, since a listing keeps that. */
+resource *resource_add_shader(resource_table *table, resource_id id, shader_program *program,
+                              size_t text_bytes);
 
 /* Makes room for an image's snapshot, unless it has some. NULL if memory has run out. */
 resource *resource_add_snapshot(resource_table *table, resource *image);

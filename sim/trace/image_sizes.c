@@ -9,7 +9,7 @@ image_sizes *image_sizes_new(void)
 
 void image_sizes_follow(image_sizes *sizes, const command *c)
 {
-    if (c->kind == COMMAND_CREATE_IMAGE)
+    if (c->kind == COMMAND_CREATE_IMAGE && c->create_image.id <= MAX_RESOURCE_ID)
         g_hash_table_insert(sizes, GUINT_TO_POINTER(c->create_image.id),
                             g_memdup2(&c->create_image, sizeof c->create_image));
     else if (c->kind == COMMAND_DESTROY)

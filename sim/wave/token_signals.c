@@ -143,7 +143,8 @@ void token_signals_set(token_signals *s, changes *c, const void *token)
     changes local = *c;
     for (uint64_t left = take_words(s, token, c->first); left; left &= left - 1) {
         const token_word *word = &s->words[__builtin_ctzll(left)];
-        for (token_number *n = word->numbers; n < word->numbers + word->count; n++)
+        token_number *n = word->numbers; /* NULL if there are none */
+        for (size_t count = word->count; count; count--, n++)
             set_number(&local, n, word->bits >> n->shift & n->mask);
     }
     *c = local;

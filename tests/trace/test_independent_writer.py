@@ -151,6 +151,16 @@ class IndependentWriter(unittest.TestCase):
         wide = compress(string(b""), "--long=30")
         self.expect_refusal(header() + chunk(wide, 4) + end, "zstd: ", "too much memory")
 
+    def test_shaders_count_towards_the_limit_on_memory(self) -> None:
+        blanks = chunk(compress(b" " * (1 << 20)), 1 << 20) * 15
+        text = struct.pack("<I", len(VERTEX_TEXT) + (15 << 20)) + VERTEX_TEXT
+        file = header()
+        for number in range(1, 300):
+            ending = b"\0" if number > 1 else string(b"")
+            start = ending + b"\3\1\0" + struct.pack("<I", number) + b"\2\0" + text
+            file += chunk(compress(start), len(start)) + blanks
+        self.expect_refusal(file + chunk(b"", 1), "(create_shader)", "the limit of 4 GB")
+
     def test_a_trace_without_frames_or_with_two_ends_is_refused(self) -> None:
         self.expect_refusal(trace([], 0), "has no frame")
         self.expect_refusal(trace(two_frames(), 2) + chunk(b"", 2), "goes on after its trailer")
