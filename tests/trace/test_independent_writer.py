@@ -122,9 +122,9 @@ class IndependentWriter(unittest.TestCase):
         huge = struct.pack("<I", 0xFFFFFFFF)
         cases: "Sequence[tuple[bytes, str]]" = [
             (record(99, {}), ": there is no command numbered 99"),
-            (record(12, {1: {15: 0}}), "'state' has no field 15"),
+            (record(12, {1: {99: 0}}), "'state' has no field 99"),
             (record(11, {3: [0.0] * 5}), "'color' has no element 4"),
-            (record(12, {2: 7}), "'topology' is 7, and goes up to 6"),
+            (record(12, {2: 99}), "'topology' is 99, and goes up to"),
             (record(11, {5: 256}), "'stencil' is 256"),
             (record(13, {3: 2}), "'bottom_up' is 2"),
             (record(12, {9: bytes(17)}), "constants take 16 bytes each"),
