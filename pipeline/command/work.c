@@ -58,7 +58,7 @@ static void bind_attributes(work_item *work, const draw_state *state, resource_t
         const vertex_element *element = &state->elements[i];
         attribute_stream *stream = &work->attributes[work->attribute_count++];
         *stream = (attribute_stream){.data = (const uint8_t *)&zero,
-                                     .format = {COMPONENT_F32, 1, false},
+                                     .format = {.type = COMPONENT_F32, .components = 1},
                                      .registers = work->vertex.program->inputs[i]};
         if (element->buffer) {
             const resource *buffer = work_use(work, resources, element->buffer);

@@ -17,6 +17,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import yaml
@@ -55,10 +56,11 @@ def print_counts(suite: str, outcomes: list[piglit.Outcome]) -> None:
 def check_causes(outcomes: list[piglit.Outcome], log: Path) -> bool:
     """Counts the shortfalls by cause, and names those that have none."""
     known: dict[str, list[str]] = yaml.safe_load(KNOWN_FAILURES.read_text())
-    cause_of = {name: cause for cause, names in known.items() for name in names}
     short = list(filter(falls_short, outcomes))
+    cause_of = {outcome.name: cause for outcome in short for cause, patterns in known.items()
+                if any(fnmatchcase(outcome.name, pattern) for pattern in patterns)}
     log.write_text("".join(f"== {o.ours}: {o.name}\n{o.output}\n" for o in short))
-    for cause, count in Counter(cause_of[o.name] for o in short if o.name in cause_of).items():
+    for cause, count in Counter(cause_of.values()).items():
         print(f"{count:6}  {cause}")
     unexplained = [outcome for outcome in short if outcome.name not in cause_of]
     for outcome in unexplained:

@@ -13,16 +13,17 @@ from peer.simulator import SimulatorError
 
 RECORDINGS: dict[str, list[str]] = {
     "title": [], "play": ["--replay", "/usr/share/games/neverball/gui/demo1.nbr"]}
-RECORDED_SECONDS, CPU_SECONDS = 12, 600
+RECORDED_SECONDS, CPU_SECONDS = 20, 600
 FRAMES_COMPARED = 20
 TOLERANCE, LEAST_AGREEMENT = 8, 0.99
 
 
 def record(trace: Path, options: list[str]) -> None:
+    """On Rastrum, so that the game keeps to OpenGL 2.1: on llvmpipe it filters anisotropically."""
     with TemporaryDirectory(dir=trace.parent) as home:  # the game saves its settings there
         new = Path(home, trace.name)
-        ended = run_on(LLVMPIPE, ["timeout", str(RECORDED_SECONDS), "apitrace", "trace", "-o", new,
-                                  "/usr/games/neverball", *options], CPU_SECONDS,
+        ended = run_on(RASTRUM, ["timeout", str(RECORDED_SECONDS), "apitrace", "trace", "-o", new,
+                                 "/usr/games/neverball", *options], CPU_SECONDS,
                        {"HOME": home, "SDL_AUDIODRIVER": "dummy"})
         if not new.exists() or count_frames(new) < FRAMES_COMPARED:
             raise SimulatorError(f"Neverball drew too few frames: {ended.stdout[-500:]}")
