@@ -66,13 +66,13 @@ static bool make_way_for_partial(output *o, tracing *t, GError **error)
 
 /* The commits come last, so that no run both fails to write and replaces earlier files. The
  * traces' paths were checked at the start, so they come after the results. */
-static bool report(gpu_run *run, FILE *summary, GError **error)
+static bool report(gpu_run *run, bool stopped_in_frame, FILE *summary, GError **error)
 {
     output *o = run->output;
     const bool partial = run->record.ending != GPU_OK;
     if (partial && o && !make_way_for_partial(o, run->tracing, error))
         return false;
-    if (!partial)
+    if (!stopped_in_frame)
         print_summary(summary, &run->record);
     if (o)
         print_results(summary, &run->record, output_folder(o), !run->given->no_images);
@@ -97,7 +97,8 @@ bool gpu_run_play(gpu_run *run, input *in, command_tap tap, FILE *summary, GErro
         return false;
     if (!run->record.whole_frames && !stop)
         return true;
-    if (!tracing_finish(t, in, stop != NULL, error) || !report(run, summary, error))
+    if (!tracing_finish(t, in, run->record.ending != GPU_OK, error) ||
+        !report(run, stop != NULL, summary, error))
         return false;
     g_autofree char *overflow = tracing_overflow(t);
     if (overflow)

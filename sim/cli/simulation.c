@@ -86,6 +86,13 @@ static bool record_frame(simulation *sim, gpu_status ending, GError **error)
            (!whole || save_picture(sim, error));
 }
 
+/* A signal may find a running program in the GPU or outside it. Either way its results end with
+ * the last whole frame, as its trace does. */
+static bool is_live_and_interrupted(const player *p)
+{
+    return !p->input->type->rewind && is_interrupted();
+}
+
 static bool record_frames(simulation *sim, GError **stop, GError **error)
 {
     player *p = sim->setup.player;
@@ -94,10 +101,17 @@ static bool record_frames(simulation *sim, GError **stop, GError **error)
             g_propagate_error(error, g_steal_pointer(stop));
             return false;
         }
+        if (g_error_matches(*stop, SIMULATION_ERROR, GPU_INTERRUPTED) &&
+            is_live_and_interrupted(p)) {
+            g_clear_error(stop);
+            break;
+        }
         if (!record_frame(sim, *stop ? (gpu_status)(*stop)->code : GPU_OK, error))
             return false;
         show_progress(sim, gpu_get_clock(p->gpu)->now);
     }
+    if (!*stop && is_live_and_interrupted(p))
+        sim->record->ending = GPU_INTERRUPTED;
     return true;
 }
 

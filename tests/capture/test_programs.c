@@ -219,6 +219,24 @@ Test(capture, keeps_the_whole_frames_when_it_is_ended_itself)
                                  "; kill -USR1 $!; kill -KILL $(cat ready); wait $!");
 }
 
+Test(capture, sums_up_whole_frames_and_keeps_finished_results_wherever_a_signal_finds_it)
+{
+    expect_status(0, "rastrum capture --results done gl_cases texture 5 && cp -r done before");
+    const char *const cases[] = {"hang", "toil"};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        expect_text(
+            expect_status(
+                128 + SIGTERM,
+                scratch_format("rm -rf ready live; rastrum capture -o t.rtrace --results done "
+                               "gl_cases %s 3 & " UNTIL_READY "; kill $!; wait $!",
+                               cases[i])),
+            "gl_cases: 3 frames of 32 x 16");
+        succeed("mv done/partial live && diff -r before done");
+        cr_expect(json_is_true(member(read_json("live/stats.json"), "partial")));
+        expect_same_replay();
+    }
+}
+
 Test(capture, writes_a_waveform_and_a_timeline)
 {
     expect_status(0, "rastrum capture --wave w.vcd --wave-cycles 0:200 --timeline t.json "

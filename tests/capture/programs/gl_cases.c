@@ -293,15 +293,40 @@ static void get_killed(int frames)
     raise(SIGKILL);
 }
 
-/* It makes the file `ready`, and then only SIGKILL ends it. */
+/* Puts the process's number in the file `ready`. */
+static void say_ready(void)
+{
+    FILE *ready = fopen("ready.new", "w");
+    CHECK(ready && fprintf(ready, "%d\n", getpid()) && !fclose(ready));
+    rename("ready.new", "ready");
+}
+
+/* Once it is ready, only SIGKILL ends it. */
 static void hang(int frames)
 {
     signal(SIGTERM, SIG_IGN);
     signal(SIGINT, SIG_IGN);
     leave_frame_open(frames);
-    FILE *ready = fopen("ready.new", "w");
-    CHECK(ready && fprintf(ready, "%d\n", getpid()) && !fclose(ready));
-    rename("ready.new", "ready");
+    say_ready();
+    pause();
+}
+
+/* It says that it is ready while the GPU is deep in a long frame. */
+static void toil(int frames)
+{
+    static const char *const text =
+        "uniform int count; void main() { gl_FragColor = vec4(0.5);"
+        "  for (int i = 0; i < count; i++) gl_FragColor = sin(gl_FragColor); }";
+    in_texture(frames);
+    const GLuint program = glCreateShaderProgramv(GL_FRAGMENT_SHADER, 1, &text);
+    glUseProgram(program);
+    for (int i = 0; i < 500; i++) {
+        glUniform1i(glGetUniformLocation(program, "count"), 10000 + i);
+        glRectf(-1, -1, 1, 1);
+    }
+    glFlush();
+    usleep(50000);
+    say_ready();
     pause();
 }
 
@@ -329,7 +354,7 @@ int main(int argc, char **argv)
                  {"textures", with_textures}, {"samplers", with_sampler_array},
                  {"timer", with_timer},       {"corner", with_corner_upload},
                  {"killed", get_killed},      {"hang", hang},
-                 {"strings", print_strings}};
+                 {"strings", print_strings},  {"toil", toil}};
     for (size_t i = 0; argc > 1 && i < sizeof cases / sizeof *cases; i++)
         if (strcmp(argv[1], cases[i].name) == 0) {
             cases[i].run(argc > 2 ? (int)strtol(argv[2], NULL, 10) : 1);
