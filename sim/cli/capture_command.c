@@ -7,7 +7,6 @@
 #include "sim/cli/run.h"
 #include "sim/report/summary.h"
 #include "sim/trace/writer.h"
-#include "sim/util/shell.h"
 #include "sim/util/text.h"
 
 typedef struct {
@@ -24,12 +23,11 @@ static bool record(void *context, const command *c, GError **error)
     return true;
 }
 
+/* Traces get passed on, and a program's path and arguments may be private. */
 static rtrace_writer *open_trace(const options *given, GError **error)
 {
-    g_autoptr(GString) origin = g_string_new(NULL);
-    for (char **word = given->program; *word; word++)
-        append_shell_word(origin, *word);
-    return rtrace_writer_open(given->output_folder, origin->str + 1, error);
+    g_autofree char *name = g_path_get_basename(given->program[0]);
+    return rtrace_writer_open(given->output_folder, name, error);
 }
 
 /* Whatever ended the capture, its whole frames make a complete trace. */

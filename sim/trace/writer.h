@@ -6,7 +6,7 @@
 
 typedef struct rtrace_writer rtrace_writer;
 
-/* `origin` says what made the commands, such as a program's command line. An earlier file at `path`
+/* `origin` says what made the commands, such as a program's name. An earlier file at `path`
  * stays until the first frame is whole. From then on, the file holds every whole frame. A file
  * that is no trace is never replaced. */
 rtrace_writer *rtrace_writer_open(const char *path, const char *origin, GError **error);

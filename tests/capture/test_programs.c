@@ -237,6 +237,12 @@ Test(capture, sums_up_whole_frames_and_keeps_finished_results_wherever_a_signal_
     }
 }
 
+Test(capture, records_the_program_s_name_without_its_path_and_arguments)
+{
+    expect_status(0, "rastrum capture -o t.rtrace $(which gl_cases) texture 1 --password=secret");
+    expect_text(succeed("rastrum trace t.rtrace"), "\nMade by: gl_cases\n");
+}
+
 Test(capture, writes_a_waveform_and_a_timeline)
 {
     expect_status(0, "rastrum capture --wave w.vcd --wave-cycles 0:200 --timeline t.json "
