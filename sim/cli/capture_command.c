@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <string.h>
 
 #include "sim/capture/launch/diagnosis.h"
@@ -74,6 +75,7 @@ static bool capture(const options *given, GError **error)
 {
     if (!check_options(given, error))
         return false;
+    signal(SIGPIPE, SIG_IGN); /* a reader of the summary that has gone must not cost the files */
     g_autoptr(gpu_run) run = gpu_run_open(given, given->results_folder, true, error);
     g_autoptr(rtrace_writer) writer = run && given->output_folder ? open_trace(given, error) : NULL;
     live_program *program =

@@ -243,6 +243,15 @@ Test(capture, records_the_program_s_name_without_its_path_and_arguments)
     expect_text(succeed("rastrum trace t.rtrace"), "\nMade by: gl_cases\n");
 }
 
+Test(capture, writes_its_files_though_nobody_reads_the_summary)
+{
+    expect_status(0, "rastrum capture -o t.rtrace --results live -- sh -c "
+                     "'while [ ! -e gone ]; do sleep 0.02; done; gl_cases texture 2' 2>&1 | "
+                     "{ exec <&-; touch gone; }");
+    cr_expect_eq(frames_in("live"), 2);
+    expect_same_replay();
+}
+
 Test(capture, writes_a_waveform_and_a_timeline)
 {
     expect_status(0, "rastrum capture --wave w.vcd --wave-cycles 0:200 --timeline t.json "
