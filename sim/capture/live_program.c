@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -143,6 +144,12 @@ static bool has_come_to_an_end(live_program *p)
     return true;
 }
 
+/* A script that started the program passes its signal on as a status, as we do. */
+static bool was_killed(program_outcome outcome)
+{
+    return outcome.exit_status > 128 && outcome.exit_status < 128 + NSIG;
+}
+
 static void serve_until_frame_ends(live_program *p)
 {
     wire_device *d = p->device;
@@ -154,7 +161,7 @@ static void serve_until_frame_ends(live_program *p)
         p->is_over = has_come_to_an_end(p);
         if (!p->is_over)
             await_arrivals(p);
-        else if (!p->outcome.signal)
+        else if (!was_killed(p->outcome))
             frame_end_last(d);
     }
 }

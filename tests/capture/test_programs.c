@@ -198,9 +198,13 @@ Test(capture, ends_the_program_when_the_simulation_fails)
 
 Test(capture, keeps_the_whole_frames_of_a_killed_program)
 {
-    expect_status(128 + 9, "rastrum capture -o t.rtrace --results live -- gl_cases killed 3");
-    cr_expect_eq(frames_in("live"), 3);
-    expect_same_replay();
+    const char *const programs[] = {"gl_cases killed 3", "sh -c 'gl_cases killed 3; exit $?'"};
+    for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
+        expect_status(128 + 9, scratch_format("rastrum capture -o t.rtrace --results live -- %s",
+                                              programs[i]));
+        cr_expect_eq(frames_in("live"), 3, "%s", programs[i]);
+        expect_same_replay();
+    }
 }
 
 Test(capture, keeps_the_whole_frames_when_it_is_ended_itself)
