@@ -120,9 +120,9 @@ bool chunk_writer_finish(chunk_writer *w, GError **error)
     if (!w->frames)
         return chunk_writer_check(w, error) &&
                input_error(error, w->staged->path, 0, "not written, as no frame was finished");
-    /* A pipe keeps what it has got, and readers pass over that. */
-    if (!w->failure && ftruncate(w->file, w->whole_frames_end) == 0)
-        lseek(w->file, 0, SEEK_END);
+    /* A pipe keeps what it has got, and readers pass over that. On a full disk, this makes room. */
+    if (ftruncate(w->file, w->whole_frames_end) == 0 && lseek(w->file, 0, SEEK_END) >= 0)
+        w->failure = 0;
     write_chunk(w, 0, w->frames);
     if (close(w->file) != 0 && !w->failure)
         w->failure = errno;

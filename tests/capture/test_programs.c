@@ -256,6 +256,19 @@ Test(capture, writes_its_files_though_nobody_reads_the_summary)
     expect_same_replay();
 }
 
+Test(capture, completes_its_trace_when_the_disk_fills)
+{
+    expect_status(0, "rastrum capture -o t.rtrace gl_cases texture 200 && "
+                     "rastrum trace t.rtrace --frames 100 -o half.rtrace");
+    expect_text(expect_status(
+                    2,
+                    "prlimit --fsize=$(stat -c %s half.rtrace) env MESA_SHADER_CACHE_DISABLE=true "
+                    "rastrum capture -o t.rtrace gl_cases texture 200 2>&1 | cat >&2; "
+                    "exit ${PIPESTATUS[0]}"),
+                "t.rtrace: cannot write");
+    succeed("cmp t.rtrace half.rtrace");
+}
+
 Test(capture, writes_a_waveform_and_a_timeline)
 {
     expect_status(0, "rastrum capture --wave w.vcd --wave-cycles 0:200 --timeline t.json "
