@@ -6,6 +6,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/interrupt.h"
 #include "sim/cli/run.h"
+#include "sim/cli/tracing.h"
 #include "sim/report/summary.h"
 #include "sim/trace/writer.h"
 #include "sim/util/text.h"
@@ -61,10 +62,20 @@ static void tell_outcome(const options *given, program_outcome outcome, uint64_t
     fprintf(stderr, "rastrum: %s never connected%s. Likely causes:\n%s", name, loss, causes);
 }
 
+static bool is_same_path(const char *a, const char *b)
+{
+    g_autofree char *whole_a = g_canonicalize_filename(a, NULL);
+    g_autofree char *whole_b = g_canonicalize_filename(b, NULL);
+    return g_str_equal(whole_a, whole_b);
+}
+
 static bool check_options(const options *given, GError **error)
 {
     if (!given->program)
         return input_error(error, NULL, 0, "capture needs a program; see 'rastrum capture --help'");
+    const char *path = given->output_folder, *timeline = given->trace.timeline;
+    if (path && (is_name_of_other_output(path) || (timeline && is_same_path(path, timeline))))
+        return input_error(error, path, 0, "-o needs a name of its own, such as run.rtrace");
     return !given->first_frame ||
            input_error(error, "--frames", 0,
                        "a capture starts at frame 0; to time later ones alone, record a trace with "

@@ -37,7 +37,7 @@ static bool open_wave(tracing *t, GError **error)
     return t->wave;
 }
 
-static bool is_name_of_other_output(const char *path)
+bool is_name_of_other_output(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
     g_autofree char *extension = file_extension(path);

@@ -30,3 +30,6 @@ char *tracing_overflow(const tracing *t);
 
 void tracing_print(const tracing *t, FILE *out);
 bool tracing_commit(tracing *t, GError **error);
+
+/* Whether results or a waveform may take this name. */
+bool is_name_of_other_output(const char *path);

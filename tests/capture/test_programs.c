@@ -269,6 +269,16 @@ Test(capture, completes_its_trace_when_the_disk_fills)
     succeed("cmp t.rtrace half.rtrace");
 }
 
+Test(capture, gives_its_trace_no_name_that_another_output_would_replace)
+{
+    const char *const clashes[] = {"-o t.json --timeline ./t.json", "-o w.vcd --wave w.vcd",
+                                   "-o stats.json --results ."};
+    for (size_t i = 0; i < G_N_ELEMENTS(clashes); i++)
+        expect_text(
+            expect_status(2, scratch_format("rastrum capture %s gl_cases texture", clashes[i])),
+            "a name of its own");
+}
+
 Test(capture, writes_a_waveform_and_a_timeline)
 {
     expect_status(0, "rastrum capture --wave w.vcd --wave-cycles 0:200 --timeline t.json "
