@@ -135,7 +135,9 @@ static char *work_title(const work_change *change, bool is_draw)
     GString *title = g_string_new(NULL);
     g_string_printf(title, "  frame %u", work->frame);
     if (is_draw)
-        g_string_append_printf(title, ", draw %u (%s)", work->index, work->name);
+        g_string_append_printf(title, ", draw %u", work->index);
+    if (is_draw && *work->name)
+        g_string_append_printf(title, " (%s)", work->name);
     if (!in_b || !change->work[SIDE_A])
         g_string_append_printf(title, ", only in %s", side_name(in_b ? SIDE_B : SIDE_A));
     else if (in_b->index != work->index)

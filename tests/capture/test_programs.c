@@ -279,6 +279,13 @@ Test(capture, gives_its_trace_no_name_that_another_output_would_replace)
             "a name of its own");
 }
 
+Test(capture, has_draws_that_diff_lists_without_a_name)
+{
+    expect_status(0, "rastrum capture --results a gl_cases texture && "
+                     "rastrum capture --results b --set memory.latency=500 gl_cases texture");
+    expect_text(succeed("rastrum diff a b"), "frame 0, draw 0  ");
+}
+
 Test(capture, writes_a_waveform_and_a_timeline)
 {
     expect_status(0, "rastrum capture --wave w.vcd --wave-cycles 0:200 --timeline t.json "
