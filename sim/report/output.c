@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "sim/util/fatal_signals.h"
+
 struct output {
     char *folder, *stage;
     GPtrArray *made_folders; /* the outermost first */
@@ -45,25 +47,10 @@ static void remove_litter(const output *o)
         rmdir(o->made_folders->pdata[i]);
 }
 
-static void die_tidily(int signal_number)
+static void remove_all_litter(void)
 {
     for (const output *o = newest_output; o; o = o->older)
         remove_litter(o);
-    raise(signal_number);
-}
-
-static void catch_fatal_signals(void)
-{
-    /* GLib raises SIGTRAP when memory runs out. */
-    static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
-                                SIGPIPE, SIGXCPU, SIGABRT, SIGTRAP};
-    const struct sigaction tidy = {.sa_handler = die_tidily, .sa_flags = SA_RESETHAND};
-    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
-        struct sigaction before;
-        sigaction(fatal[i], NULL, &before);
-        if (before.sa_handler != SIG_IGN) /* as under nohup */
-            sigaction(fatal[i], &tidy, NULL);
-    }
 }
 
 /* Returns the mask to restore. */
@@ -114,8 +101,7 @@ static output *open_in(const char *folder, bool may_make_it)
                   .made_folders = g_ptr_array_new_with_free_func(g_free),
                   .older = newest_output};
     const sigset_t mask = hold_signals();
-    if (!newest_output)
-        catch_fatal_signals();
+    tidy_on_fatal_signals(remove_all_litter);
     newest_output = o;
     const bool made = (!may_make_it || make_folder(o, folder)) && make_stage(o);
     const int cause = errno;

@@ -219,8 +219,6 @@ Test(capture, keeps_the_whole_frames_when_it_is_ended_itself)
         succeed("! kill -0 $(cat ready) 2>/dev/null && rastrum run t.rtrace -o again");
         cr_expect_eq(frames_in("again"), 3);
     }
-    expect_status(128 + SIGUSR1, "rm ready; rastrum capture -- gl_cases hang & " UNTIL_READY
-                                 "; kill -USR1 $!; kill -KILL $(cat ready); wait $!");
 }
 
 Test(capture, sums_up_whole_frames_and_keeps_finished_results_wherever_a_signal_finds_it)
@@ -284,6 +282,19 @@ Test(capture, has_draws_that_diff_lists_without_a_name)
     expect_status(0, "rastrum capture --results a gl_cases texture && "
                      "rastrum capture --results b --set memory.latency=500 gl_cases texture");
     expect_text(succeed("rastrum diff a b"), "frame 0, draw 0  ");
+}
+
+Test(capture, leaves_no_folder_when_a_signal_kills_it)
+{
+    const int signals[] = {SIGUSR1, SIGXCPU};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+        expect_status(128 + signals[i],
+                      scratch_format("rm -f ready; ulimit -c 0; rastrum capture --results live -- "
+                                     "gl_cases hang & " UNTIL_READY
+                                     "; kill -%d $!; kill -KILL $(cat ready); wait $!",
+                                     signals[i]));
+        succeed("test ! -e live");
+    }
 }
 
 Test(capture, writes_a_waveform_and_a_timeline)

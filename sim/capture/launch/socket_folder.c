@@ -1,10 +1,11 @@
 #include "sim/capture/launch/socket_folder.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
+
+#include "sim/util/fatal_signals.h"
 
 #define PRELOAD_LIBRARY "lib/librastrum_preload.so" /* beside the program */
 #define FOLDER_NAME "/rastrum-XXXXXX"
@@ -19,24 +20,6 @@ static void remove_files(void)
     unlink(the_folder.socket);
     unlink(link_path);
     rmdir(folder_path);
-}
-
-static void remove_and_die(int signal_number)
-{
-    remove_files();
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
-}
-
-static void remove_on_signals(void)
-{
-    static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,
-                                SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2, SIGABRT};
-    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
-        struct sigaction before;
-        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
-            signal(fatal[i], remove_and_die);
-    }
 }
 
 /* TMPDIR, unless a socket's address or LD_PRELOAD could not hold it. */
@@ -81,7 +64,7 @@ static bool find_preload(socket_folder *f, GError **error)
 
 socket_folder *socket_folder_open(GError **error)
 {
-    remove_on_signals();
+    tidy_on_fatal_signals(remove_files);
     g_snprintf(folder_path, sizeof folder_path, "%s" FOLDER_NAME, parent_folder());
     if (!g_mkdtemp_full(folder_path, 0700)) {
         input_error(error, parent_folder(), 0, "cannot make a folder for the socket: %s",
