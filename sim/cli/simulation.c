@@ -90,7 +90,7 @@ static bool record_frame(simulation *sim, gpu_status ending, GError **error)
  * the last whole frame, as its trace does. */
 static bool is_live_and_interrupted(const player *p)
 {
-    return !p->input->type->rewind && is_interrupted();
+    return input_is_live(p->input) && is_interrupted();
 }
 
 static bool record_frames(simulation *sim, GError **stop, GError **error)

@@ -147,7 +147,7 @@ bool tracing_finish(tracing *t, input *in, bool partial, GError **error)
     const cycle end = t->scout ? replay_event(t, in, run_end) : run_end;
     t->has_cycles = t->from < end;
     if (!t->has_cycles)
-        return t->partial || t->scout ||
+        return t->partial || t->scout || input_is_live(in) ||
                input_error(error, "--wave-cycles", 0,
                            "the window begins in cycle %" PRIu64
                            ", but the run's last cycle is %" PRIu64,

@@ -36,6 +36,12 @@ struct input {
     uint32_t width, height; /* of its pictures; 0 if that is not known beforehand */
 };
 
+/* Whether it is a running program. */
+static inline bool input_is_live(const input *in)
+{
+    return !in->type->rewind;
+}
+
 static inline void input_free(input *in)
 {
     in->type->free(in);

@@ -302,4 +302,8 @@ Test(capture, writes_a_waveform_and_a_timeline)
     expect_status(0, "rastrum capture --wave w.vcd --wave-cycles 0:200 --timeline t.json "
                      "gl_cases texture 2");
     succeed("grep -q scan_converter w.vcd && grep -q traceEvents t.json");
+    expect_text(expect_status(0, "rastrum capture --results live --wave late.vcd "
+                                 "--wave-cycles 9000000:9000100 gl_cases texture 2"),
+                "Nothing was recorded");
+    cr_expect_eq(frames_in("live"), 2, "a program's run cannot be made again");
 }
