@@ -42,6 +42,9 @@ static char *caveat_for(const saved_run *run, bool config_is_whole)
 
 pixel_hint pixel_hint_for(const saved_run *run, uint32_t frame, pixel_place place)
 {
+    if (json_is_true(json_object_get(run->members, "captured")))
+        return (pixel_hint){.caveat = g_strdup("'rastrum pixel' needs this capture's trace, which "
+                                               "'rastrum capture -o' records.")};
     /* The number of frames matters: automatic framing keeps all of them in view. */
     options same = {.input = run->input,
                     .config = config_default(),

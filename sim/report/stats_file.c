@@ -195,6 +195,8 @@ static bool write_stats(FILE *file, void *context)
     json_put_text(&w, "rastrum_version", RASTRUM_VERSION);
     put_ending(&w, run);
     json_put_text(&w, "input", run->input->name);
+    if (input_is_live(run->input))
+        json_put_boolean(&w, "captured", true);
     json_put_number(&w, "width", run->width);
     json_put_number(&w, "height", run->height);
     json_put_boolean(&w, "materials", run->with_materials);

@@ -277,11 +277,14 @@ Test(capture, gives_its_trace_no_name_that_another_output_would_replace)
             "a name of its own");
 }
 
-Test(capture, has_draws_that_diff_lists_without_a_name)
+Test(capture, has_results_that_diff_explains)
 {
-    expect_status(0, "rastrum capture --results a gl_cases texture && "
-                     "rastrum capture --results b --set memory.latency=500 gl_cases texture");
-    expect_text(succeed("rastrum diff a b"), "frame 0, draw 0  ");
+    expect_status(0, "rastrum capture --results a gl_cases texture 2 && "
+                     "rastrum capture --results b --set memory.latency=500 gl_cases contexts 1");
+    const char *told = shell("rastrum diff a b").out;
+    expect_text(told, "frame 0, draw 0  ");
+    expect_text(told, "needs this capture's trace");
+    cr_expect_not(strstr(told, "pixel gl_cases"), "%s", told);
 }
 
 Test(capture, leaves_no_folder_when_a_signal_kills_it)
