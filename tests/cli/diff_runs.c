@@ -90,7 +90,7 @@ Test(diff_runs, thousands_of_draws_take_a_few_lines)
                     draws->str);
     }
     const char *report = succeed("rastrum diff a.json b.json --no-images | tr -s ' '");
-    expect_text(report, "4,999 of 5,000 changed A B change\n frame 0, draw 4999 () 10,000 14,999");
+    expect_text(report, "4,999 of 5,000 changed A B change\n frame 0, draw 4999 10,000 14,999");
     expect_text(report, "And 4,994 more");
     cr_expect_lt(strlen(report), 1000);
 }
