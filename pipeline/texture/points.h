@@ -100,6 +100,12 @@ ALWAYS_INLINE major_axis major_axis_of(f32x8 x, f32x8 y, f32x8 z)
     return (major_axis){~not_x, not_x & ~i32x8_greater(size_z, size_y)};
 }
 
+/* A NaN's bits differ between hosts, so they must not choose a face. */
+ALWAYS_INLINE f32x8 nan_as_zero(f32x8 x)
+{
+    return f32x8_replace_nan(x, f32x8_splat(0));
+}
+
 /* Takes a direction to a face and a place on it. Returns the squares of the quads' steps.
  *
  * A step d from the direction p, whose major component is m, moves p / m by (d - p dm / m) / m. It
@@ -137,7 +143,9 @@ ALWAYS_INLINE f32x8 find_coordinates(const texture_view *view, const sample_requ
     const image_level *base = view->levels;
     const f32x8 u = group_of(request->u, group), v = group_of(request->v, group);
     if (shape == IMAGE_CUBE)
-        return project_on_cube(u, v, group_of(request->w, group), (float)base->width, points);
+        return project_on_cube(nan_as_zero(u), nan_as_zero(v),
+                               nan_as_zero(group_of(request->w, group)), (float)base->width,
+                               points);
     if (UNLIKELY(target_counts_texels(request->target)) && shape == IMAGE_2D) {
         points->u = normalized(view, u, base->width);
         points->v = normalized(view, v, base->height);

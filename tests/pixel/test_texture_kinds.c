@@ -68,6 +68,24 @@ Test(texture_kinds, a_cubes_level_makes_no_jump_at_its_edges)
     }
 }
 
+/* Hosts differ in the NaNs that they make, as of a direction normalized from zero. */
+Test(texture_kinds, all_nans_point_the_same_way_in_a_cube)
+{
+    make_shaped_image((create_image_command){.width = 4, .height = 4, .levels = 1, IMAGE_CUBE});
+    for (uint32_t nan_axes = 1; nan_axes < 8; nan_axes++) {
+        trial t = eight_lanes(TARGET_CUBE, TEXEL_UNORM);
+        float *const rows[] = {t.u, t.v, t.w};
+        for (int i = 0; i < 3 * 8; i++) {
+            const uint32_t nan = 0x7FC00000 | g_random_int();
+            if (nan_axes >> i % 3 & 1)
+                memcpy(&rows[i % 3][i / 3], &nan, sizeof nan);
+        }
+        run(&t);
+        for (int i = 0; i < 4 * 8; i++)
+            cr_assert_eq(t.results[i % 4][i / 4], t.results[i % 4][0]);
+    }
+}
+
 Test(texture_kinds, srgb_has_sixteen_bits)
 {
     make_image(1, 1, 1);
