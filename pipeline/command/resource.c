@@ -19,22 +19,39 @@ static resource *add(resource_table *table, resource_id id, resource *r)
     return table->by_id[id] = r;
 }
 
+/* With its record and its padding, or millions of empty resources would be free. */
+static uint64_t charge_for(uint64_t bytes)
+{
+    return bytes + sizeof(resource) + TILE_BYTES;
+}
+
+static bool has_room(const resource_table *table, uint64_t bytes)
+{
+    return table->live_bytes + charge_for(bytes) <= MAX_RESOURCE_BYTES;
+}
+
+static resource *new_record(resource_table *table, resource_kind kind, uint64_t bytes)
+{
+    resource *r = allocate(1, sizeof *r);
+    r->kind = kind;
+    r->bytes = bytes;
+    table->live_bytes += charge_for(bytes);
+    return r;
+}
+
 static resource *new_memory(resource_table *table, resource_kind kind, uint64_t bytes)
 {
     const uint64_t padded = (bytes / TILE_BYTES + 1) * TILE_BYTES;
     uint8_t *data = NULL;
-    if (table->live_bytes + bytes > MAX_RESOURCE_BYTES || !(data = allocate_bulk(padded)))
+    if (!has_room(table, bytes) || !(data = allocate_bulk(padded)))
         return NULL;
     /* Only cache tags see addresses, so an old one can come round again. */
     if (table->next_address + padded > SPILL_ADDRESS)
         table->next_address = 0;
-    resource *r = allocate(1, sizeof *r);
-    r->kind = kind;
+    resource *r = new_record(table, kind, bytes);
     r->data = data;
-    r->bytes = bytes;
     r->address = table->next_address;
     table->next_address += padded;
-    table->live_bytes += bytes;
     return r;
 }
 
@@ -70,16 +87,13 @@ resource *resource_add_shader(resource_table *table, resource_id id, shader_prog
 {
     const uint64_t bytes = text_bytes + sizeof *program +
                            program->instruction_count * (sizeof(struct instruction) + sizeof(turn));
-    if (table->live_bytes + bytes > MAX_RESOURCE_BYTES) {
+    if (!has_room(table, bytes)) {
         program_free(program);
         return NULL;
     }
-    resource *r = add(table, id, allocate(1, sizeof *r));
-    r->kind = RESOURCE_SHADER;
-    r->bytes = bytes;
+    resource *r = add(table, id, new_record(table, RESOURCE_SHADER, bytes));
     r->program = program;
     r->turns = allocate(program->instruction_count, sizeof(turn));
-    table->live_bytes += bytes;
     return r;
 }
 
@@ -92,7 +106,7 @@ resource *resource_add_snapshot(resource_table *table, resource *image)
 
 static void release(resource_table *table, resource *r)
 {
-    table->live_bytes -= r->bytes;
+    table->live_bytes -= charge_for(r->bytes);
     program_free(r->program);
     free(r->turns);
     free(r->data);

@@ -1,4 +1,5 @@
 /* Ordering between commands, their validation, and the ways a run can fail. */
+#include "pipeline/command/resource.h"
 #include "pipeline/kernel/clock.h"
 #include "tests/gpu/rig.h"
 
@@ -161,6 +162,19 @@ Test(commands, bad_resource_commands_are_refused)
                    "no such query");
     rig_submit(r, (command){COMMAND_DESTROY, .destroy = buffer});
     expect_refusal(r, (command){COMMAND_DESTROY, .destroy = buffer}, "no such");
+}
+
+Test(commands, even_empty_resources_count_towards_the_limit)
+{
+    enum { ROOM = 1 << 16 };
+    resource_table table = {.live_bytes = MAX_RESOURCE_BYTES - ROOM};
+    resource_id id = 1;
+    while (id * sizeof(resource) <= 2 * (size_t)ROOM && resource_add_buffer(&table, id, 0))
+        id++;
+    cr_assert_gt(id, 1);
+    cr_assert_leq((id - 1) * sizeof(resource), ROOM);
+    resource_table_clear(&table);
+    cr_assert_eq(table.live_bytes, MAX_RESOURCE_BYTES - ROOM);
 }
 
 Test(commands, bad_shapes_boxes_and_frames_are_refused)
