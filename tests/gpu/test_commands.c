@@ -137,6 +137,14 @@ Test(commands, bad_draws_are_refused_and_change_nothing)
     EXPECT_REFUSED_DRAW(state.query = state.vertex_shader, "no such query");
     EXPECT_REFUSED_DRAW(state.viewport.scale[0] = __builtin_nanf(""), "viewport");
     EXPECT_REFUSED_DRAW(state.blend.rgb.source = 99, "blend");
+    EXPECT_REFUSED_DRAW(state.blend.logic_table = 16, "logic op");
+    EXPECT_REFUSED_DRAW(state.alpha_test.function = 8, "alpha function");
+    EXPECT_REFUSED_DRAW(state.textures[0].sampler.compare = 8, "compare function");
+    EXPECT_REFUSED_DRAW(state.stipple.lines = true, "1 to 256 times");
+    EXPECT_REFUSED_DRAW((c.draw.count = 3, state.elements[1].offset++), "index is out of range");
+    r->state.vertex_shader = rig_shader(r, "VERT\nDCL IN[0]\nDCL OUT[0], POSITION\nDCL SAMP[15]\n"
+                                           "TEX OUT[0], IN[0], SAMP[15], 2D\nEND");
+    EXPECT_REFUSED_DRAW(state.vertex_textures[15].image = good.draw.index_buffer, "no image");
     cr_assert_eq(gpu_totals(r->gpu).cycles, 0);
     expect_all(r, 0);
 }

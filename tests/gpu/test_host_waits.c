@@ -1,4 +1,4 @@
-/* What the host's reads and writes wait for: queries and buffers. */
+/* What the host's reads, writes and destructions wait for. */
 #include "tests/gpu/rig.h"
 
 enum { SIDE = 64, PIXELS = SIDE * SIDE };
@@ -67,6 +67,59 @@ Test(host_waits, a_buffer_write_waits_only_for_draws_that_read_its_bytes)
     for (uint32_t offset = 0; offset < 4 * sizeof(rig_vertex); offset += offset % 2 ? 1 : 15)
         cr_assert_eq(write_waits(false, offset), offset / 32 == 1 || offset / 32 == 2, "%u",
                      offset);
+}
+
+Test(host_waits, a_buffer_write_waits_for_an_older_draw_whatever_came_between)
+{
+    g_autoptr(rig) r = rig_create("", SIDE, SIDE);
+    command draw = rig_draw_command(r, TOPOLOGY_POINTS, &(rig_vertex){0}, 1, (uint32_t[3]){0}, 3);
+    command write = {COMMAND_WRITE_BUFFER,
+                     .write_buffer = {draw.draw.index_buffer, 8, 4, &(uint32_t){UINT32_MAX}}};
+    draw.draw.first = draw.draw.count = 1;
+    rig_submit(r, draw);
+    draw.draw.first = 0;
+    rig_submit(r, draw);
+    rig_submit(r, write);
+    cr_assert_eq(r->draw.pipeline.ia_vertices, 0);
+    write.write_buffer.offset = 4;
+    rig_submit(r, write);
+    cr_assert_eq(r->draw.pipeline.ia_vertices, 1);
+}
+
+/* A draw that uses a resource of each kind, in each role. The newest is its index buffer. */
+static rig *rig_with_a_draw_in_flight(void)
+{
+    rig *r = rig_create("", SIDE, SIDE);
+    r->state.textures[0].image = rig_image(r, FORMAT_RGBA8, 1, 1, 1);
+    r->state.query = rig_query(r);
+    rig_fragment_shader(r, TEXTURE_SHADER);
+    rig_fill(r, 0, 1);
+    cr_assert_eq(r->draw.pipeline.samples_passed, 0);
+    return r;
+}
+
+Test(host_waits, a_resource_outlives_the_draws_that_use_it)
+{
+    for (int i = 0; i < 8; i++) {
+        g_autoptr(rig) r = rig_with_a_draw_in_flight();
+        const draw_state *s = &r->state;
+        const resource_id used[8] = {s->framebuffer.color,  s->framebuffer.depth,
+                                     s->vertex_shader,      s->fragment_shader,
+                                     s->textures[0].image,  s->query,
+                                     s->elements[0].buffer, r->last_id};
+        rig_submit(r, (command){COMMAND_DESTROY, .destroy = used[i]});
+        cr_assert_eq(r->draw.pipeline.samples_passed, PIXELS, "%d", i);
+    }
+}
+
+Test(host_waits, an_image_write_waits_for_the_draws_that_sample_it)
+{
+    g_autoptr(rig) r = rig_with_a_draw_in_flight();
+    rig_submit(r, (command){COMMAND_WRITE_IMAGE,
+                            .write_image = {r->state.textures[0].image, .pixels = "late"}});
+    rig_end_frame(r);
+    for (uint32_t i = 0; i < PIXELS; i++)
+        cr_assert_eq(r->pixels[i], 0);
 }
 
 Test(host_waits, a_buffer_write_empties_the_vertex_cache_but_not_the_texture_cache)

@@ -125,6 +125,42 @@ Test(images, a_draw_that_samples_its_target_reads_a_snapshot)
     }
 }
 
+Test(images, a_draw_that_samples_both_its_targets_reads_two_snapshots)
+{
+    FOR_EACH_GPU(settings)
+    {
+        g_autoptr(rig) r = rig_create(*settings, SIDE, SIDE);
+        write_gradient(r, r->state.textures[0].image = r->state.framebuffer.color);
+        write_gradient(r, r->state.textures[1].image = r->state.framebuffer.depth);
+        r->state.depth_stencil =
+            (depth_stencil_state){true, true, .depth_function = COMPARE_ALWAYS};
+        rig_fragment_shader(r, "DCL SAMP[1]\nTEX OUT[0].x, IN[0].yxxx, SAMP[0], 2D\n"
+                               "TEX OUT[0].y, IN[0].yxxx, SAMP[1], 2D");
+        rig_fill(r, 0, 1);
+        expect_transposed_gradient(r, r->state.framebuffer.color);
+        cr_assert_eq(rig_counter(r, "command_processor", "snapshots"), 2);
+    }
+}
+
+/* Only the first binding reaches level 1, whose last face alone is green. */
+Test(images, a_snapshot_has_every_layer_of_the_levels_of_all_bindings)
+{
+    g_autoptr(rig) r = rig_create("", SIDE, SIDE);
+    const resource_id cube =
+        rig_shaped_image(r, (create_image_command){0, FORMAT_RGBA8, 2, 2, 2, IMAGE_CUBE, 0});
+    rig_submit(r, (command){COMMAND_WRITE_IMAGE,
+                            .write_image = {cube, 1, .pixels = (uint32_t[]){[5] = GREEN}}});
+    r->state.framebuffer = (framebuffer_state){.color = cube};
+    r->state.textures[0] = (texture_binding){cube, .sampler.mip = MIP_NEAREST};
+    r->state.textures[1] = (texture_binding){.image = cube};
+    memcpy(r->constants[0], (float[]){0, 0, -1, 1}, sizeof r->constants[0]);
+    rig_fragment_shader(r, "DCL SAMP[1]\nTXL OUT[0].y, CONST[0], SAMP[0], CUBE\n"
+                           "TXL OUT[0].x, CONST[0], SAMP[1], CUBE");
+    rig_fill(r, 0, 1);
+    expect_slice(r, cube, (image_slice){0}, 2, GREEN);
+    cr_assert_eq(rig_counter(r, "command_processor", "snapshots"), 1);
+}
+
 /* A frame of one draw, which covers nothing. */
 static work_statistics snapshot_cost(const char *settings, uint8_t write_mask)
 {
@@ -168,7 +204,7 @@ Test(images, an_early_test_waits_for_draws_that_sample_its_image)
     }
 }
 
-Test(images, a_test_sees_depth_that_was_written_as_colour)
+Test(images, an_image_is_flushed_as_it_moves_between_colour_and_depth)
 {
     FOR_EACH_GPU(settings)
     {
@@ -182,6 +218,10 @@ Test(images, a_test_sees_depth_that_was_written_as_colour)
         rig_fill(r, -1, 1);
         expect_slice(r, targets.color, (image_slice){0}, SIDE, 0xFFFFFF);
         expect_slice(r, targets.depth, (image_slice){0}, SIDE, 0);
+        cr_assert_eq(rig_counter(r, "command_processor", "flushes"), 1);
+        r->state.framebuffer = (framebuffer_state){.color = targets.depth};
+        rig_fill(r, 0, 1);
+        cr_assert_eq(rig_counter(r, "command_processor", "flushes"), 2);
     }
 }
 

@@ -162,6 +162,24 @@ Test(primitives, indices_of_each_size_and_offset_name_the_same_vertices)
     }
 }
 
+Test(primitives, every_topology_takes_the_index_bias)
+{
+    for (topology shape = TOPOLOGY_POINTS; shape <= TOPOLOGY_POLYGON; shape++) {
+        g_autoptr(rig) plain = counting_rig();
+        g_autoptr(rig) r = counting_rig();
+        const rig_vertex v[] = {rig_at(r, 1, 1), rig_at(r, 4, 5), rig_at(r, 6, 27),
+                                rig_at(r, 29, 25), rig_at(r, 22, 3)};
+        rig_draw(plain, shape, v + 1, 4);
+        command c = rig_draw_command(r, shape, v, 5, (uint32_t[]){0, 1, 2, 3}, 4);
+        c.draw.index_bias = 1;
+        rig_submit(r, c);
+        rig_end_frame(plain);
+        rig_end_frame(r);
+        cr_assert_gt(r->draw.pipeline.fragments, 0);
+        cr_assert_arr_eq(r->pixels, plain->pixels, sizeof(uint32_t[SIDE][SIDE]), "%d", shape);
+    }
+}
+
 Test(primitives, lines_widen_along_their_minor_axis)
 {
     g_autoptr(rig) r = counting_rig();

@@ -57,6 +57,18 @@ Test(varyings, colours_follow_the_face_and_the_shade_model)
     }
 }
 
+Test(varyings, the_secondary_colour_has_a_back_too)
+{
+    g_autoptr(rig) r = rig_showing("COLOR[1], CONSTANT");
+    r->state.vertex_shader = rig_shader(
+        r, "VERT\nDCL IN[0..1]\nDCL OUT[0], POSITION\nDCL OUT[1], COLOR[1]\nDCL OUT[2], BCOLOR[1]\n"
+           "MOV OUT[0], IN[0]\nMOV OUT[1], IN[1].x\nMOV OUT[2], IN[1].y\nEND\n");
+    r->state.varyings.two_sided = true;
+    draw_both_faces(r, TOPOLOGY_TRIANGLES);
+    cr_expect_eq(rig_pixel(r, 7, 7), 70U * 0x01010101);
+    cr_expect_eq(rig_pixel(r, 19, 19), 160U * 0x01010101);
+}
+
 Test(varyings, an_input_without_an_output_is_0_0_0_1)
 {
     g_autoptr(rig) r = rig_showing("GENERIC[200], PERSPECTIVE");
