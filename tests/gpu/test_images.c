@@ -87,6 +87,16 @@ Test(images, a_clear_fills_both_targets_and_a_draw_what_they_share)
         cr_assert_eq(r->pixels[i], i / 21 < SIDE ? 0 : 0xFFFFFF);
 }
 
+Test(images, a_larger_depth_target_lets_nothing_past_the_colour_target)
+{
+    g_autoptr(rig) r = rig_create("", SIDE, SIDE);
+    r->state.framebuffer.depth = rig_image(r, FORMAT_Z24S8, 99, 99, 1);
+    rig_viewport(r, 0, 0, 99, 99);
+    rig_fill(r, 0, 1);
+    rig_end_frame(r);
+    cr_assert_eq(r->draw.pipeline.samples_passed, PIXELS);
+}
+
 Test(images, a_level_is_drawn_from_the_one_before_without_a_snapshot)
 {
     FOR_EACH_GPU(settings)

@@ -180,6 +180,18 @@ Test(primitives, every_topology_takes_the_index_bias)
     }
 }
 
+Test(primitives, every_topology_reads_each_index_from_memory_once)
+{
+    static const uint32_t indices[1008];
+    for (topology shape = TOPOLOGY_POINTS; shape <= TOPOLOGY_POLYGON; shape++) {
+        g_autoptr(rig) r = counting_rig();
+        rig_submit(r,
+                   rig_draw_command(r, shape, &(rig_vertex){0}, 1, indices, G_N_ELEMENTS(indices)));
+        rig_end_frame(r);
+        cr_expect_eq(r->draw.memory[CLIENT_index].read_bytes, sizeof indices, "%d", shape);
+    }
+}
+
 Test(primitives, lines_widen_along_their_minor_axis)
 {
     g_autoptr(rig) r = counting_rig();

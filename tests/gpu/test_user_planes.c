@@ -177,6 +177,22 @@ Test(user_planes, edge_flags_choose_the_edges_and_corners_but_not_the_fill)
     }
 }
 
+Test(user_planes, strips_and_fans_ignore_edge_flags)
+{
+    g_autoptr(rig) r = rig_with_output("", "EDGEFLAG");
+    r->state.rasterizer.fill_front = r->state.rasterizer.fill_back = FILL_POINTS;
+    rig_vertex v[] = {rig_at(r, 8, 8), rig_at(r, 8, 56), rig_at(r, 56, 56), rig_at(r, 56, 8)};
+    for (int i = 0; i < 4; i++)
+        v[i].color[0] = 0;
+    for (topology shape = TOPOLOGY_TRIANGLES; shape <= TOPOLOGY_POLYGON; shape++) {
+        rig_draw(r, shape, v, 4);
+        rig_end_frame(r);
+        const bool ignores = shape == TOPOLOGY_TRIANGLE_STRIP || shape == TOPOLOGY_TRIANGLE_FAN ||
+                             shape == TOPOLOGY_QUAD_STRIP;
+        cr_expect_eq(r->draw.pipeline.fragments > 0, ignores, "%d", shape);
+    }
+}
+
 Test(user_planes, cut_edges_keep_their_flags_and_the_new_edge_shows)
 {
     g_autoptr(rig) r = rig_with_output("", "EDGEFLAG");

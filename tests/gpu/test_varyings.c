@@ -114,6 +114,50 @@ Test(varyings, only_faces_that_are_drawn_as_points_are_sprites)
     cr_expect_eq(rig_pixel(r, 7, 7), 200U * 0x01010101);
 }
 
+Test(varyings, a_generic_past_31_is_never_a_sprite)
+{
+    g_autoptr(rig) r = rig_showing("GENERIC[32], PERSPECTIVE");
+    r->state.varyings.sprite_inputs = UINT32_MAX;
+    draw_both_faces(r, TOPOLOGY_POINTS);
+    cr_expect_eq(rig_pixel(r, 16, 4), 0xFF000000);
+}
+
+Test(varyings, a_shaders_point_size_keeps_to_its_range)
+{
+    static const float sizes[] = {NAN, -INFINITY, 0, 300, INFINITY};
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        g_autoptr(rig) r = rig_create("", 320, 320);
+        r->state.vertex_shader = rig_shader(r, COLORS_SHADER);
+        rig_draw(r, TOPOLOGY_POINTS, &(rig_vertex){{0, 0, 0, 1}, {[3] = sizes[i]}}, 1);
+        rig_end_frame(r);
+        cr_expect_eq(r->draw.pipeline.fragments, sizes[i] > 1 ? 256 * 256 : 1);
+    }
+}
+
+/* All 128 input components, both back colours, a sprite, a size and every plane. The generics add
+ * up to 0 but in w, and the back face is drawn as points. */
+Test(varyings, the_widest_vertex_fits_the_smallest_attribute_buffer)
+{
+    g_autoptr(rig) r = rig_create("primitive_assembly.attribute_kb=16", SIDE, SIDE);
+    r->state.vertex_shader = rig_shader(
+        r, "VERT\nDCL IN[0..1]\nDCL OUT[0], POSITION\nDCL OUT[1..2], BCOLOR\nDCL OUT[3], PSIZE\n"
+           "MOV OUT[0], IN[0]\nMOV OUT[1], IN[1].x\nMOV OUT[2], IN[1].y\nMOV OUT[3], IN[1].w\nEND");
+    g_autoptr(GString) text =
+        g_string_new("FRAG\nDCL IN[0..1], COLOR, COLOR\nDCL IN[2..31], GENERIC[0], PERSPECTIVE\n"
+                     "DCL OUT[0], COLOR\nDCL TEMP[0]\n");
+    for (int i = 0; i < 32; i++)
+        g_string_append_printf(text, "ADD TEMP[0], TEMP[0], IN[%d]\n", i);
+    r->state.fragment_shader =
+        rig_shader(r, g_string_append(text, "MOV OUT[0], TEMP[0]\nEND")->str);
+    r->state.varyings = (varying_state){true, true, .sprite_inputs = 1};
+    r->state.rasterizer.fill_back = FILL_POINTS;
+    r->state.rasterizer.user_plane_mask = 0xFF;
+    draw_both_faces(r, TOPOLOGY_TRIANGLES);
+    cr_expect_eq(rig_pixel(r, 7, 7), 0xFF000000);
+    const uint32_t back = 70 + 160, sprite = lround(255 * 0.5 / 8);
+    cr_expect_eq(rig_pixel(r, 12, 24), 0xFF000000 | back << 16 | (back + sprite) * 0x0101);
+}
+
 /* Column x has the alpha x / 255. A second layer shows where no depth was written. */
 Test(varyings, the_alpha_test_keeps_fragments_from_colour_depth_and_the_count)
 {
