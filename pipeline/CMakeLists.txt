@@ -1,10 +1,16 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
+# With libFuzzer's instrumentation, optimizing at link time takes minutes.
+set(optimize_whole ON)
+if(RASTRUM_FUZZ)
+  set(optimize_whole OFF)
+endif()
+
 function(add_pipeline_library target folder)
   add_library(${target} SHARED ${sources})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME rastrum_pipeline
-    INTERPROCEDURAL_OPTIMIZATION_RELEASE ON
+    INTERPROCEDURAL_OPTIMIZATION_RELEASE ${optimize_whole}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
   target_compile_options(${target} PRIVATE -fno-semantic-interposition ${ARGN})
   target_link_options(${target} PRIVATE -Wno-psabi -Wl,-Bsymbolic-functions)
