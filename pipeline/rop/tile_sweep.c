@@ -37,6 +37,8 @@ ALWAYS_INLINE void clear_tiles(cache *c, work_item *work, image_surface target,
             continue;
         const target_tile tile = tile_of(&target, burst->x[i], burst->y[i]);
         u32x8 *pixels = (u32x8 *)tile.pixels;
+        if (burst->y[i] + 1 < target.tiles_down)
+            prefetch_tile(&target, burst->x[i], burst->y[i] + 1);
 #pragma GCC unroll 8
         for (int j = 0; j < TILE_PIXELS / 8; j++)
             pixels[j] = (pixels[j] & ~mask) | (value & mask);

@@ -47,24 +47,33 @@ static void store_quad(const operation *op, uint32_t quad, f32x4 values)
     ((f32x4 *)op->result)[quad] = values;
 }
 
+/* origin + step x the column or row of each pixel */
+ALWAYS_INLINE void store_coordinates(const operation *op, bool rows, float origin, float step)
+{
+    const warp_quad *quads = op->warp->quads;
+    const i32x8 in_quad = rows ? (i32x8){0, 0, 1, 1, 0, 0, 1, 1} : (i32x8){0, 1, 0, 1, 0, 1, 0, 1};
+    f32x8 *result = op->result;
+    for (uint32_t g = 0, count = op->group_count; g < count; g++, quads += 2) {
+        const i32x4 first = (i32x4){0} + (rows ? quads[0].y : quads[0].x);
+        const i32x4 second = (i32x4){0} + (rows ? quads[1].y : quads[1].x);
+        result[g] =
+            origin + step * __builtin_convertvector(JOIN_HALVES(first, second) + in_quad, f32x8);
+    }
+}
+
 void fragment_column(const operation *op)
 {
-    for (uint32_t q = 0; q < 2 * op->group_count; q++)
-        store_quad(op, q, (f32x4){0, 1, 0, 1} + (float)op->warp->quads[q].x);
+    store_coordinates(op, false, 0, 1);
 }
 
 void fragment_row(const operation *op)
 {
-    for (uint32_t q = 0; q < 2 * op->group_count; q++)
-        store_quad(op, q, (f32x4){0, 0, 1, 1} + (float)op->warp->quads[q].y);
+    store_coordinates(op, true, 0, 1);
 }
 
 void fragment_row_from_bottom(const operation *op)
 {
-    const float last_row = (float)op->warp->binding->target_height - 1;
-    fragment_row(op);
-    for (uint32_t g = 0; g < op->group_count; g++)
-        op->result[g] = last_row - op->result[g];
+    store_coordinates(op, true, (float)op->warp->binding->target_height - 1, -1);
 }
 
 void fragment_depth(const operation *op)
