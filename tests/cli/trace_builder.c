@@ -17,7 +17,8 @@ void begin_trace(const char *path)
     static const float corners[3][2] = {{-1, -1}, {3, -1}, {-1, 3}};
     writer = rtrace_writer_open(path, "a \033[1mtest", NULL);
     add_command((command){COMMAND_CREATE_BUFFER, .create_buffer = {CORNERS, sizeof corners}});
-    add_command((command){COMMAND_WRITE_BUFFER, .write_buffer = {CORNERS, 0, sizeof corners, corners}});
+    add_command(
+        (command){COMMAND_WRITE_BUFFER, .write_buffer = {CORNERS, 0, sizeof corners, corners}});
     add_command((command){COMMAND_CREATE_SHADER,
                           .create_shader = {VERTEX_SHADER, "VERT\nDCL IN[0]\nDCL OUT[0], POSITION\n"
                                                            "MOV OUT[0], IN[0]\nEND"}});

@@ -42,7 +42,8 @@ Test(trace_pictures, each_frame_has_its_own_picture_or_none)
     cr_assert(face.width == 6 && face.height == 6);
     for (uint32_t y = 0; y < 6; y++)
         for (uint32_t x = 0; x < 6; x++)
-            cr_expect_arr_eq(image_pixel(face, x, y), ((uint8_t[]){x < 4 && y >= 2 ? 70 : 0, 0, 0, 255}), 4);
+            cr_expect_arr_eq(image_pixel(face, x, y),
+                             ((uint8_t[]){x < 4 && y >= 2 ? 70 : 0, 0, 0, 255}), 4);
     const json_t *frames = member(read_json("out/stats.json"), "frames");
     for (size_t i = 0; i < 3; i++)
         cr_expect_eq(number(json_array_get(frames, i), "height"), ((int[]){10, 0, 6})[i]);
@@ -52,7 +53,8 @@ Test(trace_pictures, each_frame_has_its_own_picture_or_none)
     expect_failure(2, "rastrum pixel t.rtrace 0,0 --frame 1", "the frame has no picture");
     expect_failure(2, "rastrum pixel t.rtrace 6,0 --frame 2", "outside the 6x6 picture");
     expect_text(succeed("rastrum pixel t.rtrace --frame 1 --triangle 0:0"), "IN[0]");
-    expect_text(succeed("rastrum pixel t.rtrace 0,5 --frame 2"), "is 70 0 0 255 (RGBA).\nNo fragment");
+    expect_text(succeed("rastrum pixel t.rtrace 0,5 --frame 2"),
+                "is 70 0 0 255 (RGBA).\nNo fragment");
 }
 
 Test(trace_pictures, diff_compares_each_frame_at_its_own_size)
@@ -116,8 +118,9 @@ Test(trace_pictures, only_work_on_the_picture_and_its_depth_is_in_a_history)
     cr_expect(red_of(h, "color") == 37 && json_array_size(member(h, "clears")) == 2);
     cr_expect_str_eq(story_of(history("1,1")), "");
     expect_text(succeed("rastrum pixel t.rtrace 1,1"), "Left out: 2 draws to other targets");
-    cr_expect_str_eq(json_string_value(member(history("1,14 --triangle 1:0"), "triangle.pixel.reason")),
-                     "other_target");
+    cr_expect_str_eq(
+        json_string_value(member(history("1,14 --triangle 1:0"), "triangle.pixel.reason")),
+        "other_target");
 
     const json_t *hidden = json_array_get(member(h, "fragments"), 1);
     expect_text(succeed("rastrum run t.rtrace --wave w.vcd --wave-trigger pixel=1,14"),

@@ -20,7 +20,9 @@ static void draw_with(const char *vertex_shader, const char *fragment_shader)
                         .fragment_shader = FRAGMENT_SHADER,
                         .elements = {{VERTICES, 0, 16, {.components = 4}}},
                         .viewport = {{SIZE / 2.0F, SIZE / 2.0F, 0.5F}, {4, 4, 0.5F}},
-                        .depth_stencil = {.depth_test = true, .depth_write = true, .depth_function = COMPARE_ALWAYS},
+                        .depth_stencil = {.depth_test = true,
+                                          .depth_write = true,
+                                          .depth_function = COMPARE_ALWAYS},
                         .blend.write_mask = CHANNELS_ALL};
     for (int i = 0; i < MAX_TEXTURES; i++)
         state.textures[i] = state.vertex_textures[i] = (texture_binding){

@@ -35,7 +35,7 @@ static double depth_inside(const rasterizer_state *r, uint32_t x, uint32_t y)
         const float *p = r->user_planes[i];
         if (r->user_plane_mask >> i & 1)
             least =
-                fmin(least, (p[0] * ndc_x + p[1] * ndc_y + p[3]) / hypot(p[0], p[1]) * SIDE / 2);
+                fmin(least, (p[0] * ndc_x + p[1] * ndc_y + p[3]) / hypotf(p[0], p[1]) * SIDE / 2);
     }
     return least;
 }

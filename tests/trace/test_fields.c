@@ -55,7 +55,7 @@ static void clear_state_padding(draw_state *s)
     do {                                                                                    \
         memset(&r, 0xFF, sizeof r);                                                         \
         __builtin_clear_padding(&r.command.member);                                         \
-        clear_state_padding(&r.state);                                                  \
+        clear_state_padding(&r.state);                                                      \
         erase_numbered(record_type_numbered(record_number_of(kind))->table, (uint8_t *)&r); \
         (void)(__VA_ARGS__);                                                                \
         expect_erased(#member, &r.command.member, sizeof r.command.member);                 \
