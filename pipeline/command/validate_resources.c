@@ -64,23 +64,20 @@ static const char *image_transfer_fault(resource_id id, uint32_t level, image_bo
     return NULL;
 }
 
-static bool has_slice(const tiled_image *image, image_slice slice)
-{
-    return slice.level < image->level_count && slice.layer < image->levels[slice.level].layers;
-}
-
 static const char *framebuffer_fault(const framebuffer_state *f, const resource_table *resources)
 {
     REQUIRE(f->color || f->depth, "there is no target");
     if (f->color) {
         const tiled_image *color = find_image(resources, f->color);
         REQUIRE(color, "the colour target is no image");
-        REQUIRE(has_slice(color, f->color_slice), "the colour target has no such level or layer");
+        REQUIRE(image_has_slice(color, f->color_slice),
+                "the colour target has no such level or layer");
     }
     if (f->depth) {
         const tiled_image *depth = find_image(resources, f->depth);
         REQUIRE(depth && depth->format == FORMAT_Z24S8, "the depth target is no Z24S8 image");
-        REQUIRE(has_slice(depth, f->depth_slice), "the depth target has no such level or layer");
+        REQUIRE(image_has_slice(depth, f->depth_slice),
+                "the depth target has no such level or layer");
     }
     REQUIRE(f->color != f->depth || f->color_slice.level != f->depth_slice.level ||
                 f->color_slice.layer != f->depth_slice.layer,
@@ -94,7 +91,7 @@ static const char *frame_fault(const end_frame_command *c, const resource_table 
         return NULL;
     const tiled_image *image = find_image(resources, c->image);
     REQUIRE(image && image->format == FORMAT_RGBA8, "the frame is no RGBA8 image");
-    REQUIRE(has_slice(image, c->slice), "the frame's image has no such level or layer");
+    REQUIRE(image_has_slice(image, c->slice), "the frame's image has no such level or layer");
     return NULL;
 }
 

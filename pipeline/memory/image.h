@@ -54,6 +54,11 @@ typedef struct {
 /* Everything but `pixels` and `address`. The levels' places hold for up to 2^32 pixels. */
 tiled_image image_layout(const create_image_command *create);
 
+static inline bool image_has_slice(const tiled_image *image, image_slice slice)
+{
+    return slice.level < image->level_count && slice.layer < image->levels[slice.level].layers;
+}
+
 image_surface image_surface_of(const tiled_image *image, image_slice slice);
 
 /* The box itself, or the whole level for a box of zeros. */

@@ -40,8 +40,7 @@ image_surface picture_surface(const gpu *g, const frame_picture *p)
 {
     const tiled_image *image = gpu_image(g, p->source.image);
     const image_slice slice = p->source.slice;
-    if (!image || slice.level >= image->level_count ||
-        slice.layer >= image->levels[slice.level].layers)
+    if (!image || !image_has_slice(image, slice))
         return (image_surface){0};
     return image_surface_of(image, slice);
 }
