@@ -4,25 +4,41 @@
 
 #include "pipeline/command/work.h"
 
-fifo *chain_append(board *b, flow *f, run_function run)
+static chain_segment *segment_fed_by(chain *c, const fifo *link)
 {
-    chain *c = b->chain;
-    assert(c->count < MAX_CHAIN_FLOWS && (!c->count || f->in == &c->flows[c->count - 1]->out));
+    chain_segment *last = c->segment_count ? &c->segments[c->segment_count - 1] : NULL;
+    if (last && link == &last->flows[last->count - 1]->out)
+        return last;
+    assert(c->segment_count < MAX_CHAIN_SEGMENTS);
+    return &c->segments[c->segment_count++];
+}
+
+fifo *chain_append_untwinned(board *b, flow *f, run_function run)
+{
+    chain_segment *c = segment_fed_by(b->chain, f->in);
+    assert(c->count < MAX_CHAIN_FLOWS);
     c->flows[c->count] = f;
     c->runs[c->count++] = run;
     f->stage.busy_by_slot = clock_allocate(b->clock, MAX_WORK_SLOTS, sizeof(uint64_t));
     return &f->out;
 }
 
+fifo *chain_append(board *b, flow *f, run_function run)
+{
+    assert(b->chain->count < MAX_CHAIN_FLOWS);
+    b->chain->flows[b->chain->count++] = f;
+    return chain_append_untwinned(b, f, run);
+}
+
 /* Sets whom the stages outside wake, by a token for the first flow or by room for the last. */
-static void set_alarms(chain *c, stage_alarm ends)
+static void set_alarms(chain_segment *c, stage_alarm ends)
 {
     c->flows[0]->in->on_arrival = ends;
     c->flows[c->count - 1]->out.on_room = ends;
 }
 
 /* Runs flows until none can go on. One that works can free only its neighbours. */
-static bool run_flows(chain *c, cycle horizon)
+static bool run_flows(chain_segment *c, cycle horizon)
 {
     const uint32_t all = (uint32_t)((1ULL << c->count) - 1);
     uint32_t due = c->unfinished | 1 | 1U << (c->count - 1);
@@ -49,7 +65,7 @@ static bool run_flows(chain *c, cycle horizon)
 }
 
 /* run_flows, for the stages outside too. Returns whether tokens are on the move. */
-static bool catch_up(chain *c, cycle soonest_wake, cycle horizon)
+static bool catch_up(chain_segment *c, cycle soonest_wake, cycle horizon)
 {
     const fifo *source = c->flows[0]->in;
     const bool was_full = fifo_is_full(source);
@@ -61,7 +77,7 @@ static bool catch_up(chain *c, cycle soonest_wake, cycle horizon)
 
 static stage_state driver_step(void *self, cycle now)
 {
-    chain *c = self;
+    chain_segment *c = self;
     if (now < c->next_run)
         return STAGE_STARVED;
     const bool active = catch_up(c, now + 1, now + MOST_CYCLES_AHEAD);
@@ -73,14 +89,14 @@ static stage_state driver_step(void *self, cycle now)
     return STAGE_STARVED;
 }
 
-static void leave_flows_to_driver(chain *c)
+static void leave_flows_to_driver(chain_segment *c)
 {
     for (uint32_t i = 1; i < c->count; i++)
         c->flows[i]->in->on_arrival.bit = c->flows[i]->in->on_room.bit = 0;
     set_alarms(c, c->driver.alarm);
 }
 
-void chain_close(chain *c, gpu_clock *clock)
+static void close_segment(chain_segment *c, gpu_clock *clock)
 {
     clock_add_stage(clock, &c->driver, "chain", driver_step, c);
     c->driver.unit_index = NO_UNIT;
@@ -113,7 +129,7 @@ static void hand_to_clock(flow *f, cycle now)
         alarm_set(&f->in->on_arrival, later(slot->stamp, now));
 }
 
-void chain_dissolve(chain *c, cycle now)
+static void dissolve_segment(chain_segment *c, cycle now)
 {
     if (now)
         catch_up(c, now, now - 1);
@@ -122,7 +138,7 @@ void chain_dissolve(chain *c, cycle now)
         hand_to_clock(c->flows[i], now);
 }
 
-void chain_form(chain *c, cycle now)
+static void form_segment(chain_segment *c, cycle now)
 {
     for (uint32_t i = 0; i < c->count; i++) {
         flow *f = c->flows[i];
@@ -134,4 +150,22 @@ void chain_form(chain *c, cycle now)
     c->unfinished = (uint32_t)((1ULL << c->count) - 1);
     c->next_run = now;
     alarm_set(&c->driver.alarm, now);
+}
+
+void chain_close(chain *c, gpu_clock *clock)
+{
+    for (uint32_t i = 0; i < c->segment_count; i++)
+        close_segment(&c->segments[i], clock);
+}
+
+void chain_dissolve(chain *c, cycle now)
+{
+    for (uint32_t i = 0; i < c->segment_count; i++)
+        dissolve_segment(&c->segments[i], now);
+}
+
+void chain_form(chain *c, cycle now)
+{
+    for (uint32_t i = 0; i < c->segment_count; i++)
+        form_segment(&c->segments[i], now);
 }

@@ -6,17 +6,20 @@
  * it runs each flow over all the tokens whose cycles are known, which is much faster and gives the
  * same cycles. Between a frame's start and its end, the flows may be some cycles off the clock.
  * Probes need to see each cycle as it happens, so while they watch, the chain is dissolved into
- * ordinary stages. */
+ * ordinary stages.
+ *
+ * A unit that needs more than its two links can sit between two flows. It parts the chain into
+ * segments, and each of those runs by itself. */
 #pragma once
 
 #include "pipeline/flow.h"
 
-enum { MAX_CHAIN_FLOWS = 32 };
+enum { MAX_CHAIN_FLOWS = 32, MAX_CHAIN_SEGMENTS = 3 };
 
 /* Does all work that can start by cycle `horizon`, and returns whether there was any. */
 typedef bool (*run_function)(void *unit, cycle horizon);
 
-typedef struct chain {
+typedef struct {
     stage driver;
     cycle period;        /* the most cycles between two runs that the stages outside never notice */
     uint32_t unfinished; /* a bit for each flow that the horizon stopped */
@@ -24,10 +27,25 @@ typedef struct chain {
     uint32_t count;
     flow *flows[MAX_CHAIN_FLOWS];
     run_function runs[MAX_CHAIN_FLOWS];
+} chain_segment;
+
+typedef struct chain {
+    /* The flows that have a twin in the RTL, from upstream. Where one's input is not the output of
+     * the one before, the RTL is cut, and a unit that only the C has sits in the cut. */
+    uint32_t count;
+    flow *flows[MAX_CHAIN_FLOWS];
+    uint32_t segment_count;
+    chain_segment segments[MAX_CHAIN_SEGMENTS];
 } chain;
 
-/* Returns the flow's output link. */
+/* Each returns the flow's output link. The second is for a flow that the RTL lacks. */
 fifo *chain_append(board *b, flow *f, run_function run);
+fifo *chain_append_untwinned(board *b, flow *f, run_function run);
+
+static inline bool chain_is_cut_before(const chain *c, uint32_t index)
+{
+    return index && c->flows[index]->in != &c->flows[index - 1]->out;
+}
 
 /* Call once the links at both ends are connected. */
 void chain_close(chain *c, gpu_clock *clock);
@@ -35,6 +53,11 @@ void chain_close(chain *c, gpu_clock *clock);
 /* These two take turns, between cycles. What was done ahead of the clock stays done. */
 void chain_dissolve(chain *c, cycle now);
 void chain_form(chain *c, cycle now);
+
+static inline bool chain_is_dissolved(const chain *c)
+{
+    return c->segments[0].next_run == NEVER;
+}
 
 ALWAYS_INLINE bool flow_run(flow *f, void *unit, cycle horizon, flow_function work)
 {

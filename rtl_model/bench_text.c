@@ -21,7 +21,15 @@ static bool has_state(const bench *b)
 static bool has_unit(const bench *b, const char *unit)
 {
     for (uint32_t i = 1; i < b->link_count; i++)
-        if (g_str_equal(b->links[i].producer, unit))
+        if (!g_strcmp0(b->links[i].producer, unit))
+            return true;
+    return false;
+}
+
+static bool is_cut_at(const bench *b, const bench_cut *cut)
+{
+    for (uint32_t i = 0; i < b->link_count; i++)
+        if (!b->links[i].consumer && g_str_equal(b->links[i].producer, cut->after))
             return true;
     return false;
 }
@@ -43,6 +51,8 @@ static void append_parameters(GString *text, const bench *b, const gpu_config *c
     const scan_converter_params *scan = (const void *)config_values(config, &scan_converter_type);
     if (g_str_equal(b->top, interpolator_type.name))
         append_parameter(text, "", "quads_per_cycle", scan->quads_per_cycle);
+    for (const bench_cut *cut = bench_cuts; is_whole(b) && cut < bench_cuts + BENCH_CUTS; cut++)
+        append_parameter(text, "cut_at", cut->unit, is_cut_at(b, cut));
     for (size_t g = 0; g < config_group_count(); g++) {
         const unit_type *unit = config_group(g);
         for (size_t p = 0; has_unit(b, unit->name) && p < unit->param_count; p++)
@@ -51,32 +61,53 @@ static void append_parameters(GString *text, const bench *b, const gpu_config *c
     }
 }
 
+static void append_port(GString *text, const bench *b, uint32_t index)
+{
+    const bench_link *link = &b->links[index];
+    const char *port = link->port;
+    if (link->producer)
+        g_string_append_printf(text, ",\n    .%s_valid_o(), .%s_ready_i(in_q[%u]), .%s_data_o()",
+                               port, port, index, port);
+    else
+        g_string_append_printf(
+            text, ",\n    .%s_valid_i(in_q[%u]), .%s_ready_o(), .%s_data_i(in_q[%u+:%u])", port,
+            index, port, port, 32 * link->fed_word, link->layout->bits);
+}
+
+static void append_unused_ports(GString *text, const char *unit)
+{
+    g_string_append_printf(text,
+                           ",\n    .to_%s_valid_o(), .to_%s_ready_i('0), .to_%s_data_o(),\n"
+                           "    .from_%s_valid_i('0), .from_%s_ready_o(), .from_%s_data_i('0)",
+                           unit, unit, unit, unit, unit, unit);
+}
+
 static void append_design(GString *text, const bench *b, const gpu_config *config)
 {
     g_string_append_printf(text, "  /* verilator tracing_on */\n  %s #(", b->top);
     append_parameters(text, b, config);
-    g_string_append(text, "\n  ) dut (\n    .clk_i, .rst_ni(rst_nq),\n");
+    g_string_append(text, "\n  ) dut (\n    .clk_i, .rst_ni(rst_nq)");
     if (has_state(b))
-        g_string_append_printf(text, "    .state_i(in_q[%u+:%u]),\n", 32 * b->state_word,
+        g_string_append_printf(text, ",\n    .state_i(in_q[%u+:%u])", 32 * b->state_word,
                                b->state->bits);
-    g_string_append_printf(text,
-                           "    .in_valid_i(in_q[%d]), .in_ready_o(), .in_data_i(in_q[%d+:%u]),\n"
-                           "    .out_valid_o(), .out_ready_i(in_q[%d]), .out_data_o()\n  );\n"
-                           "  /* verilator tracing_off */\n",
-                           g_bit_nth_lsf(BENCH_IN_VALID, -1), 32 * BENCH_IN_DATA,
-                           b->links[0].layout->bits, g_bit_nth_lsf(BENCH_OUT_READY, -1));
+    for (uint32_t i = 0; i < b->link_count; i++)
+        if (b->links[i].port)
+            append_port(text, b, i);
+    for (const bench_cut *cut = bench_cuts; is_whole(b) && cut < bench_cuts + BENCH_CUTS; cut++)
+        if (!is_cut_at(b, cut))
+            append_unused_ports(text, cut->unit);
+    g_string_append(text, "\n  );\n  /* verilator tracing_off */\n");
 }
 
-/* The top's own ports stand for its first and last link. */
+/* The top's own ports stand for the links that have the C model at one end. */
 char *bench_signal(const bench *b, const bench_link *link, const char *wire)
 {
     const bool is_input = g_str_equal(wire, "ready") == (link->producer != NULL);
-    g_autofree char *scope = is_whole(b) && link->producer && link->consumer
-                                 ? g_strconcat("dut.u_", link->producer, NULL)
-                                 : g_strdup("dut");
+    g_autofree char *scope =
+        is_whole(b) && !link->port ? g_strconcat("dut.u_", link->producer, NULL) : g_strdup("dut");
     if (link->stage)
         return g_strdup_printf("%s.%s_%s", scope, link->stage, wire);
-    return g_strdup_printf("%s.%s_%s_%c", scope, link->producer ? "out" : "in", wire,
+    return g_strdup_printf("%s.%s_%s_%c", scope, link->port ? link->port : "out", wire,
                            is_input ? 'i' : 'o');
 }
 

@@ -21,6 +21,7 @@ struct lockstep {
     uint32_t *inputs;
     const uint32_t *outputs;
     bool loading_state;
+    uint32_t fed; /* a bit for each link that the C model feeds */
     watched_link links[MAX_BENCH_LINKS];
     cycle cycles;
     cycle_wires present, history[HISTORY_CYCLES];
@@ -70,16 +71,21 @@ static void spoil(uint32_t *words, uint32_t count)
         words[i] = ~words[i];
 }
 
+static void feed(lockstep *l, uint32_t i)
+{
+    const bench_link *link = &l->setup.bench->links[i];
+    uint32_t *words = l->inputs + link->fed_word;
+    if (l->links[i].wires.valid)
+        memcpy(words, l->present.data[i], link->layout->words * sizeof *words);
+    else /* every other cycle it looks like the last token again, as a queue's stale output may */
+        spoil(words, link->layout->words);
+}
+
 static void drive_links(lockstep *l)
 {
-    const bench *b = l->setup.bench;
-    const uint32_t words = b->links[0].layout->words;
-    const bool valid = l->links[0].wires.valid, ready = l->links[b->link_count - 1].wires.ready;
-    if (valid)
-        memcpy(l->inputs + BENCH_IN_DATA, l->present.data[0], words * sizeof *l->inputs);
-    else /* every other cycle it looks like the last token again, as a queue's stale output may */
-        spoil(l->inputs + BENCH_IN_DATA, words);
-    l->inputs[BENCH_FLAGS] = (valid ? BENCH_IN_VALID : 0) | (ready ? BENCH_OUT_READY : 0);
+    for (uint32_t left = l->fed; left; left &= left - 1)
+        feed(l, (uint32_t)__builtin_ctz(left));
+    l->inputs[BENCH_FLAGS] = (l->present.valid & l->fed) | (l->present.ready & ~l->fed);
 }
 
 static void drive_state(lockstep *l, cycle now)
@@ -200,16 +206,16 @@ static void observe(void *context, gpu_clock *clock, cycle now)
 lockstep *lockstep_watch(lockstep_setup setup)
 {
     lockstep *l = g_new0(lockstep, 1);
-    flow *const *flows = setup.board->chain->flows + setup.bench->first_flow;
     l->probe = (probe){.observe = observe, .context = l};
     l->setup = setup;
     l->inputs = verilated_model_inputs(setup.model);
     l->outputs = verilated_model_outputs(setup.model);
     l->rtl_until = NEVER;
     for (uint32_t i = 0; i < setup.bench->link_count; i++) {
-        l->links[i].wires =
-            wire_watch_start(setup.board->clock, i ? &flows[i - 1]->out : flows[0]->in);
-        l->links[i].packed = g_new(uint32_t, HISTORY_CYCLES * setup.bench->links[i].layout->words);
+        const bench_link *link = &setup.bench->links[i];
+        l->fed |= (uint32_t)!link->producer << i;
+        l->links[i].wires = wire_watch_start(setup.board->clock, bench_fifo(link, setup.board));
+        l->links[i].packed = g_new(uint32_t, HISTORY_CYCLES * link->layout->words);
     }
     clock_add_probe(setup.board->clock, &l->probe);
     return l;

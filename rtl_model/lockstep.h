@@ -1,5 +1,6 @@
 /* Lockstep: a probe that steps the RTL with the C model, and compares valid, ready and data on
- * every link in every cycle. The C feeds the RTL only at the bench's two ends. */
+ * every link in every cycle. The C feeds the RTL only at the bench's two ends and
+ * in its cuts. */
 #pragma once
 
 #include "pipeline/inspect.h"

@@ -2,6 +2,10 @@
 //
 // Reset is synchronous. state_i loads a draw's slot, no later than the cycle in which its begin
 // marker is taken, and the slot stays as it is until the draw's end marker has left.
+//
+// It can be cut in two places, for units that need memory. With CutAtBinner or CutAtHiz set, tokens
+// leave through to_*, and the next unit takes its own from from_*. Otherwise that is a plain link,
+// and those ports can be left open.
 module rasterizer
   import raster_pkg::*;
 #(
@@ -32,7 +36,9 @@ module rasterizer
     parameter int InterpolatorLatency        = DefaultInterpolatorLatency,
     parameter int InterpolatorInterval       = DefaultInterpolatorInterval,
     parameter int InterpolatorFifoDepth      = DefaultInterpolatorFifoDepth,
-    parameter int Slots                      = DefaultSlots
+    parameter int Slots                      = DefaultSlots,
+    parameter int CutAtBinner                = 0,
+    parameter int CutAtHiz                   = 0
 ) (
     input logic        clk_i,
     input logic        rst_ni,
@@ -41,6 +47,20 @@ module rasterizer
     input  logic                 in_valid_i,
     output logic                 in_ready_o,
     input  assembled_primitive_t in_data_i,
+
+    output logic            to_binner_valid_o,
+    input  logic            to_binner_ready_i,
+    output setup_triangle_t to_binner_data_o,
+    input  logic            from_binner_valid_i,
+    output logic            from_binner_ready_o,
+    input  setup_triangle_t from_binner_data_i,
+
+    output logic           to_hiz_valid_o,
+    input  logic           to_hiz_ready_i,
+    output triangle_tile_t to_hiz_data_o,
+    input  logic           from_hiz_valid_i,
+    output logic           from_hiz_ready_o,
+    input  triangle_tile_t from_hiz_data_i,
 
     output logic             out_valid_o,
     input  logic             out_ready_i,
@@ -117,16 +137,34 @@ module rasterizer
       .out_valid_o(setup_valid), .out_ready_i(setup_ready), .out_data_o(setup_data)
   );
 
+  logic binned_valid, binned_ready;
+  setup_triangle_t binned_data;
+  assign to_binner_valid_o = setup_valid;
+  assign to_binner_data_o = setup_data;
+  assign from_binner_ready_o = binned_ready;
+  assign setup_ready = CutAtBinner != 0 ? to_binner_ready_i : binned_ready;
+  assign binned_valid = CutAtBinner != 0 ? from_binner_valid_i : setup_valid;
+  assign binned_data = CutAtBinner != 0 ? from_binner_data_i : setup_data;
+
   tile_walker #(
       .Latency(TileWalkerLatency),
       .Interval(TileWalkerInterval),
       .FifoDepth(TileWalkerFifoDepth)
   ) u_tile_walker (
       .clk_i, .rst_ni,
-      .in_valid_i(setup_valid), .in_ready_o(setup_ready), .in_data_i(setup_data),
+      .in_valid_i(binned_valid), .in_ready_o(binned_ready), .in_data_i(binned_data),
       .out_valid_o(tile_walker_valid), .out_ready_i(tile_walker_ready),
       .out_data_o(tile_walker_data)
   );
+
+  logic visible_valid, visible_ready;
+  triangle_tile_t visible_data;
+  assign to_hiz_valid_o = tile_walker_valid;
+  assign to_hiz_data_o = tile_walker_data;
+  assign from_hiz_ready_o = visible_ready;
+  assign tile_walker_ready = CutAtHiz != 0 ? to_hiz_ready_i : visible_ready;
+  assign visible_valid = CutAtHiz != 0 ? from_hiz_valid_i : tile_walker_valid;
+  assign visible_data = CutAtHiz != 0 ? from_hiz_data_i : tile_walker_data;
 
   scan_converter #(
       .Latency(ScanConverterLatency),
@@ -135,7 +173,7 @@ module rasterizer
       .QuadsPerCycle(ScanConverterQuadsPerCycle)
   ) u_scan_converter (
       .clk_i, .rst_ni,
-      .in_valid_i(tile_walker_valid), .in_ready_o(tile_walker_ready), .in_data_i(tile_walker_data),
+      .in_valid_i(visible_valid), .in_ready_o(visible_ready), .in_data_i(visible_data),
       .out_valid_o(scan_converter_valid), .out_ready_i(scan_converter_ready),
       .out_data_o(scan_converter_data)
   );

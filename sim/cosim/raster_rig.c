@@ -195,7 +195,7 @@ const board *raster_rig_board(const raster_rig *rig)
 bool raster_rig_run(raster_rig *rig, cycle cycles)
 {
     gpu_clock *clock = rig->board.clock;
-    if (clock->probes && rig->chain.next_run != NEVER)
+    if (clock->probes && !chain_is_dissolved(&rig->chain))
         chain_dissolve(&rig->chain, clock->now);
     if (!is_finished(rig))
         clock_run(clock, clock->now + earlier(cycles, NEVER - clock->now));
