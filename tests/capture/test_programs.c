@@ -45,6 +45,7 @@ Test(capture, has_programs_that_softpipe_passes_too)
 {
     succeed("for c in contexts features textures samplers; do "
             "LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=softpipe gl_cases $c 2 || exit; done");
+    succeed("LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=softpipe xvfb-run -a front_buffer");
 }
 
 Test(capture, gives_upright_pictures_that_a_replay_repeats)
@@ -74,6 +75,12 @@ Test(capture, replays_contexts_blits_queries_and_an_open_frame)
         expect_same_replay();
     }
     expect_picture("live", 2, 128);
+}
+
+Test(capture, keeps_the_front_buffer_as_the_window_shows_it)
+{
+    expect_status(0, "xvfb-run -a rastrum capture -o t.rtrace --results live front_buffer");
+    expect_same_replay();
 }
 
 Test(capture, mends_mesa_s_reads_and_writes)

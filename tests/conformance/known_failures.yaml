@@ -16,10 +16,8 @@ Subnormal results are kept:
   - spec@glsl-1.20@execution@fs-underflow-mul-compare-zero
 Mesa sends quads as triangles:
   - spec@!opengl 1.1@polygon-mode
-A swap does not update the front buffer:
+The front buffer of a window without depth misses swaps once drawn to:
   - spec@!opengl 1.0@gl-1.0-swapbuffers-behavior
-  - spec@!opengl 1.1@read-front
-  - spec@!opengl 1.1@read-front clear-front-first
 Mesa keeps deleted textures until it flushes:
   - spec@!opengl 1.1@streaming-texture-leak
 Debian's piglit lacks the program:

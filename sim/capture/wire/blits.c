@@ -4,6 +4,7 @@
 
 #include "sim/capture/wire/context.h"
 #include "sim/capture/wire/frames.h"
+#include "sim/capture/wire/front_buffer.h"
 
 /* A negative size runs backwards from the start, and so flips the picture. */
 typedef struct {
@@ -119,6 +120,8 @@ static bool run_job(wire_client *c, const blit_job *job)
     overlap(&job->to.box, 2, &layer, &end);
     if (area.x0 == area.x1 || area.y0 == area.y1 || !job->write_mask)
         return true;
+    if (!front_before_read(c, job->from.image) || !front_before_drawing(c, job->to.image))
+        return false;
     /* Other blits prepare textures, or go on with what has been drawn. */
     if (job->to.image->displayed)
         frame_note_drawing(c, job->to.image, (image_slice){0});

@@ -6,6 +6,13 @@
 
 typedef struct gl_context gl_context;
 
+/* The words of a PUT or GET. A buffer's range is the box's x and width. */
+typedef struct {
+    uint32_t handle, level, row_stride, layer_stride;
+    image_box box;
+    uint32_t bytes;
+} transfer;
+
 /* How a WAIT on a window's image relates to the GETs around it. */
 typedef enum { WAIT_ALONE, WAIT_AFTER_READ, WAIT_ANSWERED } wait_role;
 
@@ -21,6 +28,11 @@ struct wire_client {
 
     drawing drawn;
     bool has_swapped;
+    struct {
+        uint64_t count;
+        transfer transfer;
+        GByteArray *bytes;
+    } shown; /* by the last swap */
     wait_role next_wait;
     uint32_t awaited; /* the resource that the last message alone waited for, or 0 */
 };

@@ -5,6 +5,7 @@
 #include "sim/capture/wire/blits.h"
 #include "sim/capture/wire/context.h"
 #include "sim/capture/wire/frames.h"
+#include "sim/capture/wire/front_buffer.h"
 
 static resource_id id_of(const wire_client *c, uint32_t handle, wire_resource_kind kind)
 {
@@ -27,8 +28,9 @@ static framebuffer_state bound_framebuffer(const wire_client *c, int index)
 static bool send_drawing(wire_client *c, const command *work)
 {
     const surface_object *color = &c->context->colors[0];
-    frame_note_drawing(c, find_resource(c, color->resource, WIRE_IMAGE), color->slice);
-    return device_send(c->device, work);
+    wire_resource *target = find_resource(c, color->resource, WIRE_IMAGE);
+    frame_note_drawing(c, target, color->slice);
+    return front_before_drawing(c, target) && device_send(c->device, work);
 }
 
 bool clear_targets(wire_client *c, packet p)
@@ -47,7 +49,8 @@ bool clear_targets(wire_client *c, packet p)
         clear.planes = (asked & WIRE_COLORS ? CLEAR_COLOR : 0) |
                        (asked & WIRE_DEPTH ? CLEAR_DEPTH : 0) |
                        (asked & WIRE_STENCIL ? CLEAR_STENCIL : 0);
-        if (clear.planes)
+        if (clear.planes &&
+            front_before_drawing(c, find_resource(c, c->context->colors[i].resource, WIRE_IMAGE)))
             send_drawing(c, &(command){COMMAND_CLEAR, .clear = clear});
     }
     return !device_has_failed(c->device);
@@ -165,6 +168,8 @@ static bool draw_without_target(wire_client *c, const command *draw, draw_state 
  * real one, and tests against a copy of the depth target. */
 static bool draw_to_further_target(wire_client *c, command draw, int index)
 {
+    if (!front_before_drawing(c, find_resource(c, c->context->colors[index].resource, WIRE_IMAGE)))
+        return false;
     draw_state s = *draw.draw.state;
     draw.draw.state = &s;
     s.query = 0;

@@ -36,7 +36,7 @@ bool create_resource(wire_client *c, const resource_request *request)
 {
     if (!check_new_handle(c, c->resources, request->handle, MAX_WIRE_HANDLES, "resource"))
         return false;
-    wire_resource r = {.device = c->device};
+    wire_resource r = {.device = c->device, .handle = request->handle};
     if (request->target != TARGET_BUFFER) {
         r.kind = WIRE_IMAGE;
         describe_image(c, request, &r);

@@ -13,12 +13,17 @@ typedef enum {
 struct wire_resource {
     wire_device *device;
     wire_resource_kind kind;
+    uint32_t handle;
     resource_id id;
     uint32_t bytes; /* of a buffer or signal */
     uint32_t query; /* of a signal: the handle of the query that it reports, or 0 */
     create_image_command image;
     const wire_format *format;
     bool displayed; /* it belongs to a window or pbuffer, and so has its top row first */
+    /* What front_buffer.h knows of a displayed image. */
+    bool was_drawn_to;
+    uint32_t drawn_with_depth;
+    uint64_t swaps_seen;
 };
 
 /* The body of a CREATE_RESOURCE. */

@@ -1,6 +1,7 @@
 #include "sim/capture/wire/caps.h"
 #include "sim/capture/wire/context.h"
 #include "sim/capture/wire/frames.h"
+#include "sim/capture/wire/front_buffer.h"
 #include "sim/capture/wire/packets.h"
 #include "sim/capture/wire/transfers.h"
 
@@ -33,6 +34,7 @@ wire_client *client_new(wire_device *d)
     c->device = d;
     c->received = g_byte_array_new();
     c->reply = g_byte_array_new();
+    c->shown.bytes = g_byte_array_sized_new(1);
     c->words = g_array_sized_new(false, false, sizeof(uint32_t), TRANSFER_WORDS);
     c->resources = g_hash_table_new_full(NULL, NULL, NULL, release_resource);
     c->objects = g_hash_table_new_full(NULL, NULL, NULL, free_object);
@@ -49,6 +51,7 @@ void client_free(wire_client *c)
     g_hash_table_unref(c->objects);
     g_hash_table_unref(c->resources);
     g_array_unref(c->words);
+    g_byte_array_unref(c->shown.bytes);
     g_byte_array_unref(c->reply);
     g_byte_array_unref(c->received);
     g_free(c);
@@ -91,8 +94,10 @@ static bool get(wire_client *c, const transfer *t, uint32_t awaited)
     c->next_wait = is_swap ? WAIT_ANSWERED : WAIT_AFTER_READ;
     if (is_swap)
         reply_zeros(c, MESSAGE_WAIT, 1);
-    if (!transfer_get(c, t))
+    if ((!is_swap && !front_before_read(c, image)) || !transfer_get(c, t))
         return false;
+    if (is_swap)
+        front_note_shown(c, t);
     const image_slice slice = {t->level, t->box.layer};
     return !image || (is_swap ? frame_swap(c, image, slice) : frame_read(c, image, slice));
 }

@@ -16,15 +16,9 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-enum { WIDTH = 32, HEIGHT = 16 };
+#include "tests/capture/programs/check.h"
 
-#define CHECK(condition)                                                \
-    do {                                                                \
-        if (!(condition)) {                                             \
-            fprintf(stderr, "line %d: not %s\n", __LINE__, #condition); \
-            exit(1);                                                    \
-        }                                                               \
-    } while (0)
+enum { WIDTH = 32, HEIGHT = 16 };
 
 typedef struct {
     EGLDisplay display;
