@@ -23,6 +23,7 @@ enum {
     MAX_LINE_REPEAT = 256,
     MAX_CONSTANTS = 4096, /* vec4s for each shader stage */
     MAX_POINT_SIZE = 256, /* pixels; also the widest line */
+    MAX_SMOOTH_LINE_WIDTH = 128,
     MAX_VIEWPORT_EXTENT = 16000,
 };
 
@@ -103,6 +104,10 @@ typedef struct {
     bool ignores_psize;  /* point_size applies even where it has one */
     float offset_scale, offset_units; /* polygon offset: depth slopes, and steps of 2^-24 */
     uint8_t modes_without_offset;     /* bit m: triangles drawn in fill_mode m get none */
+
+    /* Bit m: what is drawn in fill_mode m is antialiased. Lines count as a wireframe. The share of
+     * a pixel that is covered scales its alpha, after shading and before the alpha test. */
+    uint8_t smooth_modes;
 
     /* Bit i keeps what has user_planes[i] . v >= 0, where v is the vertex shader's CLIPVERTEX, or
      * else its POSITION. */

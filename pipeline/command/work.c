@@ -91,14 +91,13 @@ static void link_shaders(work_item *work, const draw_state *state)
     work->fragment.routes = layout->is_routed ? &layout->routes : NULL;
 }
 
-/* Testing before the shader is safe unless the shader sets depth, or it or the alpha test may drop
- * a fragment whose test has already changed the buffer. */
+/* Testing before the shader is safe unless the shader sets depth, or a fragment may be dropped
+ * whose test has already changed the buffer. */
 static depth_stage choose_depth_stage(const work_item *work, bool early_z_enabled)
 {
     if (!work->depth || !(work->depth_stencil.depth_test || work->depth_stencil.stencil_test))
         return DEPTH_UNUSED;
-    const bool discards = work->fragment.program->discards || work->alpha_test.enabled;
-    const bool unsafe = work->depth_output || (discards && work->writes_depth_stencil);
+    const bool unsafe = work->depth_output || (work->may_discard && work->writes_depth_stencil);
     return early_z_enabled && !unsafe ? DEPTH_EARLY : DEPTH_LATE;
 }
 
@@ -126,6 +125,8 @@ void work_prepare_draw(work_item *work, const draw_command *draw, resource_table
     work->stipple = state->stipple;
     work->is_stippled = state->stipple.polygons || state->stipple.lines;
     work->alpha_test = alpha_tester_prepare(&state->alpha_test);
+    work->may_discard =
+        work->fragment.program->discards || work->layout.smoothing.any || work->alpha_test.enabled;
     work->blend = blender_prepare(&state->blend);
     work->depth_stencil = state->depth_stencil;
     work->writes_depth_stencil = depth_stencil_writes(&state->depth_stencil);

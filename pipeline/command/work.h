@@ -62,6 +62,7 @@ typedef struct work_item {
     /* Draws */
     depth_stage depth_stage;
     bool writes_depth_stencil, is_stippled;
+    bool may_discard; /* after shading: by the shader, smoothing or the alpha test */
     depth_stencil_state depth_stencil;
     alpha_tester alpha_test;
     blender blend;

@@ -24,8 +24,8 @@ void finish_vertex(const vertex_layout *layout, f32x4 *groups)
                    ? fminf(rest[GROUP_SIZE_AND_EDGE][X], MAX_POINT_SIZE)
                    : 1;
     rest[GROUP_SIZE_AND_EDGE][X] = size;
-    if (layout->routes.has_sprites)
-        *(f32x4 *)(varyings + layout->routes.sprite_word) =
+    if (layout->keeps_place)
+        *(f32x4 *)(varyings + layout->routes.place_word) =
             (f32x4){groups[0][X], groups[0][Y], size, groups[0][W]};
     if (layout->plane_count)
         *(f32x8 *)&rest[GROUP_CLIP_VERTEX] = user_distances(layout, rest[GROUP_CLIP_VERTEX]);
@@ -50,8 +50,8 @@ static three_floats of_corners(const vertex_layout *layout, const f32x4 *const c
                           last};
 }
 
-void finish_primitive(const vertex_layout *layout, const f32x4 *const corners[3], float *varyings,
-                      assembled_primitive *out)
+uint32_t finish_primitive(const vertex_layout *layout, const f32x4 *const corners[3],
+                          float *varyings, assembled_primitive *out)
 {
     flatten(layout, varyings);
     out->extras.point_size = of_corners(layout, corners, GROUP_SIZE_AND_EDGE, X);
@@ -59,4 +59,5 @@ void finish_primitive(const vertex_layout *layout, const f32x4 *const corners[3]
         out->tag.edges &= i32x4_signs(of_corners(layout, corners, GROUP_SIZE_AND_EDGE, Y) != 0);
     for (uint32_t plane = 0; plane < layout->plane_count; plane++)
         out->distances[plane] = of_corners(layout, corners, GROUP_CLIP_VERTEX, plane);
+    return layout->smoothing.any ? smoothing_grow(&layout->smoothing, out, layout->plane_count) : 0;
 }

@@ -38,6 +38,7 @@ typedef struct {
     vertex previous[2];  /* the last two, older first */
     uint32_t seen;       /* vertices of this draw, or of this primitive in a list */
     uint32_t primitives; /* of this draw */
+    uint32_t grown;      /* vertices that smoothing has moved in this turn */
 
     attribute_buffer *attributes;
     uint32_t block_floats;
@@ -136,8 +137,8 @@ ALWAYS_INLINE void emit(primitive_assembly *unit, token_tag tag, vertex a, verte
         out->tag.edges = split_edges(work->topology, work->provoking_first, out->tag.primitive_id,
                                      work->indices.count);
     if (!plain)
-        finish_primitive(&work->layout, (const vertex[]){a, b, c},
-                         unit->attributes->varyings + out->tag.attributes, out);
+        unit->grown = finish_primitive(&work->layout, (const vertex[]){a, b, c},
+                                       unit->attributes->varyings + out->tag.attributes, out);
     ++*draw->primitive_count;
     draw->work->statistics.pipeline.ia_primitives++;
 }
@@ -211,12 +212,14 @@ ALWAYS_INLINE bool assemble_and_finish(void *self, const void *input, cycle now)
 {
     primitive_assembly *unit = self;
     const vertex_group *group = input;
+    unit->grown = 0;
     assemble(unit, group, false, now);
     const uint32_t distances =
         (uint32_t)__builtin_popcount(group->fresh) * unit->draw.work->layout.plane_count;
     unit->count.distances += distances;
     unit->assemble.free_at =
-        later(unit->assemble.free_at, now + divide_up(distances, unit->param.distances_per_cycle));
+        later(unit->assemble.free_at, now + divide_up(distances, unit->param.distances_per_cycle)) +
+        unit->grown;
     return true;
 }
 

@@ -8,6 +8,7 @@
  * Timing      a pipeline of `latency` cycles that takes a group every `interval`. Each full block
  *             of the attribute buffer costs one more turn, for its MARKER_RELEASE. A group takes
  *             at least ceil(newly shaded vertices x user planes / distances_per_cycle) cycles.
+ *             Growing a smooth line takes 2 cycles more, and a smooth triangle 3.
  */
 #pragma once
 

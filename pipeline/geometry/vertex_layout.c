@@ -59,15 +59,11 @@ static void link_sprites(vertex_layout *layout, const draw_state *state, uint32_
     varying_routes *routes = &layout->routes;
     for (uint32_t i = 0; (front || back) && i < fragment->varying_count; i++)
         if (is_sprite_input(fragment->varyings[i].semantic, &state->varyings))
-            routes->has_sprites = routes->is_sprite[i] = true;
-    if (!routes->has_sprites)
-        return;
-    layout->is_routed = true;
+            layout->keeps_place = layout->is_routed = routes->is_sprite[i] = true;
     routes->as_points[0] = front;
     routes->as_points[1] = back;
     routes->t_up = state->varyings.sprite_t_up;
     routes->viewport = state->viewport;
-    routes->sprite_word = 4 * layout->varying_groups++;
 }
 
 static void link_planes(vertex_layout *layout, const rasterizer_state *r)
@@ -115,11 +111,15 @@ void vertex_layout_link(vertex_layout *layout, const draw_state *state, topology
         words = link_back_colors(layout, &state->varyings, vertex, fragment);
     layout->varying_groups = (words + 3) / 4;
     link_sprites(layout, state, corners, fragment);
+    layout->smoothing = smoothing_prepare(state, corners);
+    layout->keeps_place |= layout->smoothing.any;
+    if (layout->keeps_place)
+        layout->routes.place_word = 4 * layout->varying_groups++;
 
     layout->groups = 1 + layout->varying_groups;
     link_rasterizer(layout, &state->rasterizer, shape, vertex);
     layout->hides_diagonals =
         topology_is_split(shape) && (state->rasterizer.fill_front || state->rasterizer.fill_back);
     layout->is_plain = !layout->hides_diagonals && layout->groups == 1 + layout->varying_groups &&
-                       !layout->ones.count && !layout->flat.count && !layout->routes.has_sprites;
+                       !layout->ones.count && !layout->flat.count && !layout->keeps_place;
 }

@@ -1,11 +1,12 @@
 /* What a shaded vertex holds in one draw: the link between its two shaders and the rasterizer. */
 #pragma once
 
+#include "pipeline/geometry/smoothing.h"
 #include "pipeline/shader/warp.h"
 
 enum {
     TWO_SIDED_COLORS = 2,
-    /* The fragment shader's own, their back colours, and the place of a sprite. */
+    /* The fragment shader's own, their back colours, and the vertex's place. */
     MAX_VARYING_GROUPS = MAX_VARYINGS / 4 + TWO_SIDED_COLORS + 1,
     MAX_VERTEX_GROUPS = MAX_VARYING_GROUPS + 4,
 };
@@ -34,6 +35,8 @@ typedef struct {
     uint32_t plane_count;
     float planes[4][MAX_USER_PLANES]; /* by component; zero past the count */
     bool is_routed;
+    bool keeps_place; /* for sprites and smoothing, at routes.place_word */
+    smoothing smoothing;
     varying_routes routes;
 } vertex_layout;
 

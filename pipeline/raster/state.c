@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "pipeline/geometry/smoothing.h"
+
 /* Leaves room for half of the widest line inside MAX_WINDOW_COORDINATE, and for rounding. */
 enum { GUARD_BAND_PIXELS = MAX_WINDOW_COORDINATE - MAX_POINT_SIZE };
 
@@ -39,7 +41,9 @@ raster_state raster_state_derive(const draw_state *draw, topology shape, uint32_
     const rectangle scissored = r->scissor_enabled ? intersect(target, r->scissor) : target;
     const rectangle view = {viewport_side(v, 0, -1), viewport_side(v, 1, -1),
                             viewport_side(v, 0, 1), viewport_side(v, 1, 1)};
-    const float line_width = fminf(fmaxf(rintf(r->line_width), 1), MAX_POINT_SIZE);
+    const float span = r->smooth_modes >> FILL_WIREFRAME & 1 ? smooth_line_span(r->line_width)
+                                                             : rintf(r->line_width);
+    const float line_width = fminf(fmaxf(span, 1), MAX_POINT_SIZE);
     return (raster_state){
         .viewport = *v,
         .guard_x = guard_band(v, 0),
@@ -62,6 +66,6 @@ raster_state raster_state_derive(const draw_state *draw, topology shape, uint32_
         .skips_offset = {r->modes_without_offset >> r->fill_front & 1,
                          r->modes_without_offset >> r->fill_back & 1},
         .half_open_lines = r->half_open_lines,
-        .whole_points = r->whole_points,
+        .whole_points = r->whole_points && !(r->smooth_modes >> FILL_POINTS & 1),
     };
 }

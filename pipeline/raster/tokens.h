@@ -38,7 +38,7 @@ DEFINE_TOKEN(clip_primitive, CLIP_PRIMITIVE_FIELDS)
 #define ASSEMBLED_PRIMITIVE_FIELDS(F, A) \
     CLIP_PRIMITIVE_FIELDS(F, A)          \
     A(three_floats, distances, MAX_USER_PLANES, 32)
-typedef union {
+typedef union assembled_primitive {
     struct {
         ASSEMBLED_PRIMITIVE_FIELDS(TOKEN_FIELD, TOKEN_ARRAY)
     };

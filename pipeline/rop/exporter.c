@@ -2,6 +2,7 @@
 
 #include "pipeline/rop/depth_stencil.h"
 #include "pipeline/rop/rop.h"
+#include "pipeline/rop/smooth_coverage.h"
 
 _Static_assert((int)QUAD_SLACK >= MAX_RUN_QUADS, "a run is copied whole");
 
@@ -15,6 +16,7 @@ typedef struct {
     fifo *attribute_blocks;
     bool started; /* on the oldest warp */
     uint32_t next_quad, quad_count;
+    uint32_t unmeasured; /* quads whose coverage is still to be found */
     uint32_t rop_count;
     exporter_params param;
     exporter_counters count;
@@ -31,6 +33,7 @@ static void read_outputs(exporter *unit, warp_job *job)
     unit->quad_count = w->lane_count / 4;
     if (!unit->quad_count)
         return;
+    unit->unmeasured = work->layout.smoothing.any ? unit->quad_count : 0;
     const float *channels[4];
     for (int i = 0; i < 4; i++)
         channels[i] = warp_register(w, work->color_output[i]);
@@ -44,6 +47,15 @@ static void read_outputs(exporter *unit, warp_job *job)
         job->masks[q] ^= discarded;
         unit->count.discarded += (uint32_t)__builtin_popcount(discarded);
     }
+}
+
+static void measure_quad(exporter *unit, warp_job *job)
+{
+    const uint32_t q = --unit->unmeasured;
+    const uint8_t kept = smooth_quad(&unit->work[job->slot].layout, &job->warp, q, job->masks[q],
+                                     &unit->colors[(size_t)4 * q]);
+    unit->count.missed += (uint32_t)__builtin_popcount(job->masks[q] ^ kept);
+    job->masks[q] = kept;
 }
 
 static void add_late_test_inputs(quad_run *run, const warp *w, size_t first)
@@ -102,7 +114,9 @@ static stage_state exporter_step(void *self, cycle now)
     if (!unit->started)
         read_outputs(unit, job);
 
-    if (unit->next_quad < unit->quad_count) {
+    if (UNLIKELY(unit->unmeasured)) {
+        measure_quad(unit, job);
+    } else if (unit->next_quad < unit->quad_count) {
         if (!send_run(unit, job, now))
             return STAGE_STALLED;
     } else if (job->releases) {

@@ -4,6 +4,7 @@
  * Input       shaded fragment warps
  * Output      a link of quad_run to each ROP
  * Throughput  1 cycle for each run of up to 8 consecutive quads in one tile, and 1 for each marker.
+ *             Before that, a smooth draw's warp takes 1 cycle for each quad, to find its coverage.
  */
 #pragma once
 
@@ -12,9 +13,10 @@
 #define EXPORTER_PARAMS(X) \
     X(fifo_depth, INTEGER(8, 1, MAX_FIFO_DEPTH), "runs of quads that can wait for each ROP")
 
-#define EXPORTER_COUNTERS(X)      \
-    X(runs, "runs of quads sent") \
-    X(discarded, "covered pixels that the shader discarded")
+#define EXPORTER_COUNTERS(X)                                 \
+    X(runs, "runs of quads sent")                            \
+    X(discarded, "covered pixels that the shader discarded") \
+    X(missed, "pixels that a smooth primitive was grown over, but does not touch")
 
 DECLARE_UNIT_TYPE(exporter, EXPORTER_PARAMS, EXPORTER_COUNTERS);
 

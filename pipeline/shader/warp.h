@@ -23,9 +23,9 @@ typedef struct {
 typedef struct {
     uint8_t back_words[MAX_VARYINGS]; /* where back faces have it; 0 if in the same place */
     bool is_sprite[MAX_VARYINGS];     /* on points, it is a component of (s, t, 0, 1) */
-    bool has_sprites, t_up;
-    bool as_points[2];    /* by back_facing */
-    uint32_t sprite_word; /* from here a vertex holds its clip x and y, its size, and its w */
+    bool t_up;
+    bool as_points[2];   /* by back_facing */
+    uint32_t place_word; /* from here a vertex holds its clip x and y, its size, and its w */
     viewport_state viewport;
 } varying_routes;
 

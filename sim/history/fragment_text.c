@@ -68,6 +68,11 @@ static void print_shading(FILE *out, const fragment *f)
     if (f->draw->shader_sets_depth)
         print_row(out, ROW_INDENT, "", "depth %s, in place of %s", depth_text(f->depth).text,
                   depth_text(f->interpolated_depth).text);
+    if (f->outcome == OUTCOME_UNTOUCHED)
+        print_row(out, ROW_INDENT, "  smooth", "DROPPED it: none of the pixel is covered");
+    else if (f->draw->is_smooth[f->back_facing] && f->outcome != OUTCOME_DISCARDED)
+        print_row(out, ROW_INDENT, "  smooth", "coverage leaves an alpha of %u",
+                  channel_of(f->source, 3));
     if (had_alpha_test(f))
         print_row(out, ROW_INDENT, "  alpha", "%s test '%s': %u, reference %u",
                   f->outcome == OUTCOME_ALPHA_FAILED ? "FAILED" : "passed",

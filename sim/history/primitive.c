@@ -141,6 +141,8 @@ static verdict verdict_on_fragments(const primitive_record *p)
         p->outcomes[OUTCOME_STENCIL_FAILED] || p->outcomes[OUTCOME_DEPTH_FAILED];
     if (p->outcomes[OUTCOME_ALPHA_FAILED] || (failed_tests && p->draw->depth_stage == DEPTH_LATE))
         return (verdict){FATE_FRAGMENTS_FAILED, STEP_rop};
+    if (p->outcomes[OUTCOME_UNTOUCHED] && !p->outcomes[OUTCOME_DISCARDED] && !failed_tests)
+        return (verdict){FATE_FRAGMENTS_FAILED, STEP_exporter};
     return (verdict){FATE_FRAGMENTS_FAILED,
                      p->outcomes[OUTCOME_DISCARDED] ? STEP_shader : STEP_early_z};
 }

@@ -46,6 +46,7 @@ typedef struct {
     blender blend;
     uint8_t user_plane_mask;
     bool has_color, shader_sets_depth;
+    bool is_smooth[2]; /* by back_facing */
     target_pair targets;
     bool is_elsewhere; /* its targets are not the picture's */
 } draw_record;
@@ -66,7 +67,8 @@ typedef enum {
     OUTCOME_STENCIL_FAILED,
     OUTCOME_DEPTH_FAILED,
     OUTCOME_DISCARDED,
-    OUTCOME_MASKED, /* it passed, but the draw writes no colour */
+    OUTCOME_UNTOUCHED, /* a smooth primitive was grown over the pixel, but covers none of it */
+    OUTCOME_MASKED,    /* it passed, but the draw writes no colour */
     OUTCOME_WRITTEN,
     OUTCOME_COUNT,
 } fragment_outcome;
@@ -95,6 +97,7 @@ typedef struct {
     uint32_t stored_before, stored_after;
     uint32_t core, warp, lane, rop;
     float output[4];
+    bool shader_discarded;
     uint32_t source; /* the output, as the ROP got it */
     uint32_t color_before, color_after;
     bool unconfirmed; /* its tile was not left as the units' arithmetic says */
@@ -108,7 +111,8 @@ static inline bool fragment_was_shaded(const fragment *f)
 
 static inline bool had_alpha_test(const fragment *f)
 {
-    return f->draw->alpha_test.enabled && fragment_was_shaded(f) && f->outcome != OUTCOME_DISCARDED;
+    return f->draw->alpha_test.enabled && fragment_was_shaded(f) &&
+           f->outcome != OUTCOME_DISCARDED && f->outcome != OUTCOME_UNTOUCHED;
 }
 
 static inline bool had_stencil_test(const fragment *f)

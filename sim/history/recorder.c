@@ -29,20 +29,22 @@ static void begin_draw(recorder *r, uint8_t slot)
 {
     const work_item *work = gpu_work(r->gpu, slot);
     draw_record *draw = r->draw_in_slot[slot] = g_new(draw_record, 1);
-    *draw = (draw_record){.number = work->number,
-                          .sequence = work->sequence,
-                          .name = g_strdup(work->label),
-                          .topology = work->topology,
-                          .raster = work->raster,
-                          .target = {0, 0, work->width, work->height},
-                          .depth_stage = work->depth_stage,
-                          .depth_stencil = work->depth_stencil,
-                          .alpha_test = work->alpha_test,
-                          .blend = work->blend,
-                          .targets = targets_of(work),
-                          .user_plane_mask = work->layout.plane_mask,
-                          .has_color = work->color != NULL,
-                          .shader_sets_depth = work->depth_output != NULL};
+    *draw = (draw_record){
+        .number = work->number,
+        .sequence = work->sequence,
+        .name = g_strdup(work->label),
+        .topology = work->topology,
+        .raster = work->raster,
+        .target = {0, 0, work->width, work->height},
+        .depth_stage = work->depth_stage,
+        .depth_stencil = work->depth_stencil,
+        .alpha_test = work->alpha_test,
+        .blend = work->blend,
+        .targets = targets_of(work),
+        .is_smooth = {work->layout.smoothing.applies[0], work->layout.smoothing.applies[1]},
+        .user_plane_mask = work->layout.plane_mask,
+        .has_color = work->color != NULL,
+        .shader_sets_depth = work->depth_output != NULL};
     g_ptr_array_add(r->history.draws, draw);
 }
 

@@ -37,6 +37,15 @@ static void note_failures(fragment *const *lanes, uint32_t failed, fragment_outc
             lanes[lane]->outcome = outcome;
 }
 
+/* Of the pixels that the exporter left out. */
+static void note_dropped(fragment *const *lanes, uint32_t dropped)
+{
+    for (uint32_t lane = 0; lane < 4; lane++)
+        if (lanes[lane] && dropped >> lane & 1)
+            lanes[lane]->outcome =
+                lanes[lane]->shader_discarded ? OUTCOME_DISCARDED : OUTCOME_UNTOUCHED;
+}
+
 static uint32_t pass_stencil_alone(depth_stencil_state state, u32x4 stored, const quad *q)
 {
     state.depth_test = false;
@@ -110,7 +119,7 @@ void replay_rop(tile_copy *copy, const work_item *work, const quad_run *run,
         if (work->alpha_test.enabled)
             q.mask &= alpha_test_quad(&work->alpha_test, &run->colors[4 * i]);
         note_failures(q.lanes, ~q.mask, OUTCOME_ALPHA_FAILED);
-        note_failures(q.lanes, ~run->masks[i], OUTCOME_DISCARDED);
+        note_dropped(q.lanes, ~run->masks[i]);
         write_quad(copy, work, &q, late ? test_quad(copy, &work->depth_stencil, &q) : q.mask,
                    &run->colors[4 * i]);
     }

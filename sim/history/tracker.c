@@ -197,6 +197,7 @@ static void read_shading(const tracker *t, traveller *one, cycle now)
     f->warp = token->job;
     f->lane = 4 * (one->quad - t->warp_start) + one->place;
     f->depth = w->depth[f->lane];
+    f->shader_discarded = w->discarded >> f->lane & 1;
     for (int i = 0; i < 4; i++)
         f->output[i] = warp_register(w, work->color_output[i])[f->lane];
     f->trail.at[STEP_dispatcher] = trip->dispatched;

@@ -19,6 +19,7 @@ wording outcome_wording(fragment_outcome outcome)
         [OUTCOME_STENCIL_FAILED] = {"stencil_failed", "failed stencil"},
         [OUTCOME_DEPTH_FAILED] = {"depth_failed", "failed depth"},
         [OUTCOME_DISCARDED] = {"discarded", "discarded"},
+        [OUTCOME_UNTOUCHED] = {"untouched", "not touched"},
         [OUTCOME_MASKED] = {"masked", "colour masked"},
         [OUTCOME_WRITTEN] = {"written", "written"},
     };

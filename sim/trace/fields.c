@@ -76,7 +76,8 @@ TABLE(CHOICE(1, cull, cull_mode), CHOICE(2, fill_front, fill_mode), CHOICE(3, fi
       VALUE(10, scissor.y0), VALUE(11, scissor.x1), VALUE(12, scissor.y1), VALUE(13, line_width),
       VALUE(14, point_size), VALUE(15, ignores_psize), VALUE(16, offset_scale),
       VALUE(17, offset_units), VALUE(18, modes_without_offset), VALUE(19, user_plane_mask),
-      WORDS(20, user_planes), VALUE(21, half_open_lines), VALUE(22, whole_points));
+      WORDS(20, user_planes), VALUE(21, half_open_lines), VALUE(22, whole_points),
+      VALUE(23, smooth_modes));
 #undef T
 #define T varying_state
 TABLE(VALUE(1, flat_colors), VALUE(2, two_sided), VALUE(3, sprite_inputs), VALUE(4, sprite_t_up));

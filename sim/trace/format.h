@@ -14,7 +14,7 @@
 #define RTRACE_MAGIC "\x89RTRACE\n"
 
 /* Rises when a command, field or value is added. Every earlier version must go on opening. */
-enum { RTRACE_VERSION = 1 };
+enum { RTRACE_VERSION = 2 };
 
 enum {
     MAGIC_BYTES = 8,

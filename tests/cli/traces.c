@@ -26,7 +26,7 @@ Test(traces, trimming_keeps_the_first_frames_even_in_place)
                        "rastrum trace t.rtrace --frames 2 -o t.rtrace 2>/dev/null &&"
                        "rastrum run t.rtrace -o after && diff -r before after");
     const char *listing = succeed("rastrum trace t.rtrace | tr -s ' '");
-    expect_text(listing, "t.rtrace: 2 frames, format version 1");
+    expect_text(listing, "t.rtrace: 2 frames, format version 2");
     expect_text(listing, "trace small.yaml --frames 4\n");
     expect_text(listing, "\n 1 64x48 2 6 1 0 0 0\n");
     expect_text(succeed("rastrum trace t.rtrace --frame 1 | tr -s ' '"), "\n 1 triangles 3 1 2 ");

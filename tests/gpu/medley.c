@@ -94,6 +94,7 @@ static void randomize_opengl_state(draw_state *state, GRand *random)
 {
     rasterizer_state *r = &state->rasterizer;
     r->half_open_lines = r->whole_points = PICK(2);
+    r->smooth_modes = ONE_IN(5) ? PICK(8) : 0;
     r->user_plane_mask = ONE_IN(4) ? PICK(256) : 0;
     for (int i = 0; i < 4 * MAX_USER_PLANES; i++)
         r->user_planes[i / 4][i % 4] = i % 4 == 3 ? 0.9F : uniform(random, -1, 1);

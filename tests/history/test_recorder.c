@@ -108,6 +108,14 @@ static void stipple_out(draw_state *state)
     memset(state->stipple.rows, 0xEF, sizeof state->stipple.rows); /* without column 3 */
 }
 
+/* The left edge's band ends where the pixel begins. */
+static void pass_beside(draw_state *state)
+{
+    state->rasterizer.fill_front = FILL_WIREFRAME;
+    state->rasterizer.smooth_modes = 1 << FILL_WIREFRAME;
+    state->rasterizer.line_width = 6;
+}
+
 static void exclusive_or(draw_state *state)
 {
     state->depth_stencil.depth_test = false;
@@ -115,7 +123,7 @@ static void exclusive_or(draw_state *state)
     state->blend.logic_table = 6;
 }
 
-Test(recorder, tells_of_the_alpha_test_stipple_and_logic_ops)
+Test(recorder, tells_of_the_alpha_test_stipple_smoothing_and_logic_ops)
 {
     static const struct {
         void (*change)(draw_state *);
@@ -123,6 +131,7 @@ Test(recorder, tells_of_the_alpha_test_stipple_and_logic_ops)
         uint32_t colors[3];
     } cases[] = {{fail_alpha, OUTCOME_ALPHA_FAILED, {0xFFFF0000, 0xFFFF0000, 0xFFFF0000}},
                  {stipple_out, OUTCOME_STIPPLED, {0xFFFF0000, 0xFFFF0000, 0xFFFF0000}},
+                 {pass_beside, OUTCOME_UNTOUCHED, {0xFFFF0000, 0xFFFF0000, 0xFFFF0000}},
                  {exclusive_or, OUTCOME_WRITTEN, {0x00FF00FF, 0xFFFF0000, 0x00FF00FF}}};
     for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
         bench b = bench_new();

@@ -25,7 +25,7 @@ static f32x4 sprite_coordinate(const warp *w, size_t quad, quad_inputs in, uint3
     const varying_routes *routes = w->binding->routes;
     in.weight1 = ((const f32x4 *)w->weight1)[quad];
     in.weight2 = ((const f32x4 *)w->weight2)[quad];
-    const size_t word = routes->sprite_word;
+    const size_t word = routes->place_word;
     const f32x4 ndc = interpolate_word(&in, word + axis) / interpolate_word(&in, word + W);
     const f32x4 centre = ndc * routes->viewport.scale[axis] + routes->viewport.translate[axis];
     const f32x4 pixel = axis == X ? (f32x4){0.5F, 1.5F, 0.5F, 1.5F} + (float)w->quads[quad].x

@@ -59,7 +59,8 @@ static void fill_caps(cap *caps)
     }
     for (int range = 0; range < 4; range++) {
         caps[CAP_SIZE_RANGES + 2 * range].real = 1;
-        caps[CAP_SIZE_RANGES + 2 * range + 1].real = MAX_POINT_SIZE - 1;
+        caps[CAP_SIZE_RANGES + 2 * range + 1].real =
+            range == 3 ? MAX_SMOOTH_LINE_WIDTH : MAX_POINT_SIZE - 1;
     }
     g_strlcpy((char *)&caps[CAP_RENDERER], "Rastrum", 64);
 }

@@ -72,6 +72,7 @@ enum {
     OFFSET_LINES = 1 << 18,
     OFFSET_POINTS = 1 << 19,
     OFFSET_SOLID = 1 << 20,
+    SMOOTH_POLYGONS = 1 << 21,
     POLYGON_STIPPLE = 1 << 22,
     SMOOTH_POINTS = 1 << 23,
     SIZE_PER_VERTEX = 1 << 24,
@@ -103,7 +104,7 @@ bool decode_raster(wire_client *c, packet p, wire_object *o)
                            .scissor_enabled = flags & SCISSOR,
                            .line_width = flags & SMOOTH_LINES ? line_width : roundf(line_width),
                            .half_open_lines = true,
-                           .whole_points = !(flags & (SPRITES | SMOOTH_POINTS)),
+                           .whole_points = !(flags & SPRITES),
                            .point_size = pixel_size(p.word[2]),
                            .ignores_psize = !(flags & SIZE_PER_VERTEX),
                            .offset_units = offset_steps(p.word[6]),
@@ -111,6 +112,9 @@ bool decode_raster(wire_client *c, packet p, wire_object *o)
                            .modes_without_offset = !(flags & OFFSET_SOLID) << FILL_SOLID |
                                                    !(flags & OFFSET_LINES) << FILL_WIREFRAME |
                                                    !(flags & OFFSET_POINTS) << FILL_POINTS,
+                           .smooth_modes = !!(flags & SMOOTH_POLYGONS) << FILL_SOLID |
+                                           !!(flags & SMOOTH_LINES) << FILL_WIREFRAME |
+                                           !!(flags & SMOOTH_POINTS) << FILL_POINTS,
                            .user_plane_mask = bit_field(p.word[4], 24, 8)};
     o->raster.varyings = (varying_state){.flat_colors = flags & FLAT,
                                          .two_sided = flags & TWO_SIDED,
