@@ -1,13 +1,6 @@
 #include "rtl_model/verilated_model.h"
 
-#include <dlfcn.h>
-#include <setjmp.h>
-#include <signal.h>
-#include <sys/time.h>
-
-/* Of CPU time, so that a busy or suspended host is no failure. A cycle takes microseconds. */
-#define LONGEST_CALL_SECONDS 1
-enum { TICKS_PER_SECOND = 4 };
+#include "rtl_model/model_library.h"
 
 struct verilated_model {
     const bridge_table *bridge;
@@ -17,40 +10,9 @@ struct verilated_model {
     char *failure;
 };
 
-/* The watchdog, which jumps out of a call that never returns. */
-static sigjmp_buf escape;
-static volatile sig_atomic_t in_call, ticks_in_call;
-static unsigned open_models;
-
-static void on_tick(int signal_number)
-{
-    (void)signal_number;
-    if (in_call && ++ticks_in_call > LONGEST_CALL_SECONDS * TICKS_PER_SECOND)
-        siglongjmp(escape, 1);
-}
-
-static void set_watchdog(bool on)
-{
-    const struct sigaction tick = {.sa_handler = on_tick, .sa_flags = SA_RESTART | SA_NODEFER};
-    const struct timeval period = {.tv_usec = on ? G_USEC_PER_SEC / TICKS_PER_SECOND : 0};
-    sigaction(SIGVTALRM, &tick, NULL);
-    setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);
-}
-
 static const char *call(verilated_model *m, const char *(*function)(bridge_model *))
 {
-    if (m->failure)
-        return m->failure;
-    if (sigsetjmp(escape, false)) {
-        in_call = false;
-        m->failure = g_strdup("an evaluation has not returned after " G_STRINGIFY(
-            LONGEST_CALL_SECONDS) " s of CPU time: a loop in the RTL never ends");
-        return m->failure;
-    }
-    ticks_in_call = 0;
-    in_call = true;
-    const char *failure = function(m->model);
-    in_call = false;
+    const char *failure = m->failure ? NULL : watchdog_call(function, m->model);
     if (failure)
         m->failure = g_strchomp(g_strdup(failure));
     return m->failure;
@@ -58,16 +20,10 @@ static const char *call(verilated_model *m, const char *(*function)(bridge_model
 
 verilated_model *verilated_model_start(const char *library, power_on how, GError **error)
 {
-    /* It stays loaded: Verilator's runtime leaves destructors for the end of the thread. */
-    void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-    const bridge_table *bridge = handle ? dlsym(handle, G_STRINGIFY(BRIDGE_TABLE)) : NULL;
-    if (!bridge) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "cannot load the model: %s",
-                    dlerror());
+    const bridge_table *bridge = model_library_table(library, error);
+    if (!bridge)
         return NULL;
-    }
-    if (!open_models++)
-        set_watchdog(true);
+    watchdog_start();
     verilated_model *m = g_new0(verilated_model, 1);
     m->bridge = bridge;
     m->model = bridge->create(how.seed, how.quiet);
@@ -82,8 +38,7 @@ void verilated_model_close(verilated_model *m)
     if (!m)
         return;
     m->bridge->destroy(m->model);
-    if (!--open_models)
-        set_watchdog(false);
+    watchdog_stop();
     g_free(m->failure);
     g_free(m);
 }

@@ -28,3 +28,14 @@ typedef struct {
     const char *(*write_coverage)(bridge_model *m, const char *path);
     const char *(*dump)(bridge_model *m, const bridge_tracer *tracer);
 } bridge_table;
+
+/* The table of a user's design, whose ports the program reads and writes in place. */
+typedef struct {
+    bridge_model *(*create)(uint64_t power_on_seed, bool quiet);
+    void (*destroy)(bridge_model *m);
+    void (*find_ports)(bridge_model *m, void **addresses); /* in the order of ports.inc */
+    void (*check_assertions)(bridge_model *m, bool on);
+    const char *(*settle)(bridge_model *m, uint64_t time);
+    const char *(*finish)(bridge_model *m);
+    const char *(*dump)(bridge_model *m, const bridge_tracer *tracer, uint64_t tick);
+} port_bridge_table;

@@ -4,7 +4,7 @@ include Vbench.mk
 CPPFLAGS += -fPIC -fvisibility=hidden
 $(VK_GLOBAL_OBJS): CPPFLAGS += -include bridge/hooks.h -I..
 
-bridge.o: ../bridge/bridge.cpp
+bridge.o: ../bridge/$(BRIDGE).cpp
 	$(OBJCACHE) $(CXX) $(CPPFLAGS) -O1 -c -o $@ $<
 
 # The compiler's C++ library may be newer than the one that the program has loaded already.
