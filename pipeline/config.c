@@ -10,25 +10,11 @@ static const unit_type gpu_type = {
     "gpu", "the chip as a whole", gpu_param_info, COUNT_OF(gpu_param_info), NULL, 0};
 
 static const unit_type *const groups[] = {
-    &gpu_type,
-    &command_processor_type,
-    &vertex_fetch_type,
-    &primitive_assembly_type,
-    &clipper_type,
-    &divider_type,
-    &culler_type,
-    &viewport_type,
-    &setup_type,
-    &tile_walker_type,
-    &scan_converter_type,
-    &interpolator_type,
-    &early_z_type,
-    &packer_type,
-    &dispatcher_type,
-    &shader_type,
-    &texture_type,
-    &exporter_type,
-    &rop_type,
+    &gpu_type,          &command_processor_type, &vertex_fetch_type, &primitive_assembly_type,
+    &clipper_type,      &divider_type,           &culler_type,       &viewport_type,
+    &setup_type,        &tile_walker_type,       &hiz_type,          &scan_converter_type,
+    &interpolator_type, &early_z_type,           &packer_type,       &dispatcher_type,
+    &shader_type,       &texture_type,           &exporter_type,     &rop_type,
     &memory_type,
 };
 static_assert(COUNT_OF(groups) <= MAX_PARAM_GROUPS, "gpu_config must hold every group");

@@ -8,6 +8,7 @@
 #include "pipeline/raster/clipper.h"
 #include "pipeline/raster/culler.h"
 #include "pipeline/raster/divider.h"
+#include "pipeline/raster/hiz.h"
 #include "pipeline/raster/interpolator.h"
 #include "pipeline/raster/scan_converter.h"
 #include "pipeline/raster/setup.h"

@@ -115,6 +115,12 @@ static void write_buffer(const write_buffer_command *write, resource *buffer)
     memcpy(buffer->data + write->offset, write->data, write->bytes);
 }
 
+static void write_image(const write_image_command *write, resource *image)
+{
+    image->hiz_era = (hiz_era){0};
+    image_write(&image->image, write->level, write->box, write->pixels);
+}
+
 static void transfer(const command *c, const resource_table *resources)
 {
     switch (c->kind) {
@@ -128,8 +134,7 @@ static void transfer(const command *c, const resource_table *resources)
                    c->read_buffer.bytes);
         break;
     case COMMAND_WRITE_IMAGE:
-        image_write(&resource_find(resources, c->write_image.id)->image, c->write_image.level,
-                    c->write_image.box, c->write_image.pixels);
+        write_image(&c->write_image, resource_find(resources, c->write_image.id));
         break;
     case COMMAND_READ_IMAGE:
         if (c->read_image.pixels)

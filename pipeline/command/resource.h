@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/memory/image.h"
+#include "pipeline/raster/hiz_plan.h"
 #include "pipeline/shader/turn.h"
 
 #define MAX_RESOURCE_BYTES (4ULL << 30) /* of all resources together */
@@ -16,6 +17,7 @@ typedef struct resource {
     uint8_t *data;
     uint64_t bytes, address;
     tiled_image image;
+    hiz_era hiz_era;
     shader_program *program;
     turn *turns;               /* one for each instruction; the cores fill them in */
     struct resource *snapshot; /* of an image, once a draw that writes it has sampled it too */

@@ -131,4 +131,5 @@ void work_prepare_draw(work_item *work, const draw_command *draw, resource_table
     work->depth_stencil = state->depth_stencil;
     work->writes_depth_stencil = depth_stencil_writes(&state->depth_stencil);
     work->depth_stage = choose_depth_stage(work, early_z_enabled);
+    work->hiz = hiz_plan_draw(work, resource_find(resources, state->framebuffer.depth));
 }

@@ -64,6 +64,7 @@ typedef struct work_item {
     bool writes_depth_stencil, is_stippled;
     bool may_discard; /* after shading: by the shader, smoothing or the alpha test */
     depth_stencil_state depth_stencil;
+    hiz_plan hiz;
     alpha_tester alpha_test;
     blender blend;
     shader_binding vertex, fragment;

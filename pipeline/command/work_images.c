@@ -107,4 +107,5 @@ void work_prepare_clear(work_item *work, const clear_command *clear, resource_ta
     work->clear_depth_stencil = (uint32_t)depth_to_unorm24(f32x8_splat(clear->depth))[0] |
                                 (uint32_t)clear->stencil << DEPTH_BITS;
     work->clear_depth_stencil_mask = mask;
+    hiz_note_clear(work, resource_find(resources, targets.depth));
 }

@@ -68,6 +68,11 @@ ALWAYS_INLINE f32x4 f32x4_abs(f32x4 x)
     return (f32x4)((i32x4)x & INT32_MAX);
 }
 
+ALWAYS_INLINE f32x8 f32x8_abs(f32x8 x)
+{
+    return (f32x8)((i32x8)x & INT32_MAX);
+}
+
 ALWAYS_INLINE i32x8 i32x8_select(i32x8 mask, i32x8 yes, i32x8 no)
 {
     return (mask & yes) | (~mask & no);

@@ -10,6 +10,8 @@ fifo *rasterizer_create(board *b, fifo *in)
     link = viewport_create(b, link);
     link = setup_create(b, link);
     link = tile_walker_create(b, link);
+    if (BOARD_PARAMS(b, hiz).enabled)
+        link = hiz_create(b, link);
     link = scan_converter_create(b, link);
     return interpolator_create(b, link);
 }

@@ -2,6 +2,7 @@
 
 #include "pipeline/chain.h"
 #include "pipeline/command/work.h"
+#include "pipeline/raster/hiz.h"
 #include "pipeline/raster/math/coverage.h"
 #include "pipeline/rop/tile_access.h"
 
@@ -19,6 +20,7 @@ DEFINE_TOKEN(covered_tile, COVERED_TILE_FIELDS)
 typedef struct {
     flow cover, emit;
     work_item *work;
+    bool follows_hiz;
     uint64_t pixels_left; /* of the tile being emitted; 0 between tiles */
     scan_converter_params param;
     scan_converter_counters count;
@@ -26,8 +28,7 @@ typedef struct {
 
 ALWAYS_INLINE void count_coverage(scan_converter *unit, uint8_t slot, uint64_t pixels)
 {
-    const uint64_t pairs = pixels | pixels >> 1;
-    const int quads = __builtin_popcountll((pairs | pairs >> 2) & 0x1111111111111111ULL);
+    const uint32_t quads = covered_quads(pixels);
     const int fragments = __builtin_popcountll(pixels);
     unit->count.tiles++;
     unit->count.empty_tiles += !pixels;
@@ -41,7 +42,9 @@ ALWAYS_INLINE bool cover(void *self, const void *input, cycle now)
 {
     scan_converter *unit = self;
     const triangle_tile *in = input;
-    const uint64_t pixels = covered_pixels(&in->triangle.edges, &in->box, in->tile_x, in->tile_y);
+    const uint64_t pixels =
+        unit->follows_hiz ? in->known_pixels
+                          : covered_pixels(&in->triangle.edges, &in->box, in->tile_x, in->tile_y);
     covered_tile *out = push_tagged(&unit->cover.out, &in->tag, now);
     out->tag.dead = !pixels;
     out->triangle = in->triangle;
@@ -85,6 +88,7 @@ fifo *scan_converter_create(board *b, fifo *in)
 {
     BOARD_ADD_UNIT(b, scan_converter, scan_converter, SINGLE_UNIT);
     unit->work = b->work;
+    unit->follows_hiz = b->clock->units[in->producer->unit_index].type == &hiz_type;
     fifo *tiles = ADD_CHAINED_FLOW(b, cover, in, covered_tile, TIMING_OF(unit->param));
     return ADD_CHAINED_FLOW(b, emit, tiles, quad_bundle, ITERATOR_TIMING(unit->param.fifo_depth));
 }

@@ -116,7 +116,12 @@ DEFINE_TOKEN(setup_triangle, SETUP_TRIANGLE_FIELDS)
     SETUP_TRIANGLE_FIELDS(F, A)    \
     F(uint16_t, tile_x, 10)        \
     F(uint16_t, tile_y, 10)
-DEFINE_TOKEN(triangle_tile, TRIANGLE_TILE_FIELDS)
+typedef struct {
+    TRIANGLE_TILE_FIELDS(TOKEN_FIELD, TOKEN_ARRAY)
+    /* No wire. hiz leaves the coverage here, to spare the host finding it twice. */
+    uint64_t known_pixels;
+} triangle_tile;
+DESCRIBE_TOKEN(triangle_tile, TRIANGLE_TILE_FIELDS)
 
 enum { MAX_BUNDLE_QUADS = 4 };
 

@@ -46,6 +46,11 @@ static void print_stencil_test(FILE *out, const fragment *f)
 static void print_depth_test(FILE *out, const fragment *f)
 {
     const depth_stencil_state *state = &f->draw->depth_stencil;
+    if (f->outcome == OUTCOME_HIZ_REJECTED) {
+        print_row(out, ROW_INDENT, "  depth", "%s, REJECTED by hiz: its whole tile fails test '%s'",
+                  depth_text(f->depth).text, comparison_name(state->depth_function));
+        return;
+    }
     if (!had_depth_test(f)) {
         print_row(out, ROW_INDENT, "  depth", "%s, not tested", depth_text(f->depth).text);
         return;
@@ -112,16 +117,18 @@ static void print_color(FILE *out, const fragment *f)
 /* In columns, which read downwards. */
 static void print_cycles(FILE *out, const trail *t)
 {
-    step count = 0;
-    while (count < STEP_COUNT && t->at[count])
-        count++;
+    step steps[STEP_COUNT] = {0};
+    uint32_t count = 0;
+    for (step s = 0; s < STEP_COUNT; s++)
+        if (t->at[s])
+            steps[count++] = s;
     const uint32_t lines = divide_up(count, CYCLES_PER_LINE);
-    const int digits = snprintf(NULL, 0, "%" PRIu64, t->at[count - 1]);
+    const int digits = snprintf(NULL, 0, "%" PRIu64, t->at[steps[count - 1]]);
     for (uint32_t line = 0; line < lines; line++) {
         fprintf(out, "%-*s", ROW_INDENT, line ? "" : "  cycles");
-        for (step s = line; s < count; s += lines)
-            fprintf(out, "%*" PRIu64 " %-*s", digits, t->at[s], s + lines < count ? 19 : 0,
-                    step_name(s));
+        for (uint32_t i = line; i < count; i += lines)
+            fprintf(out, "%*" PRIu64 " %-*s", digits, t->at[steps[i]], i + lines < count ? 19 : 0,
+                    step_name(steps[i]));
         fputc('\n', out);
     }
 }

@@ -113,8 +113,9 @@ static void put_fragment(json_writer *w, const fragment *f)
     put_color(w, "color_after", f->color_after);
     json_put_boolean(w, "confirmed", !f->unconfirmed);
     json_open(w, "cycles", '{');
-    for (step s = 0; s < STEP_COUNT && f->trail.at[s]; s++)
-        json_put_number(w, step_name(s), f->trail.at[s]);
+    for (step s = 0; s < STEP_COUNT; s++)
+        if (f->trail.at[s])
+            json_put_number(w, step_name(s), f->trail.at[s]);
     json_close(w, '}');
     json_close(w, '}');
 }
@@ -262,8 +263,9 @@ static void put_primitive(json_writer *w, const history *h)
     json_close(w, '}');
     json_put_boolean(w, "confirmed", !p->unconfirmed);
     json_open(w, "cycles", '{');
-    for (step s = 0; s < STEP_COUNT && p->first.at[s]; s++)
-        put_pair(w, step_name(s), p->first.at[s], p->last.at[s]);
+    for (step s = 0; s < STEP_COUNT; s++)
+        if (p->first.at[s])
+            put_pair(w, step_name(s), p->first.at[s], p->last.at[s]);
     json_close(w, '}');
     if (h->query.has_pixel)
         put_relation_to_pixel(w, h);

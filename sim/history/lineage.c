@@ -9,11 +9,16 @@ static const struct {
 
 void lineage_start(lineage *l, const gpu_clock *clock)
 {
+    const struct lineage_link *before = NULL;
     for (flow_id id = 0; id < FLOW_COUNT; id++) {
         const fifo *link = clock_find_link(clock, flows[id].unit, flows[id].name);
+        l->links[id] = (struct lineage_link){0};
+        if (!link)
+            continue;
         const size_t size = (size_t)1 << g_bit_storage(link->capacity);
         l->links[id] =
-            (struct lineage_link){link_watch_start(link), g_new0(heritage, size), size - 1};
+            (struct lineage_link){link_watch_start(link), g_new0(heritage, size), size - 1, before};
+        before = &l->links[id];
     }
 }
 
@@ -31,7 +36,7 @@ static void inherit(lineage *l, birth *b, cycle now)
         b->heritage->trail.at[b->unit] = now;
         return;
     }
-    const struct lineage_link *in = out - 1;
+    const struct lineage_link *in = out->before;
     const fifo *link = in->watch.link;
     b->input = token_at_work(link, now);
     *b->heritage = in->ring[(link->pops - (b->input != fifo_head(link))) & in->ring_mask];
@@ -42,7 +47,8 @@ static void inherit(lineage *l, birth *b, cycle now)
 void lineage_observe(lineage *l, cycle now, birth_listener listener, void *context)
 {
     for (flow_id id = 0; id < FLOW_COUNT; id++) {
-        const token_tag *output = link_watch_pushed(&l->links[id].watch);
+        link_watch *watch = &l->links[id].watch;
+        const token_tag *output = watch->link ? link_watch_pushed(watch) : NULL;
         if (!output)
             continue;
         birth b = {.flow = id, .unit = flows[id].step, .output = output};

@@ -4,7 +4,7 @@
 #include "pipeline/kernel/link_watch.h"
 #include "sim/history/record.h"
 
-/* Each stage's unit and name, in order. */
+/* Each stage's unit and name, in order. A GPU may lack a unit. */
 #define FLOWS(X)                    \
     X(vertex_fetch, match_indices)  \
     X(primitive_assembly, assemble) \
@@ -18,6 +18,7 @@
     X(setup, solve)                 \
     X(tile_walker, test)            \
     X(tile_walker, emit)            \
+    X(hiz, test)                    \
     X(scan_converter, cover)        \
     X(scan_converter, emit)         \
     X(interpolator, interpolate)    \
@@ -44,9 +45,10 @@ typedef void (*birth_listener)(void *context, const birth *b);
 
 typedef struct {
     struct lineage_link {
-        link_watch watch;
-        heritage *ring; /* by the tokens' numbers */
+        link_watch watch; /* of no link, if its unit is absent */
+        heritage *ring;   /* by the tokens' numbers */
         uint64_t ring_mask;
+        const struct lineage_link *before;
     } links[FLOW_COUNT];
 } lineage;
 

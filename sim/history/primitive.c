@@ -94,6 +94,11 @@ static void note_piece_token(piece_record *piece, const birth *b, const raster_s
     case FLOW_setup_expand:
         piece->parts[piece->part_count++] = *(const window_primitive *)b->output;
         break;
+    case FLOW_hiz_test:
+        if (b->output->dead)
+            piece->fragments +=
+                __builtin_popcountll(((const triangle_tile *)b->output)->known_pixels);
+        break;
     case FLOW_scan_converter_emit: {
         const quad_group *group = &((const quad_bundle *)b->output)->group;
         for (uint32_t i = 0; i < group->count; i++)
@@ -137,6 +142,8 @@ static verdict verdict_on_fragments(const primitive_record *p)
 {
     if (p->outcomes[OUTCOME_WRITTEN] || p->outcomes[OUTCOME_MASKED])
         return (verdict){p->outcomes[OUTCOME_WRITTEN] ? FATE_DRAWN : FATE_MASKED, STEP_rop};
+    if (p->outcomes[OUTCOME_HIZ_REJECTED] == p->fragments)
+        return (verdict){FATE_FRAGMENTS_FAILED, STEP_hiz};
     const bool failed_tests =
         p->outcomes[OUTCOME_STENCIL_FAILED] || p->outcomes[OUTCOME_DEPTH_FAILED];
     if (p->outcomes[OUTCOME_ALPHA_FAILED] || (failed_tests && p->draw->depth_stage == DEPTH_LATE))

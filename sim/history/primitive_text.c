@@ -186,7 +186,9 @@ static void print_outcomes(FILE *out, const history *h)
 static void print_cycle_ranges(FILE *out, const primitive_record *p)
 {
     fputs("\nCycles\n", out);
-    for (step s = 0; s < STEP_COUNT && p->first.at[s]; s++) {
+    for (step s = 0; s < STEP_COUNT; s++) {
+        if (!p->first.at[s])
+            continue;
         fprintf(out, "  %-18s %12" PRIu64, step_name(s), p->first.at[s]);
         if (p->last.at[s] > p->first.at[s])
             fprintf(out, " to %" PRIu64, p->last.at[s]);

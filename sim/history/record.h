@@ -13,8 +13,8 @@
 /* clang-format off */
 #define STEPS(X)                                                                                   \
     X(vertex_fetch) X(primitive_assembly) X(clipper) X(divider) X(culler) X(viewport) X(setup)     \
-    X(tile_walker) X(scan_converter) X(interpolator) X(early_z) X(packer) X(dispatcher) X(shader)  \
-    X(shader_done) X(exporter) X(rop) X(commit)
+    X(tile_walker) X(hiz) X(scan_converter) X(interpolator) X(early_z) X(packer) X(dispatcher)     \
+    X(shader) X(shader_done) X(exporter) X(rop) X(commit)
 /* clang-format on */
 
 #define STEP_ENUM(name) STEP_##name,
@@ -62,6 +62,7 @@ static inline bool blends(const draw_record *draw)
 }
 
 typedef enum {
+    OUTCOME_HIZ_REJECTED,
     OUTCOME_STIPPLED,
     OUTCOME_ALPHA_FAILED,
     OUTCOME_STENCIL_FAILED,
@@ -103,6 +104,26 @@ typedef struct {
     bool unconfirmed; /* its tile was not left as the units' arithmetic says */
     trail trail;
 } fragment;
+
+/* Of 4 * quad + lane. It counts as written until a unit says otherwise. */
+static inline fragment fragment_in(const fragment_bundle *bundle, uint32_t place,
+                                   const draw_record *draw, trail so_far)
+{
+    const quad_pixels *pixels = &bundle->pixels[place / 4];
+    const uint32_t quad = bundle->group.quads[place / 4], lane = place % 4;
+    const float weight1 = pixels->weight1[lane], weight2 = pixels->weight2[lane];
+    return (fragment){
+        .draw = draw,
+        .primitive = bundle->tag.primitive_id,
+        .position = pixel_of_lane(bundle->group.tile_x, bundle->group.tile_y, quad, lane),
+        .back_facing = bundle->tag.back_facing,
+        .weights = {1 - weight1 - weight2, weight1, weight2},
+        .interpolated_depth = pixels->depth[lane],
+        .depth = pixels->depth[lane],
+        .outcome = OUTCOME_WRITTEN,
+        .trail = so_far,
+    };
+}
 
 static inline bool fragment_was_shaded(const fragment *f)
 {

@@ -3,6 +3,7 @@
 #include "pipeline/inspect.h"
 #include "pipeline/raster/quad_lanes.h"
 #include "pipeline/rop/exporter.h"
+#include "sim/history/hidden.h"
 #include "sim/history/primitive.h"
 #include "sim/history/reach.h"
 #include "sim/history/targets.h"
@@ -13,6 +14,7 @@ struct recorder {
     gpu *gpu;
     probe probe;
     lineage lineage;
+    tracker_client client;
     tracker *tracker;
     const fifo *rop_input;
     uint64_t first_picture; /* the target that had the picture's id as the frame began */
@@ -93,6 +95,8 @@ static void token_made(void *context, const birth *b)
         primitive_add_token(&r->history.primitive, b, draw, gpu_work(r->gpu, tag->slot));
     if (b->unit == STEP_early_z)
         tracker_admit(r->tracker, b, draw);
+    else if (b->unit == STEP_hiz && tag->dead)
+        report_hidden_fragments(b, draw, &r->client);
     else if (r->history.query.has_pixel)
         look_for_near_miss(&r->history, b, draw);
 }
@@ -204,7 +208,8 @@ recorder *recorder_attach(gpu *g, const history_query *query)
     r->gpu = g;
     r->probe = (probe){.observe = observe, .context = r};
     lineage_start(&r->lineage, gpu_get_clock(g));
-    r->tracker = tracker_new(g, &(tracker_client){r, choose_fragments, fragment_finished});
+    r->client = (tracker_client){r, choose_fragments, fragment_finished};
+    r->tracker = tracker_new(g, &r->client);
     r->rop_input = tracker_rop_input(r->tracker, r->history.place);
     clock_add_probe(gpu_get_clock(g), &r->probe);
     return r;
@@ -222,10 +227,10 @@ void recorder_free(recorder *r)
     g_free(r);
 }
 
-static int in_order_of_early_z(const void *a, const void *b)
+static int in_order_of_walk(const void *a, const void *b)
 {
-    const cycle first = ((const fragment *)a)->trail.at[STEP_early_z];
-    const cycle second = ((const fragment *)b)->trail.at[STEP_early_z];
+    const cycle first = ((const fragment *)a)->trail.at[STEP_tile_walker];
+    const cycle second = ((const fragment *)b)->trail.at[STEP_tile_walker];
     return (first > second) - (first < second);
 }
 
@@ -258,7 +263,7 @@ const history *recorder_conclude(recorder *r)
     history_keep_target(h, target_key(&picture));
     h->first_color = r->first_picture == target_key(&picture) ? h->first_color : 0;
     g_array_sort(h->clears, in_order_of_issue);
-    g_array_sort(h->fragments, in_order_of_early_z); /* those that fail there finish sooner */
+    g_array_sort(h->fragments, in_order_of_walk); /* those that fail on the way finish sooner */
     carry_colors(h);
     primitive_conclude(&h->primitive, h->query.has_pixel ? &h->place : NULL);
     return h;

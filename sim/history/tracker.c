@@ -99,23 +99,10 @@ static void finish(const tracker *t, traveller *done)
 
 static traveller *traveller_new(const birth *b, const draw_record *draw, uint32_t place)
 {
-    const fragment_bundle *in = (const fragment_bundle *)b->input;
-    const quad_pixels *pixels = &in->pixels[place / 4];
-    const uint32_t quad = in->group.quads[place / 4], lane = place % 4;
-    const float weight1 = pixels->weight1[lane], weight2 = pixels->weight2[lane];
     traveller *made = g_new(traveller, 1);
-    made->place = lane;
-    made->fragment = (fragment){
-        .draw = draw,
-        .primitive = in->tag.primitive_id,
-        .position = pixel_of_lane(in->group.tile_x, in->group.tile_y, quad, lane),
-        .back_facing = in->tag.back_facing,
-        .weights = {1 - weight1 - weight2, weight1, weight2},
-        .interpolated_depth = pixels->depth[lane],
-        .depth = pixels->depth[lane],
-        .outcome = OUTCOME_WRITTEN, /* until a unit says otherwise */
-        .trail = b->heritage->trail,
-    };
+    made->place = place % 4;
+    made->fragment =
+        fragment_in((const fragment_bundle *)b->input, place, draw, b->heritage->trail);
     return made;
 }
 

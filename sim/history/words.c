@@ -14,6 +14,7 @@ const char *step_name(step s)
 wording outcome_wording(fragment_outcome outcome)
 {
     static const wording outcomes[] = {
+        [OUTCOME_HIZ_REJECTED] = {"hiz_rejected", "hidden (hiz)"},
         [OUTCOME_STIPPLED] = {"stippled", "stippled out"},
         [OUTCOME_ALPHA_FAILED] = {"alpha_failed", "failed alpha"},
         [OUTCOME_STENCIL_FAILED] = {"stencil_failed", "failed stencil"},

@@ -36,6 +36,16 @@ Test(agreement, on_a_scene_with_the_cycles_and_tokens_of_a_run)
                      (uint64_t)number(member(stats, "links"), links[i]), "%s", links[i]);
 }
 
+Test(agreement, on_both_sides_of_a_cut_and_with_a_plain_link_in_its_place)
+{
+    const char *command = "rastrum cosim \"$SOURCE_DIR/traces/wireframe_cube.yaml\" --size 160x120";
+    const char *cut = exits_with(0, command);
+    cr_expect_gt(number_after(cut, "scan_converter.in"), 0);
+    const char *plain = exits_with(0, scratch_format("%s --set hiz.enabled=false", command));
+    cr_expect_null(strstr(plain, "scan_converter.in"));
+    cr_expect_gt(number_after(plain, "interpolator.out"), number_after(cut, "interpolator.out"));
+}
+
 Test(agreement, of_a_later_unit_alone_with_state_and_other_parameters)
 {
     const char *out = exits_with(0, "rastrum cosim --random 2000 --unit viewport "

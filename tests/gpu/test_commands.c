@@ -20,9 +20,9 @@ static void expect_all(rig *r, uint32_t color)
             cr_assert_fail("pixel %u is %08x, not %08x", i, r->pixels[i], color);
 }
 
-static rig *depth_tested_rig(void)
+static rig *depth_tested_rig(const char *settings)
 {
-    rig *r = rig_create("", SIDE, SIDE);
+    rig *r = rig_create(settings, SIDE, SIDE);
     r->state.depth_stencil = (depth_stencil_state){true, true, .depth_function = COMPARE_LESS};
     rig_fragment_shader(r, "MOV OUT[0], CONST[0]");
     rig_clear(r);
@@ -31,7 +31,7 @@ static rig *depth_tested_rig(void)
 
 Test(commands, early_z_spares_the_shader_hidden_quads)
 {
-    g_autoptr(rig) r = depth_tested_rig();
+    g_autoptr(rig) r = depth_tested_rig("hiz.enabled=0");
     fill_with(r, 0, GREEN);
     fill_with(r, 0.5F, RED);
     expect_all(r, GREEN);
@@ -41,7 +41,7 @@ Test(commands, early_z_spares_the_shader_hidden_quads)
 
 Test(commands, discarded_fragments_leave_depth_alone)
 {
-    g_autoptr(rig) r = depth_tested_rig();
+    g_autoptr(rig) r = depth_tested_rig("");
     const resource_id plain = r->state.fragment_shader;
     rig_fragment_shader(r, "KILL_IF -CONST[0]\nMOV OUT[0], CONST[0]");
     fill_with(r, 0, RED);
@@ -53,7 +53,7 @@ Test(commands, discarded_fragments_leave_depth_alone)
 
 Test(commands, an_early_test_waits_for_an_older_shaders_depth)
 {
-    g_autoptr(rig) r = depth_tested_rig();
+    g_autoptr(rig) r = depth_tested_rig("");
     const resource_id plain = r->state.fragment_shader;
     rig_fragment_shader(r,
                         "DCL OUT[1], POSITION\nMOV OUT[1].z, CONST[1].xxxx\nMOV OUT[0], CONST[0]");
@@ -66,7 +66,7 @@ Test(commands, an_early_test_waits_for_an_older_shaders_depth)
 
 Test(commands, a_clear_keeps_the_planes_that_it_does_not_name)
 {
-    g_autoptr(rig) r = depth_tested_rig();
+    g_autoptr(rig) r = depth_tested_rig("");
     const framebuffer_state targets = r->state.framebuffer;
     rig_submit(r, (command){COMMAND_CLEAR, .clear = {targets, CLEAR_COLOR, {0, 1, 0, 0}, 0, 0}});
     rig_submit(r, (command){COMMAND_CLEAR, .clear = {targets, CLEAR_STENCIL, {1, 0, 0, 0}, 0, 7}});
@@ -226,10 +226,10 @@ static gpu_status end_frame_status(rig *r)
 
 Test(commands, the_cycle_limit_is_exact)
 {
-    g_autoptr(rig) free_running = depth_tested_rig();
+    g_autoptr(rig) free_running = depth_tested_rig("");
     rig_end_frame(free_running);
     for (uint64_t spare = 0; spare < 2; spare++) {
-        g_autoptr(rig) r = depth_tested_rig();
+        g_autoptr(rig) r = depth_tested_rig("");
         gpu_set_cycle_limit(r->gpu, free_running->frame.cycles - 1 + spare);
         cr_assert_eq(end_frame_status(r), spare ? GPU_OK : GPU_CYCLE_LIMIT);
     }

@@ -2,6 +2,7 @@
 #include "pipeline/kernel/monitor.h"
 #include "pipeline/shader/core.h"
 #include "tests/gpu/medley.h"
+#include "tests/gpu/strata.h"
 
 /* Mostly small values, where links fill and pools run dry, and sometimes a default or an extreme.
  */
@@ -47,6 +48,17 @@ static bool same_picture(const rig *a, const rig *b)
            !memcmp(a->pixels, b->pixels, sizeof(uint32_t[MEDLEY_WIDTH * MEDLEY_HEIGHT]));
 }
 
+static uint64_t hidden_pixels(const rig *r, gpu_config config)
+{
+    return *config_find(&config, "hiz.enabled", NULL) ? rig_counter(r, "hiz", "fragments_rejected")
+                                                      : 0;
+}
+
+static uint64_t covered_pixels(const rig *r, const gpu_config *config)
+{
+    return r->frame.pipeline.fragments + hidden_pixels(r, *config);
+}
+
 Test(configurations, random_ones_give_the_same_picture_and_never_deadlock)
 {
     const gpu_config standard = config_default();
@@ -57,10 +69,25 @@ Test(configurations, random_ones_give_the_same_picture_and_never_deadlock)
             const gpu_config config = random_config(seed, false);
             g_autoptr(rig) r = play(&config, scene, NULL);
             cr_assert(same_picture(r, expected), "configuration %u", seed);
-            cr_assert_eq(r->frame.pipeline.fragments, expected->frame.pipeline.fragments);
+            cr_assert_eq(covered_pixels(r, &config), covered_pixels(expected, &standard));
             cr_assert_eq(r->frame.pipeline.samples_passed, expected->frame.pipeline.samples_passed);
         }
     }
+}
+
+Test(configurations, the_savers_change_no_pixel_of_any_target_and_no_query)
+{
+    uint64_t hidden = 0;
+    for (uint32_t seed = 0; seed < 200; seed++) {
+        const gpu_config config = seed % 2 ? config_default() : random_config(seed, true);
+        g_autoptr(rig) plain = rig_create("hiz.enabled=0", STRATA_WIDTH, STRATA_HEIGHT);
+        g_autoptr(rig) r = rig_from_config(&config, STRATA_WIDTH, STRATA_HEIGHT);
+        strata_play(plain, seed);
+        strata_play(r, seed);
+        cr_assert_eq(r->unseen_hash, plain->unseen_hash, "seed %u", seed);
+        hidden += hidden_pixels(r, config);
+    }
+    cr_expect_gt(hidden, 200 * STRATA_WIDTH * STRATA_HEIGHT);
 }
 
 /* Wakes every stage for the next cycle, in a new order. */

@@ -57,7 +57,7 @@ static void draw_one_triangle(rig *r)
 static const char *const LATENCIES[] = {
     "primitive_assembly.latency", "clipper.latency",      "divider.latency", "culler.latency",
     "viewport.latency",           "setup.facing_latency", "setup.latency",   "tile_walker.latency",
-    "scan_converter.latency",     "interpolator.latency", "early_z.latency"};
+    "scan_converter.latency",     "interpolator.latency", "early_z.latency", "hiz.latency"};
 
 Test(latency, from_assembly_to_the_packer_it_is_the_sum_of_the_stages)
 {

@@ -80,7 +80,7 @@ Test(recorder, a_draw_without_a_colour_target_leaves_the_clear)
     const history *h = record(&b, &r);
     for (guint i = 0; i < 3; i++) {
         const fragment *f = history_fragment(h, i);
-        cr_expect_eq(f->outcome, i == 1 ? OUTCOME_DEPTH_FAILED : OUTCOME_MASKED);
+        cr_expect_eq(f->outcome, i == 1 ? OUTCOME_HIZ_REJECTED : OUTCOME_MASKED);
         cr_expect(f->color_before == 0xFFFF0000 && f->color_after == 0xFFFF0000 && !f->unconfirmed);
     }
 }
@@ -223,7 +223,8 @@ Test(recorder, each_cycle_is_on_the_wires_of_the_units_input)
         {"cull", "viewport"},
         {"map", "setup"},
         {"solve", "tile_walker"},
-        {"emit", "scan_converter"},
+        {"emit", "hiz"},
+        {"test", "scan_converter"},
         {"emit", "interpolator"},
         {"interpolate", "early_z"},
         {"test", "packer"},

@@ -78,6 +78,12 @@ ALWAYS_INLINE uint64_t pixels_in_box(const pixel_box *box, int32_t x, int32_t y)
            from_row[max_i32(box->y0 - y, 0)] & ~from_row[min_i32(box->y1 - y + 1, 8)];
 }
 
+ALWAYS_INLINE uint32_t covered_quads(uint64_t pixels)
+{
+    const uint64_t pairs = pixels | pixels >> 1;
+    return (uint32_t)__builtin_popcountll((pairs | pairs >> 2) & 0x1111111111111111ULL);
+}
+
 /* A bit for each covered pixel, in the tile's Morton order. The tile must meet the box. */
 ALWAYS_INLINE uint64_t covered_pixels(const edge_functions *edges, const pixel_box *box,
                                       int32_t tile_x, int32_t tile_y)
