@@ -114,8 +114,12 @@ Test(pixel, the_text_tells_each_step)
     expect_text(text, "passed early test 'always': reference 5, stored 0; leaves 5");
     expect_text(text, "src * src.a + dst * (1 - src.a), with src 255 0 0 153");
     expect_text(text, "0 0 0 255 -> 153 0 0 194");
-    expect_text(text, "FAILED early test 'less'");
+    expect_text(text, "REJECTED by hiz: its whole tile fails test 'less'");
     expect_lines_to_fit(text, 45);
+    expect_text(succeed("rastrum pixel s.yaml 2,9 --set hiz.enabled=false"),
+                "FAILED early test 'less'");
+    const json_t *hidden = member(ask_pixel("s.yaml 2,9 --triangle 1:0"), "triangle");
+    cr_expect_str_eq(text_at(hidden, "dropped_by"), "hiz");
 }
 
 Test(pixel, names_stay_text)

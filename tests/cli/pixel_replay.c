@@ -209,10 +209,17 @@ static void expect_interpolation(const json_t *f, const vertex v[3], const doubl
         cr_assert_float_eq(element(member(f, "shader_output"), 0), red, 1e-5);
 }
 
+static bool was_hidden(const json_t *f)
+{
+    return g_str_equal(text_at(f, "outcome"), "hiz_rejected");
+}
+
 static void expect_rising_cycles(const json_t *f)
 {
     json_t *cycles = member(f, "cycles"), *value;
-    cr_assert_eq(json_object_size(cycles), json_object_get(f, "shader_output") ? 18 : 11);
+    cr_assert_eq(json_object_size(cycles), json_object_get(f, "shader_output") ? 19
+                                           : was_hidden(f)                     ? 9
+                                                                               : 12);
     const char *unit;
     json_int_t last = 0;
     json_object_foreach (cycles, unit, value) {
@@ -239,8 +246,12 @@ static void replay(const json_t *history, const draw *draws, pixel *p, GHashTabl
         expect_interpolation(f, v, weights);
         expect_rising_cycles(f);
         expect_pixel(p, f, "before");
+        const pixel before = *p;
         const char *result = apply(p, d, f, back);
-        cr_assert_str_eq(text_at(f, "outcome"), result);
+        if (was_hidden(f))
+            cr_assert(g_str_has_suffix(result, "_failed") && !memcmp(p, &before, sizeof *p));
+        else
+            cr_assert_str_eq(text_at(f, "outcome"), result);
         expect_pixel(p, f, "after");
         g_hash_table_add(outcomes, (void *)result);
     }

@@ -79,7 +79,7 @@ Test(hiz, a_hidden_tile_takes_its_interval)
         cr_expect_str_eq(r->frame.bottleneck, "hiz");
     }
     const uint32_t tiles = divide_up(WIDTH, TILE_SIZE) * divide_up(HEIGHT, TILE_SIZE);
-    cr_expect_float_eq(cycles[1] - cycles[0], COPIES * INTERVAL * tiles, 100);
+    cr_expect_float_eq((double)(cycles[1] - cycles[0]), COPIES * INTERVAL * tiles, 100);
 }
 
 /* Around one point, at any scale. Some are slivers, and some have depths far outside 0..1. */
