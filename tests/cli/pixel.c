@@ -118,7 +118,13 @@ Test(pixel, the_text_tells_each_step)
     expect_lines_to_fit(text, 45);
     expect_text(succeed("rastrum pixel s.yaml 2,9 --set hiz.enabled=false"),
                 "FAILED early test 'less'");
-    const json_t *hidden = member(ask_pixel("s.yaml 2,9 --triangle 1:0"), "triangle");
+}
+
+Test(pixel, a_triangle_behind_the_clear_is_dropped_by_hiz)
+{
+    scratch_write_text("s.yaml", "clear: {depth: 0}\n" PLAIN_SCENE HALF);
+    const json_t *hidden = member(ask_pixel("s.yaml 2,9 --triangle 0:0"), "triangle");
+    cr_expect_str_eq(text_at(hidden, "fate"), "fragments_failed");
     cr_expect_str_eq(text_at(hidden, "dropped_by"), "hiz");
 }
 
