@@ -10,12 +10,14 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # for librastrum
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_BUILD_RPATH "$ORIGIN/lib")
 
 # Fused multiply-adds would make results depend on the host.
-add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-psabi)
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interposition
+  -Wall -Wextra -Wshadow -Wno-psabi)
 if(RASTRUM_WERROR)
   add_compile_options(-Werror)
 endif()

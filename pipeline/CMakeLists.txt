@@ -12,7 +12,7 @@ function(add_pipeline_library target folder)
     OUTPUT_NAME rastrum_pipeline
     INTERPROCEDURAL_OPTIMIZATION_RELEASE ${optimize_whole}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
-  target_compile_options(${target} PRIVATE -fno-semantic-interposition ${ARGN})
+  target_compile_options(${target} PRIVATE ${ARGN})
   target_link_options(${target} PRIVATE -Wno-psabi -Wl,-Bsymbolic-functions)
   target_link_libraries(${target} PRIVATE m)
 endfunction()

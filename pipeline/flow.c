@@ -10,6 +10,12 @@ fifo *flow_init(flow *f, board *b, const char *name, step_function step, void *u
     return &f->out;
 }
 
+bool starts_with_tag(const token_format *format)
+{
+    return format->kind == FORMAT_STRUCT && (strcmp(format->name, token_tag_format()->name) == 0 ||
+                                             starts_with_tag(format->fields[0].format()));
+}
+
 void *push_marker(fifo *out, token_kind kind, uint8_t slot, cycle now)
 {
     token_tag *marker = memset(fifo_push(out, now), 0, out->format->size);

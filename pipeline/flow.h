@@ -29,6 +29,8 @@ DEFINE_TOKEN(token_tag, TOKEN_TAG_FIELDS)
 
 enum { ALL_EDGES = 7 };
 
+bool starts_with_tag(const token_format *format);
+
 typedef struct {
     stage stage;
     fifo *in;

@@ -117,14 +117,20 @@ static void declare_struct(type_printer *p, const token_format *format)
     fprintf(p->out, "\n  typedef struct packed {\n%s  } %s_t;\n", fields->str, format->name);
 }
 
-static void print_types(FILE *out, const chain *rasterizer)
+void print_rtl_structs(FILE *out, const token_format *const *formats, uint32_t count)
 {
     g_autoptr(GHashTable) declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    type_printer printer = {out, declared};
-    declare_struct(&printer, rasterizer->flows[0]->in->format);
+    for (uint32_t i = 0; i < count; i++)
+        declare_struct(&(type_printer){out, declared}, formats[i]);
+}
+
+static void print_types(FILE *out, const chain *rasterizer)
+{
+    const token_format *formats[MAX_CHAIN_FLOWS + 2] = {rasterizer->flows[0]->in->format};
     for (uint32_t i = 0; i < rasterizer->count; i++)
-        declare_struct(&printer, rasterizer->flows[i]->out.format);
-    declare_struct(&printer, state_load_format());
+        formats[i + 1] = rasterizer->flows[i]->out.format;
+    formats[rasterizer->count + 1] = state_load_format();
+    print_rtl_structs(out, formats, rasterizer->count + 2);
 }
 
 static void print_parameters(FILE *out, const board *b)

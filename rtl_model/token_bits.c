@@ -132,10 +132,11 @@ static void make_masks(token_layout *layout)
 token_layout *token_layout_new(const token_format *format)
 {
     token_layout *layout = g_new0(token_layout, 1);
-    g_assert(format->size % 4 == 0 && format->size / 4 <= UINT8_MAX);
+    g_assert(format->size / 4 <= UINT8_MAX);
     layout->format = format;
     layout->bits = struct_bits(format);
     layout->words = 4 * divide_up(layout->bits + 1, 4 * 32); /* token_pack needs a spare bit */
+    layout->has_tag = starts_with_tag(format);
     layout->has_pixels = is_format(format, fragment_bundle_format());
     layout->has_distances = is_format(format, classified_primitive_format());
 
@@ -178,7 +179,7 @@ void token_pack(const token_layout *layout, const void *token, uint32_t *words)
 uint32_t token_level(const token_layout *layout, const void *token)
 {
     const token_tag *tag = token;
-    if (tag->kind != TOKEN_DATA || tag->dead)
+    if (layout->has_tag && (tag->kind != TOKEN_DATA || tag->dead))
         return LEVEL_TAG;
     if (layout->has_distances)
         return ((const classified_primitive *)token)->needs_cut ? LEVEL_CUT : LEVEL_LIVE;

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t bits, words; /* with zeros up to a whole u32x4 */
     uint32_t count;
     packed_number *numbers; /* in the order of their declarations */
-    bool has_pixels, has_distances;
+    bool has_tag, has_pixels, has_distances;
     uint32_t *masks; /* for each level, the bits that count */
     uint32_t piece_count;
     struct packed_piece *pieces;
@@ -33,6 +33,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(token_layout, token_layout_free)
 /* Of all its elements and lanes. */
 uint32_t packed_field_bits(const token_field *field);
 
+/* It reads whole words, as a link's slot allows whatever its token's size. */
 void token_pack(const token_layout *layout, const void *token, uint32_t *words);
 uint64_t packed_value(const packed_number *number, const uint32_t *words);
 

@@ -3,11 +3,13 @@ pkg_check_modules(SIM_LIBRARIES REQUIRED IMPORTED_TARGET
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)
-list(FILTER sources EXCLUDE REGEX "/capture/preload/preload.c$")
+list(FILTER sources EXCLUDE REGEX "/capture/preload/preload.c$|/sim/api/[^/]*$")
 
 add_library(sim STATIC ${sources})
 target_compile_definitions(sim PUBLIC _GNU_SOURCE RASTRUM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sim PUBLIC rtl_model pipeline PkgConfig::SIM_LIBRARIES m)
+
+add_subdirectory(api)
 
 add_executable(rastrum cli/main.c)
 target_link_libraries(rastrum PRIVATE sim)

@@ -37,6 +37,9 @@ endforeach()
 add_dependencies(test_cli rastrum)
 add_dependencies(test_cosim rastrum)
 target_sources(test_cosim PRIVATE cli/harness.c cli/dump.c)
+target_sources(test_api PRIVATE cli/harness.c cli/png_files.c)
+target_link_libraries(test_api PRIVATE librastrum)
+add_dependencies(test_api rastrum)
 
 # The OpenGL programs that the capture tests run. Mesa has no sanitizer's runtime.
 pkg_check_modules(OPENGL IMPORTED_TARGET egl glx opengl x11)

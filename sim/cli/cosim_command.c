@@ -11,17 +11,6 @@
 
 #include <inttypes.h>
 
-static bool is_case_file(const char *path)
-{
-    g_autofree char *extension = path ? file_extension(path) : NULL;
-    return extension && g_str_equal(extension, CASE_FILE_EXTENSION);
-}
-
-static bool refuse_both(const char *one, const char *other, GError **error)
-{
-    return !one || !other || input_error(error, NULL, 0, "%s does not go with %s", one, other);
-}
-
 static bool check_combination(const options *given, GError **error)
 {
     const cosim_options *cosim = &given->cosim;
@@ -31,13 +20,9 @@ static bool check_combination(const options *given, GError **error)
     const char *coverage = cosim->coverage ? "--coverage" : NULL;
     const char *benchmark = cosim->benchmark ? "--benchmark" : NULL;
     const char *wave = given->trace.wave ? "--wave" : NULL;
-    const char *of_scene = given->extent.width    ? "--size"
-                           : given->extent.frames ? "--frames"
-                           : given->no_materials  ? "--no-materials"
-                                                  : NULL;
     const char *of_lockstep[] = {named,
                                  random,
-                                 of_scene,
+                                 scene_option_given(given),
                                  coverage,
                                  benchmark,
                                  wave,
@@ -46,10 +31,8 @@ static bool check_combination(const options *given, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(of_lockstep); i++)
         if (!refuse_both(operators, of_lockstep[i], error))
             return false;
-    return refuse_frame_range(given, error) && refuse_both(random, named, error) &&
-           refuse_both(of_scene, random, error) &&
-           refuse_both(of_scene, is_case_file(given->input) ? "a case file" : NULL, error) &&
-           refuse_both(benchmark, coverage, error) && refuse_both(benchmark, wave, error);
+    return check_stimulus_options(given, error) && refuse_both(benchmark, coverage, error) &&
+           refuse_both(benchmark, wave, error);
 }
 
 /* With its own name left out, the option takes the input's. */
@@ -84,17 +67,6 @@ static bool check_unit(const options *given, GError **error)
            unknown_word_error(error, "--unit", 0, "unit", unit, (const char *const *)tops);
 }
 
-static char *name_of_stimulus(const options *given)
-{
-    const cosim_options *cosim = &given->cosim;
-    if (cosim->operators)
-        return g_strdup_printf("%s sets of operands", grouped(cosim->operators).text);
-    if (cosim->random)
-        return g_strdup_printf("%s random triangle%s", grouped(cosim->random).text,
-                               plural(cosim->random));
-    return printable_text(given->input ? given->input : "the built-in scene", false);
-}
-
 static bool check_float_operators(const cosim_options *cosim, FILE *out, GError **error)
 {
     g_autofree char *failure = NULL;
@@ -111,14 +83,9 @@ static bool check_rasterizer(const options *given, output *o, FILE *out, GError 
 {
     g_autoptr(input) in = NULL;
     g_autoptr(stimulus) tokens = NULL;
-    if (given->cosim.random)
-        tokens = stimulus_random(given->cosim.random, given->cosim.seed);
-    else if (is_case_file(given->input))
-        tokens = case_file_read(given->input, error);
-    else
-        in = open_input(given, error);
+    const bool opened = open_stimulus(given, &in, &tokens, error);
     catch_interrupts();
-    return (in || tokens) && check_in_lockstep(given, (cosim_input){in, tokens}, o, out, error);
+    return opened && check_in_lockstep(given, (cosim_input){in, tokens}, o, out, error);
 }
 
 static ssize_t print_and_keep(void *transcript, const char *text, size_t length)

@@ -165,6 +165,13 @@ static bool take_option(parser *p, int key, char *value)
         return parse_triangle(value, given, p->error);
     case OPTION_TOLERANCE:
         return parse_number("--tolerance", value, &given->tolerance, p->error);
+    case OPTION_LINKS:
+        return take_name("--links", value, &given->vectors.links, p->error);
+    case OPTION_MAX_TOKENS:
+        return parse_count("--max-tokens", value, INT32_MAX, &given->vectors.most_tokens, p->error);
+    case OPTION_LIST:
+        given->vectors.list = true;
+        return true;
     case OPTION_JSON:
         given->json = true;
         return true;

@@ -34,6 +34,9 @@ enum {
     OPTION_BENCHMARK,
     OPTION_OPERATORS,
     OPTION_RESULTS,
+    OPTION_LINKS,
+    OPTION_LIST,
+    OPTION_MAX_TOKENS,
 };
 
 #define NOT_GIVEN UINT32_MAX
@@ -73,6 +76,12 @@ typedef struct {
     bool benchmark;
 } cosim_options;
 
+typedef struct {
+    const char *links;    /* may be NULL */
+    uint64_t most_tokens; /* 0 unless given */
+    bool list;
+} vectors_options;
+
 /* The strings point into argv. */
 typedef struct {
     const char *input, *second_operand; /* each may be NULL */
@@ -87,6 +96,7 @@ typedef struct {
     uint32_t tolerance;
     trace_options trace;
     cosim_options cosim;
+    vectors_options vectors;
     bool no_images, no_materials, markdown, systemverilog, json, help;
 } options;
 

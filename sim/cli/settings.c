@@ -13,8 +13,7 @@ static bool read_choice(const yaml_node *node, const param_info *param, uint32_t
     return yaml_choice(node, words, value, error);
 }
 
-static bool read_value(const yaml_node *node, const param_info *param, uint32_t *value,
-                       GError **error)
+bool read_parameter(const yaml_node *node, const param_info *param, uint32_t *value, GError **error)
 {
     if (param->kind == PARAM_CHOICE)
         return read_choice(node, param, value, error);
@@ -57,12 +56,11 @@ static bool unknown_parameter(const yaml_node *node, GError **error)
                               (const char *const *)(similar[0] ? similar : all));
 }
 
-/* `node->key` is the whole "group.name". */
-static bool apply_node(gpu_config *config, const yaml_node *node, GError **error)
+bool apply_parameter(gpu_config *config, const yaml_node *node, GError **error)
 {
     const param_info *param;
     uint32_t *value = config_find(config, node->key, &param);
-    return value ? read_value(node, param, value, error) : unknown_parameter(node, error);
+    return value ? read_parameter(node, param, value, error) : unknown_parameter(node, error);
 }
 
 bool apply_setting(gpu_config *config, const char *setting, GError **error)
@@ -75,7 +73,7 @@ bool apply_setting(gpu_config *config, const char *setting, GError **error)
                             .key = g_strstrip(parts[0]),
                             .text = g_strstrip(parts[1]),
                             .file = "--set"};
-    return apply_node(config, &node, error);
+    return apply_parameter(config, &node, error);
 }
 
 static bool is_group(const char *name)
@@ -97,7 +95,7 @@ static bool apply_once(gpu_config *config, const yaml_node *node, GHashTable *se
 {
     if (!g_hash_table_add(seen, g_strdup(node->key)))
         return input_error(error, node->file, node->key_line, "'%s' is set twice", node->key);
-    return apply_node(config, node, error);
+    return apply_parameter(config, node, error);
 }
 
 static bool apply_entry(gpu_config *config, const yaml_node *entry, GHashTable *seen,

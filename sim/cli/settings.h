@@ -2,7 +2,13 @@
 #pragma once
 
 #include "pipeline/config.h"
-#include "sim/util/error.h"
+#include "sim/util/yaml.h"
 
 bool apply_config_file(gpu_config *config, const char *path, GError **error);
 bool apply_setting(gpu_config *config, const char *setting, GError **error);
+
+/* `node->key` is the whole "group.name". */
+bool apply_parameter(gpu_config *config, const yaml_node *node, GError **error);
+
+bool read_parameter(const yaml_node *node, const param_info *param, uint32_t *value,
+                    GError **error);

@@ -15,12 +15,6 @@ static void declare_data(link_signals *s, signal_list *list, const token_format 
     layout_end_group(list->layout);
 }
 
-static bool starts_with_tag(const token_format *format)
-{
-    return format->kind == FORMAT_STRUCT && (g_str_equal(format->name, token_tag_format()->name) ||
-                                             starts_with_tag(format->fields[0].format()));
-}
-
 /* The queues between units are also shown together, but for those of the caches and the cores,
  * and those back to the first unit. */
 static void add_to_overview(layout *l, layout_row fill, const gpu_clock *clock, const fifo *link)
