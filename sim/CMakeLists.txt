@@ -14,6 +14,12 @@ add_subdirectory(api)
 add_executable(rastrum cli/main.c)
 target_link_libraries(rastrum PRIVATE sim)
 
+# The program finds these beside itself.
+foreach(name coefficients.yaml presets)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/share/${name} ${PROJECT_BINARY_DIR}/share/${name}
+    SYMBOLIC)
+endforeach()
+
 # What `capture` loads into other people's programs, which have no sanitizer's runtime.
 add_library(rastrum_preload MODULE capture/preload/preload.c)
 set_target_properties(rastrum_preload PROPERTIES

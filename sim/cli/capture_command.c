@@ -114,6 +114,7 @@ static const struct argp_option capture_options[] = {
     OPTION("frames", OPTION_FRAMES, "N", "End the program after N frames, and exit with 0"),
     MAX_CYCLES_OPTION,
     CONFIG_OPTIONS,
+    COEFFICIENTS_OPTION,
     HELP_OPTION,
     TRACE_OPTIONS,
     {0},

@@ -145,6 +145,8 @@ static bool take_option(parser *p, int key, char *value)
     case OPTION_SET:
         g_ptr_array_add(p->settings, value);
         return true;
+    case OPTION_COEFFICIENTS:
+        return take_name("--coefficients", value, &given->coefficients, p->error);
     case OPTION_OUTPUT:
         return take_name("-o", value, &given->output_folder, p->error);
     case OPTION_RESULTS:

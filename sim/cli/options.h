@@ -12,6 +12,7 @@ enum {
     OPTION_HELP = 'h',
     OPTION_OUTPUT = 'o',
     OPTION_SET = 256,
+    OPTION_COEFFICIENTS,
     OPTION_SIZE,
     OPTION_FRAMES,
     OPTION_WARMUP,
@@ -47,8 +48,12 @@ enum {
 #define HELP_OPTION OPTION("help", OPTION_HELP, NULL, "Print this help")
 
 #define CONFIG_OPTIONS                                                                             \
-    OPTION("config", OPTION_CONFIG, "FILE", "Read GPU parameters from a YAML file; repeats"),      \
+    OPTION("config", OPTION_CONFIG, "FILE|PRESET", "Read GPU parameters from a YAML file, or "     \
+           "take the preset fpga, mobile-tiler or desktop; repeats"),                              \
     OPTION("set", OPTION_SET, "KEY=VALUE", "Set a GPU parameter, after every -c; repeats")
+
+#define COEFFICIENTS_OPTION                                                                        \
+    OPTION("coefficients", OPTION_COEFFICIENTS, "FILE", "Estimate area and energy from this file")
 
 #define SCENE_OPTIONS_WITH(...)                                                                    \
     OPTION("size", OPTION_SIZE, "WxH", "Picture size (default: the scene's, or 1024x768)"),        \
@@ -88,6 +93,7 @@ typedef struct {
     const char *output_folder;          /* may be NULL */
     char **program;                     /* with its arguments; may be NULL */
     const char *results_folder;         /* may be NULL */
+    const char *coefficients;           /* may be NULL */
     gpu_config config;
     scene_extent extent;          /* its frames count from 0, timed or not */
     uint32_t first_frame, warmup; /* the first that is timed, and how many before it fill caches */

@@ -14,6 +14,7 @@
 struct gpu_run {
     const options *given;
     output *output; /* may be NULL */
+    coefficients *coefficients;
     gpu *gpu;
     tracing *tracing;
     run_record record;
@@ -29,6 +30,8 @@ gpu_run *gpu_run_open(const options *given, const char *folder, bool plays_once,
     }
     g_autoptr(gpu_run) run = g_new0(gpu_run, 1);
     run->given = given;
+    if (!(run->coefficients = coefficients_load(given->coefficients, error)))
+        return NULL;
     if (folder && !(run->output = output_open(folder, error)))
         return NULL;
     run->gpu = gpu_create(&given->config);
@@ -42,6 +45,7 @@ void gpu_run_free(gpu_run *run)
     run_record_clear(&run->record);
     g_clear_pointer(&run->tracing, tracing_free);
     gpu_destroy(run->gpu);
+    g_clear_pointer(&run->coefficients, coefficients_free);
     output_free(run->output);
     g_free(run);
 }
@@ -92,8 +96,8 @@ bool gpu_run_play(gpu_run *run, input *in, command_tap tap, FILE *summary, GErro
     if (!tracing_check(t, in, error) ||
         !play_unrecorded(&p, given->first_frame, "Untimed frame", error) ||
         !tracing_start(t, error) ||
-        !simulate((simulation_setup){given, &p, run->output, tracing_scout(t)}, &run->record, &stop,
-                  error))
+        !simulate((simulation_setup){given, &p, run->output, tracing_scout(t), run->coefficients},
+                  &run->record, &stop, error))
         return false;
     if (!run->record.whole_frames && !stop)
         return true;

@@ -16,6 +16,7 @@ static const struct argp_option run_options[] = {
     TIMED_SCENE_OPTIONS,
     MAX_CYCLES_OPTION,
     CONFIG_OPTIONS,
+    COEFFICIENTS_OPTION,
     HELP_OPTION,
     TRACE_OPTIONS,
     {0},

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "sim/report/parameters.h"
+#include "sim/util/installed.h"
 #include "sim/util/yaml.h"
 
 static bool read_choice(const yaml_node *node, const param_info *param, uint32_t *value,
@@ -114,9 +115,23 @@ static bool apply_entry(gpu_config *config, const yaml_node *entry, GHashTable *
     return true;
 }
 
-bool apply_config_file(gpu_config *config, const char *path, GError **error)
+/* A preset's name always means the preset, as `-o fpga -c fpga` would otherwise work only once. */
+static char *config_path(const char *name, GError **error)
 {
-    g_autoptr(yaml_file) file = yaml_load(path, error);
+    static const char *const presets[] = {"fpga", "mobile-tiler", "desktop", NULL};
+    g_autofree char *preset = g_strconcat("share/presets/", name, ".yaml", NULL);
+    if (g_strv_contains(presets, name))
+        return installed_path(preset, error);
+    if (strpbrk(name, "./") || g_file_test(name, G_FILE_TEST_EXISTS))
+        return g_strdup(name);
+    unknown_word_error(error, NULL, 0, "file or preset", name, presets);
+    return NULL;
+}
+
+bool apply_config_file(gpu_config *config, const char *name, GError **error)
+{
+    g_autofree char *path = config_path(name, error);
+    g_autoptr(yaml_file) file = path ? yaml_load(path, error) : NULL;
     if (!file)
         return false;
     const yaml_node *root = yaml_root(file);

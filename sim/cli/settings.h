@@ -4,7 +4,7 @@
 #include "pipeline/config.h"
 #include "sim/util/yaml.h"
 
-bool apply_config_file(gpu_config *config, const char *path, GError **error);
+bool apply_config_file(gpu_config *config, const char *name, GError **error);
 bool apply_setting(gpu_config *config, const char *setting, GError **error);
 
 /* `node->key` is the whole "group.name". */

@@ -126,6 +126,7 @@ bool simulate(simulation_setup setup, run_record *record, GError **stop, GError 
                            .height = p->input->height,
                            .with_materials = !given->no_materials,
                            .config = &given->config,
+                           .coefficients = setup.coefficients,
                            .gpu = p->gpu,
                            .tally = tally_new(p->gpu)};
     g_autoptr(stats_file) stats = NULL;

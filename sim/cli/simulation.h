@@ -11,6 +11,7 @@ typedef struct {
     player *player;
     output *output; /* NULL to write nothing */
     scout *scout;   /* may be NULL */
+    const coefficients *coefficients;
 } simulation_setup;
 
 /* Plays the frames that are left. If the simulation cannot finish, that is no error: `stop` says

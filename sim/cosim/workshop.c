@@ -1,4 +1,5 @@
 #include "sim/cosim/workshop.h"
+#include "sim/util/installed.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -46,15 +47,8 @@ void workshop_clear(workshop *w)
 
 char *shared_folder(const char *name, GError **error)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", error);
-    if (!program)
-        return NULL;
-    g_autofree char *beside = g_path_get_dirname(program);
-    g_autofree char *path = g_build_filename(beside, "share", "rtl_model", name, NULL);
-    char *resolved = realpath(path, NULL);
-    if (!resolved)
-        input_error(error, path, 0, "is missing; cosim needs the folder share beside the program");
-    return resolved;
+    g_autofree char *path = g_build_filename("share", "rtl_model", name, NULL);
+    return installed_path(path, error);
 }
 
 void append_verilator_argument(GString *list, const char *argument)

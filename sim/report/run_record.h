@@ -1,6 +1,7 @@
 /* What the reports tell of a run that has ended. */
 #pragma once
 
+#include "sim/estimate/estimate.h"
 #include "sim/input/input.h"
 #include "sim/report/tally.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     const input *input;
     bool with_materials;
     const gpu_config *config;
+    const coefficients *coefficients;
     const gpu *gpu;
     tally *tally;
     uint64_t draws, culled_draws;

@@ -133,6 +133,28 @@ static void put_links(json_writer *w, const run_record *run)
     json_close(w, '}');
 }
 
+static void put_estimate(json_writer *w, estimate e)
+{
+    json_put_real(w, "area_mm2", e.area_mm2);
+    json_put_real(w, "energy_mj", e.energy_mj);
+}
+
+static void put_estimates(json_writer *w, const run_record *run)
+{
+    g_autofree estimate *units = g_new(estimate, gpu_unit_count(run->gpu));
+    json_open(w, "estimates", '{');
+    json_put_text(w, "coefficients", coefficients_name(run->coefficients));
+    put_estimate(w, estimate_run(run->coefficients, run->gpu, run->config, run->tally, units));
+    json_open(w, "units", '{');
+    for (size_t i = 0; i < gpu_unit_count(run->gpu); i++) {
+        json_open(w, tally_unit(run->tally, i).name, '{');
+        put_estimate(w, units[i]);
+        json_close(w, '}');
+    }
+    json_close(w, '}');
+    json_close(w, '}');
+}
+
 static void put_param(json_writer *w, const param_info *param, uint32_t value)
 {
     if (param->kind == PARAM_CHOICE)
@@ -207,6 +229,7 @@ static bool write_stats(FILE *file, void *context)
     put_work(&w, &totals);
     put_units(&w, run);
     put_links(&w, run);
+    put_estimates(&w, run);
     put_config(&w, run->config);
     if (!put_list(&w, "frames", &stats->frames) || !put_list(&w, "draws", &stats->draws))
         return false;

@@ -129,6 +129,15 @@ static void print_time(FILE *out, const run_record *run, uint64_t cycles, uint32
               grouped(cycles).text, frames > 1 ? each : "", rate < 10 ? 3 : 1, rate, clock_mhz);
 }
 
+static void print_estimates(FILE *out, const run_record *run)
+{
+    const estimate e = estimate_run(run->coefficients, run->gpu, run->config, run->tally, NULL);
+    g_autofree char *name = printable_text(coefficients_name(run->coefficients), false);
+    print_row(out, LABEL_WIDTH, "Estimates",
+              "%.3g mm2, %.3g mJ a frame (%s; for comparing designs)", e.area_mm2,
+              e.energy_mj / run->whole_frames, name);
+}
+
 static void print_settings(FILE *out, const run_record *run, const unit_type *type)
 {
     for (size_t p = 0; p < type->param_count; p++) {
@@ -176,6 +185,7 @@ void print_summary(FILE *out, const run_record *run)
     print_counts(out, &totals.pipeline);
     print_memory(out, &totals, totals.cycles / (1e6 * clock_mhz));
     print_time(out, run, totals.cycles, clock_mhz);
+    print_estimates(out, run);
     print_bottleneck(out, run, &totals);
     fputc('\n', out);
     if (!totals.pipeline.samples_passed)

@@ -122,7 +122,8 @@ static cycle record_deadlock(void)
     scout *search = scout_new((trigger){.kind = TRIGGER_DEADLOCK}, g, (frame_picture){0});
     player p = {.gpu = g, .input = s};
     run_record record;
-    cr_assert(simulate((simulation_setup){&given, &p, o, search}, &record, &stop, NULL));
+    g_autoptr(coefficients) prices = coefficients_load(NULL, NULL);
+    cr_assert(simulate((simulation_setup){&given, &p, o, search, prices}, &record, &stop, NULL));
     run_record_clear(&record);
     const cycle found = scout_event(search).first;
     scout_free(search);

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "sim/util/fatal_signals.h"
+#include "sim/util/installed.h"
 
-#define PRELOAD_LIBRARY "lib/librastrum_preload.so" /* beside the program */
 #define FOLDER_NAME "/rastrum-XXXXXX"
 #define SOCKET_NAME "/socket"
 #define PRELOAD_SEPARATORS " :$" /* the last starts a substitution */
@@ -45,14 +45,9 @@ static bool listen_in_folder(socket_folder *f, GError **error)
 
 static bool find_preload(socket_folder *f, GError **error)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *beside = g_path_get_dirname(program ? program : "/");
-    g_autofree char *library = g_canonicalize_filename(PRELOAD_LIBRARY, beside);
-    if (access(library, R_OK) != 0)
-        return input_error(error, library, 0,
-                           "capture needs this library, which is built with "
-                           "rastrum: %s",
-                           g_strerror(errno));
+    g_autofree char *library = installed_path("lib/librastrum_preload.so", error);
+    if (!library)
+        return false;
     if (!strpbrk(library, PRELOAD_SEPARATORS)) {
         f->preload = g_steal_pointer(&library);
         return true;

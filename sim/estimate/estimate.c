@@ -1,0 +1,173 @@
+#include "sim/estimate/estimate.h"
+
+#include "rtl_model/token_bits.h"
+#include "sim/estimate/formula.h"
+#include "sim/util/installed.h"
+
+struct coefficients {
+    yaml_file *file;
+    const char *name;
+    formula_scope values;
+};
+
+/* What a unit's formulas can name, besides its parameters. */
+typedef struct {
+    const unit_type *type;
+    const uint64_t *counters; /* NULL for zeros */
+    double busy, link_bits, moved_bits, seconds;
+} unit_facts;
+
+static void define_parameters(formula_scope *scope, const gpu_config *config, const unit_type *type,
+                              const char *prefix)
+{
+    for (size_t p = 0; p < type->param_count; p++) {
+        g_autofree char *name = g_strjoin(*prefix ? "." : "", prefix, type->params[p].name, NULL);
+        formula_define(scope, name, config_values(config, type)[p]);
+    }
+}
+
+static formula_scope chip_scope(const coefficients *c, const gpu_config *config)
+{
+    formula_scope scope = formula_scope_new(&c->values);
+    for (size_t g = 0; g < config_group_count(); g++)
+        define_parameters(&scope, config, config_group(g), config_group(g)->name);
+    return scope;
+}
+
+static bool add_both(const yaml_node *const parts[2], const char *key, const formula_scope *scope,
+                     double *sum, GError **error)
+{
+    return formula_add(yaml_get(parts[0], key), scope, sum, error) &&
+           formula_add(yaml_get(parts[1], key), scope, sum, error);
+}
+
+static bool estimate_unit(const coefficients *c, const formula_scope *chip,
+                          const gpu_config *config, const unit_facts *unit, estimate *result,
+                          GError **error)
+{
+    const yaml_node *root = yaml_root(c->file);
+    const yaml_node *const parts[] = {yaml_get(root, "every_unit"),
+                                      yaml_get(yaml_get(root, "units"), unit->type->name)};
+    g_auto(formula_scope) scope = formula_scope_new(chip);
+    define_parameters(&scope, config, unit->type, "");
+    formula_define(&scope, "link_bits", unit->link_bits);
+    double um2 = 0, pj = 0;
+    if (!add_both(parts, "area_um2", &scope, &um2, error))
+        return false;
+    for (size_t i = 0; i < unit->type->counter_count; i++)
+        formula_define(&scope, unit->type->counters[i].name,
+                       unit->counters ? unit->counters[i] : 0);
+    formula_define(&scope, "busy", unit->busy);
+    formula_define(&scope, "moved_bits", unit->moved_bits);
+    formula_define(&scope, "seconds", unit->seconds);
+    formula_define(&scope, "area_um2", um2);
+    const bool known = add_both(parts, "energy_pj", &scope, &pj, error);
+    *result = (estimate){um2 / 1e6, pj / 1e9};
+    return known;
+}
+
+static bool read_values(coefficients *c, const yaml_node *entries, GError **error)
+{
+    if (entries && entries->kind != NODE_MAPPING)
+        return yaml_expected(error, entries, "lines of `name: {value: ..., source: ...}`");
+    for (uint32_t i = 0; entries && i < entries->count; i++) {
+        const yaml_node *entry = &entries->items[i], *formula = yaml_get(entry, "value");
+        double value = 0;
+        if (!yaml_mapping(entry, (const char *[]){"value", "source", NULL}, error) ||
+            !formula_add(formula, &c->values, &value, error))
+            return false;
+        if (!formula || formula->kind == NODE_EMPTY)
+            return yaml_error(error, entry, "has no value");
+        formula_define(&c->values, entry->key, value);
+    }
+    return true;
+}
+
+static bool check_units(const coefficients *c, GError **error)
+{
+    static const char *const formulas[] = {"area_um2", "energy_pj", NULL};
+    const yaml_node *root = yaml_root(c->file), *units = yaml_get(root, "units");
+    const gpu_config config = config_default();
+    g_auto(formula_scope) chip = chip_scope(c, &config);
+    const char *names[MAX_PARAM_GROUPS + 1] = {0};
+    for (size_t g = 0; g < config_group_count(); g++)
+        names[g] = config_group(g)->name;
+    bool valid = yaml_mapping(units, names, error) &&
+                 yaml_mapping(yaml_get(root, "every_unit"), formulas, error);
+    for (size_t g = 0; valid && g < config_group_count(); g++)
+        valid = yaml_mapping(yaml_get(units, names[g]), formulas, error) &&
+                estimate_unit(c, &chip, &config, &(unit_facts){.type = config_group(g)},
+                              &(estimate){0}, error);
+    return valid;
+}
+
+char *coefficients_path(const char *path, GError **error)
+{
+    return path ? g_strdup(path) : installed_path("share/coefficients.yaml", error);
+}
+
+coefficients *coefficients_load(const char *path, GError **error)
+{
+    static const char *const keys[] = {"name", "coefficients", "every_unit", "units", NULL};
+    g_autofree char *found = coefficients_path(path, error);
+    g_autoptr(coefficients) c = g_new0(coefficients, 1);
+    c->values = formula_scope_new(NULL);
+    if (!found || !(c->file = yaml_load(found, error)))
+        return NULL;
+    const yaml_node *root = yaml_root(c->file);
+    const bool valid = yaml_mapping(root, keys, error) &&
+                       (yaml_get(root, "name") ||
+                        input_error(error, found, 0, "has no 'name', to label its estimates")) &&
+                       yaml_text(yaml_get(root, "name"), &c->name, error) &&
+                       read_values(c, yaml_get(root, "coefficients"), error) &&
+                       check_units(c, error);
+    return valid ? g_steal_pointer(&c) : NULL;
+}
+
+void coefficients_free(coefficients *c)
+{
+    g_clear_pointer(&c->file, yaml_file_free);
+    formula_scope_clear(&c->values);
+    g_free(c);
+}
+
+const char *coefficients_name(const coefficients *c)
+{
+    return c->name;
+}
+
+/* A link belongs to the unit that fills it. One of plain numbers only counts credits. */
+static void add_links(unit_facts *unit, const gpu_clock *clock, uint32_t index, const tally *t)
+{
+    for (uint32_t i = 0; i < clock->link_count; i++) {
+        const fifo *link = clock->links[i];
+        if (link->producer->unit_index != index || link->format->kind != FORMAT_STRUCT)
+            continue;
+        for (uint32_t f = 0; f < link->format->count; f++) {
+            const double bits = packed_field_bits(&link->format->fields[f]);
+            unit->link_bits += bits * link->capacity;
+            unit->moved_bits += bits * tally_handshakes(t, i);
+        }
+    }
+}
+
+estimate estimate_run(const coefficients *c, const gpu *g, const gpu_config *config, const tally *t,
+                      estimate *units)
+{
+    g_auto(formula_scope) chip = chip_scope(c, config);
+    const double hertz = 1e6 * *(const double *)g_hash_table_lookup(chip.values, "gpu.clock_mhz");
+    estimate total = {0};
+    for (uint32_t i = 0; i < gpu_unit_count(g); i++) {
+        const unit_statistics counted = tally_unit(t, i);
+        unit_facts facts = {counted.type, counted.counters, counted.activity.busy,
+                            .seconds = tally_totals(t).cycles / hertz};
+        add_links(&facts, gpu_get_clock(g), i, t);
+        estimate unit = {0};
+        estimate_unit(c, &chip, config, &facts, &unit, NULL);
+        total.area_mm2 += unit.area_mm2;
+        total.energy_mj += unit.energy_mj;
+        if (units)
+            units[i] = unit;
+    }
+    return total;
+}

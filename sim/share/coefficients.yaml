@@ -1,0 +1,164 @@
+# Area and energy, for comparing designs: the estimates predict no chip. Copy this file, put in your
+# own process's figures, and pass it to --coefficients. docs/estimates.md describes the format.
+name: generic 45 nm
+
+coefficients:
+  gate_um2:
+    value: 1.064
+    source: The cell AND2_X1 of the Nangate 45 nm Open Cell Library, for every synthesized cell.
+  sram_kb_um2:
+    value: 8192 * 45479 / 2048 / 39
+    source: The macro fakeram45_2048x39 of OpenROAD-flow-scripts, with its periphery.
+  queue_bit_um2:
+    value: gate_um2
+    source: Assumed. Queues are small register files, about half as dense as that macro.
+  leakage_pw_per_um2:
+    value: 1876600000 / 45479
+    source: The same macro's leakage at 1.1 V and 25 C, taken for logic too.
+
+  multiplier_gates:
+    value: 4901
+    source: Our float_mul, from `scripts/synth divider --modules`.
+  adder_gates:
+    value: 1413
+    source: Our float_add, from `scripts/synth viewport --modules`.
+  divider_gates:
+    value: 7267
+    source: Our float_div, from `scripts/synth divider --modules`.
+  converter_gates:
+    value: 572
+    source: Our float_to_int, from `scripts/synth viewport --modules`.
+  lane_gates:
+    value: [multiplier_gates, adder_gates]
+    source: A multiplier and an adder.
+  byte_product_gates:
+    value: multiplier_gates * 64 / 576
+    source: The multiplier, scaled from 24 x 24 bits to 8 x 8.
+  filter_gates:
+    value: [4 * 4 * 3 * 2 * byte_product_gates, 4 * 2 * lane_gates]
+    source: >
+      For one quad: three blends of 8 x 16 bits in each channel of each pixel, and two
+      coordinates for each pixel.
+  blender_gates:
+    value: 4 * 4 * 2 * byte_product_gates
+    source: For one quad, two products in each channel of each pixel.
+
+  # The rasterizer's cells, from `scripts/synth` with the default parameters.
+  clipper_gates: {value: 222426, source: Our synthesis.}
+  divider_unit_gates: {value: 66106, source: Our synthesis.}
+  culler_gates: {value: 47510, source: Our synthesis.}
+  viewport_gates: {value: 60519, source: Our synthesis.}
+  setup_gates: {value: 157416, source: Our synthesis.}
+  tile_walker_gates: {value: 35121, source: Our synthesis.}
+  scan_converter_gates: {value: 69221, source: Our synthesis.}
+  interpolator_gates: {value: 877514, source: 'Our synthesis, for two quads a cycle.'}
+
+  gate_pj:
+    value: 3.7 / multiplier_gates
+    source: >
+      A float multiplication takes 3.7 pJ at 45 nm and 0.9 V: M. Horowitz, "Computing's energy
+      problem (and what we can do about it)", ISSCC 2014. All logic at work is taken to switch alike.
+  bank_byte_pj:
+    value: 10 / 8
+    source: Horowitz, for 64 bits from a cache of 8 KB. Register files and queues are such banks.
+  cache_byte_pj:
+    value: bank_byte_pj / sqrt(8)
+    source: >
+      Times the root of a cache's size in KB. That gives Horowitz's 20 pJ for 32 KB, and 113 for
+      his 100 at 1 MB.
+  dram_byte_pj:
+    value: 1300 / 8
+    source: Horowitz's lower figure for 64 bits from DRAM, with the interface.
+
+every_unit:
+  area_um2: link_bits * queue_bit_um2
+  energy_pj:
+    - 2 * moved_bits / 8 * bank_byte_pj
+    - area_um2 * leakage_pw_per_um2 * seconds
+
+units:
+  command_processor: # 1 KB of state for each draw in flight
+    area_um2: draws_in_flight * sram_kb_um2
+  vertex_fetch:
+    area_um2:
+      - attributes_per_cycle * 4 * converter_gates * gate_um2
+      - cache_entries * 32 * indices_per_cycle * gate_um2
+      - 2 * cache_kb * sram_kb_um2
+    energy_pj:
+      - reuse_misses * 8 * converter_gates * gate_pj
+      - attribute_hits * 64 * cache_byte_pj * sqrt(cache_kb)
+      - attribute_misses * 2 * 64 * cache_byte_pj * sqrt(cache_kb)
+  primitive_assembly: # a shaded vertex is taken as 64 bytes
+    area_um2:
+      - distances_per_cycle * 4 * lane_gates * gate_um2
+      - vertex_fetch.cache_entries / 16 * sram_kb_um2
+      - attribute_kb * sram_kb_um2
+    energy_pj:
+      - distances * 4 * lane_gates * gate_pj
+      - triangles * 3 * 64 * cache_byte_pj * sqrt(attribute_kb)
+  clipper: # only cuts switch most of it
+    area_um2: clipper_gates * gate_um2
+    energy_pj: pieces * 3 * clipper_gates * gate_pj
+  divider:
+    area_um2: divider_unit_gates * gate_um2
+    energy_pj: primitives * divider_unit_gates * gate_pj
+  culler:
+    area_um2: culler_gates * gate_um2
+    energy_pj:
+      - front * culler_gates * gate_pj
+      - back * culler_gates * gate_pj
+      - edge_on * culler_gates * gate_pj
+  viewport:
+    area_um2: viewport_gates * gate_um2
+    energy_pj: primitives * viewport_gates * gate_pj
+  setup:
+    area_um2: setup_gates * gate_um2
+    energy_pj: [triangles * setup_gates * gate_pj, no_pixel * setup_gates * gate_pj]
+  tile_walker:
+    area_um2: tile_walker_gates * gate_um2
+    energy_pj: blocks * tile_walker_gates * gate_pj
+  hiz: # it finds coverage as the scan converter does
+    area_um2: [scan_converter_gates * gate_um2, tiles * 14 / 1024 * sram_kb_um2]
+    energy_pj:
+      - tiles_tested * scan_converter_gates * gate_pj
+      - tiles_tested * 2 * 14 * cache_byte_pj * sqrt(tiles) * sqrt(0.0137)
+  scan_converter:
+    area_um2: scan_converter_gates * gate_um2
+    energy_pj: tiles * scan_converter_gates * gate_pj
+  interpolator:
+    area_um2: scan_converter.quads_per_cycle / 2 * interpolator_gates * gate_um2
+    energy_pj: bundles * scan_converter.quads_per_cycle / 2 * interpolator_gates * gate_pj
+  early_z:
+    area_um2: cache_kb * sram_kb_um2
+    energy_pj:
+      - quads_tested * 2 * 16 * cache_byte_pj * sqrt(cache_kb)
+      - cache_misses * 256 * cache_byte_pj * sqrt(cache_kb)
+  dispatcher: # 64 bytes for each vertex that waits, and 16 for each fragment
+    area_um2:
+      - vertex_warps * shader.cores * shader.warp_size / 16 * sram_kb_um2
+      - fragment_warps * shader.cores * shader.warp_size / 64 * sram_kb_um2
+  shader: # an instruction reads two registers and writes one; a warp's state is 32 bytes
+    area_um2:
+      - lanes * lane_gates * gate_um2
+      - special_lanes * divider_gates * gate_um2
+      - registers_kb * sram_kb_um2
+      - warps * 256 * queue_bit_um2
+    energy_pj:
+      - instructions * warp_size * lane_gates * gate_pj
+      - instructions * warp_size * 3 * 4 * bank_byte_pj
+  texture:
+    area_um2: [quads_per_cycle * filter_gates * gate_um2, cache_kb * sram_kb_um2]
+    energy_pj:
+      - filter_passes * filter_gates * gate_pj
+      - filter_passes * 64 * cache_byte_pj * sqrt(cache_kb)
+      - cache_misses * 64 * cache_byte_pj * sqrt(cache_kb)
+  rop:
+    area_um2:
+      - quads_per_cycle * blender_gates * gate_um2
+      - depth_cache_kb * sram_kb_um2
+      - color_cache_kb * sram_kb_um2
+    energy_pj:
+      - quads * blender_gates * gate_pj
+      - quads * 2 * 16 * cache_byte_pj * sqrt(color_cache_kb)
+      - color_misses * 256 * cache_byte_pj * sqrt(color_cache_kb)
+      - depth_misses * 256 * cache_byte_pj * sqrt(depth_cache_kb)

@@ -1,0 +1,128 @@
+/* Area and energy, through the program, against sums worked out here from stats.json. */
+#include "pipeline/config.h"
+#include "tests/cli/harness.h"
+
+CLI_SUITE(estimates);
+
+static const json_t *run_with(const char *options)
+{
+    succeed(scratch_format("rastrum run --size 64x48 --no-images %s", options));
+    return read_json("out/stats.json");
+}
+
+static double estimated(const json_t *stats, const char *unit, const char *key)
+{
+    const json_t *all = member(stats, "estimates");
+    return json_number_value(member(unit ? member(member(all, "units"), unit) : all, key));
+}
+
+static double counted(const json_t *stats, const char *unit, const char *counter)
+{
+    return (double)number(member(member(stats, "units"), unit), counter);
+}
+
+#define EXPECT_NEAR(value, expected) cr_expect_float_eq((value) / (expected), 1, 1e-6)
+
+Test(estimates, follow_the_formulas_for_each_copy_of_a_unit)
+{
+    scratch_write_text("c.yaml", "name: mine\n"
+                                 "coefficients:\n"
+                                 "  a: {value: 3}\n"
+                                 "  b: {value: [a * 10 / 4, 0.5], source: anywhere}\n"
+                                 "every_unit: {energy_pj: area_um2 * seconds * 1e6}\n"
+                                 "units:\n"
+                                 "  shader:\n"
+                                 "    area_um2: [b * lanes, sqrt(texture.cache_kb), 5 / 0]\n"
+                                 "    energy_pj: [instructions * a, busy]\n");
+    const json_t *stats = run_with("--coefficients c.yaml --set shader.cores=2 "
+                                   "--set shader.lanes=8 --set texture.cache_kb=64 "
+                                   "--set gpu.clock_mhz=500");
+    const double area = 8 * 8 + 8;
+    double energy = 0;
+    for (int core = 0; core < 2; core++) {
+        const char *unit = scratch_format("shader%d", core);
+        const double own = 3 * counted(stats, unit, "instructions") + counted(stats, unit, "busy") +
+                           area * (double)number(stats, "cycles") / 500;
+        EXPECT_NEAR(estimated(stats, unit, "area_mm2"), area / 1e6);
+        EXPECT_NEAR(estimated(stats, unit, "energy_mj"), own / 1e9);
+        energy += own;
+    }
+    EXPECT_NEAR(estimated(stats, NULL, "area_mm2"), 2 * area / 1e6);
+    EXPECT_NEAR(estimated(stats, NULL, "energy_mj"), energy / 1e9);
+    expect_text(succeed("rastrum run --size 8x8 --coefficients c.yaml"),
+                "(mine; for comparing designs)");
+}
+
+/* The RTL's queue behind the divider is 756 bits wide: docs/synthesis.md counts it too. */
+Test(estimates, count_the_bits_of_links)
+{
+    scratch_write_text("c.yaml",
+                       "name: n\nevery_unit: {area_um2: link_bits, energy_pj: moved_bits}");
+    const json_t *stats =
+        run_with("--coefficients c.yaml --set divider.latency=10 --set divider.fifo_depth=7");
+    const json_t *links = member(member(stats, "links"), "divider");
+    const double tokens =
+        json_number_value(json_object_iter_value(json_object_iter((json_t *)links)));
+    EXPECT_NEAR(estimated(stats, "divider", "area_mm2"), 756 * 17 / 1e6);
+    EXPECT_NEAR(estimated(stats, "divider", "energy_mj"), 756 * tokens / 1e9);
+}
+
+Test(estimates, give_every_store_and_every_width_a_price)
+{
+    static const char *const endings[] = {
+        "_kb", "lanes", "cores", "count", "quads_per_cycle", "fifo_depth", "channels", "tiles"};
+    const char *const mode = "";
+    const double base = estimated(run_with(mode), NULL, "area_mm2");
+    int tried = 0;
+    for (size_t g = 0; g < config_group_count(); g++)
+        for (size_t p = 0; p < config_group(g)->param_count; p++) {
+            const param_info *param = &config_group(g)->params[p];
+            bool is_priced = false;
+            for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+                is_priced |= g_str_has_suffix(param->name, endings[i]);
+            if (!is_priced)
+                continue;
+            const char *setting = scratch_format("%s --set %s.%s=%u", mode, config_group(g)->name,
+                                                 param->name, 2 * param->initial);
+            cr_expect_gt(estimated(run_with(setting), NULL, "area_mm2"), base, "%s", setting);
+            tried++;
+        }
+    cr_expect_gt(tried, 20);
+}
+
+Test(estimates, take_the_rasterizers_gates_from_its_synthesis)
+{
+    static const char *const units[] = {"clipper",        "divider_unit", "culler",
+                                        "viewport",       "setup",        "tile_walker",
+                                        "scan_converter", "interpolator"};
+    const char *table = succeed("tr -d , <" SOURCE_DIR "/docs/synthesis.md");
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+        const char *gates = succeed(
+            scratch_format("sed -n 's/^  %s_gates: {value: \\([0-9]*\\).*/\\1/p' " SOURCE_DIR
+                           "/sim/share/coefficients.yaml | tr -d '\\n'",
+                           units[i]));
+        expect_text(table, scratch_format("| `%s` | %s |", i == 1 ? "divider" : units[i], gates));
+    }
+}
+
+Test(estimates, refuse_a_bad_file_before_the_run)
+{
+    static const char *const cases[][2] = {
+        {"units: {}", "has no 'name'"},
+        {"name: n\nunits: {shadr: {}}", "c.yaml:2: unknown key 'shadr'; did you mean 'shader'?"},
+        {"name: n\nunits: {shader: {area_um2: 2 * lanse}}", "did you mean 'lanes'?"},
+        {"name: n\nunits: {shader: {area_um2: instructions}}", "unknown name 'instructions'"},
+        {"name: n\nunits: {shader: {area_um2: lanes + 1}}", "give terms to be added as a list"},
+        {"name: n\nunits: {shader: {area_um2: 2 *}}", "'' is no name"},
+        {"name: n\nevery_unit: {energy_pj: -1}", "'-1' is no name"},
+        {"name: n\ncoefficients:\n  a: {value: b}\n  b: {value: 1}", "c.yaml:3: unknown name 'b'"},
+        {"name: n\ncoefficients: {a: {source: s}}", "a: has no value"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        scratch_write_text("c.yaml", cases[i][0]);
+        const outcome result = shell("rastrum run --coefficients c.yaml; s=$?; ls out; exit $s");
+        cr_expect_eq(result.status, 2, "%s", cases[i][0]);
+        expect_text(result.err, cases[i][1]);
+        cr_expect(!*result.out && strstr(result.err, "ls: "));
+    }
+}
