@@ -4,7 +4,7 @@
 #include "pipeline/config.h"
 #include "pipeline/kernel/clock.h"
 
-enum { MAX_CORES = 64, MAX_ROPS = 16, MAX_MEMORY_LINKS = MAX_CORES + 2 * MAX_ROPS + 3 };
+enum { MAX_CORES = 64, MAX_ROPS = 16, MAX_MEMORY_LINKS = 128 };
 
 typedef struct {
     gpu_clock *clock;

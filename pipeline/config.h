@@ -3,7 +3,7 @@
 
 #include "pipeline/kernel/table.h"
 
-enum { MAX_PARAM_GROUPS = 24, MAX_GROUP_PARAMS = 16 };
+enum { MAX_PARAM_GROUPS = 32, MAX_GROUP_PARAMS = 32 };
 
 /* values[g][p] is the parameter config_group(g)->params[p]. */
 typedef struct {
@@ -21,3 +21,13 @@ uint32_t *config_find(gpu_config *config, const char *key, const param_info **in
 
 /* The values of one group. */
 const uint32_t *config_values(const gpu_config *config, const unit_type *group);
+
+/* Two parameters whose values cannot go together. */
+typedef struct {
+    char keys[2][64];
+    char text[320]; /* for the user; names both, with their values */
+} config_conflict;
+
+/* Whether a GPU can be built from values that each pass param_accepts. If not, gives the first
+ * conflict. The rules are in config_check.c. */
+bool config_check(const gpu_config *config, config_conflict *conflict);

@@ -1,6 +1,7 @@
 /* The GPU's wiring. */
 #include "pipeline/gpu_parts.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "pipeline/kernel/allocate.h"
@@ -42,6 +43,7 @@ static void wire(gpu *g, board *b)
 
 gpu *gpu_create(const gpu_config *config)
 {
+    assert(config_check(config, &(config_conflict){0}));
     gpu *g = allocate(1, sizeof *g);
     g->config = *config;
     g->stop_at = NEVER;

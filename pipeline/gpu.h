@@ -25,7 +25,7 @@ typedef struct {
     void (*progress)(void *context, uint64_t cycle); /* every 2^14 cycles */
 } gpu_listener;
 
-/* Every value in `config` must pass param_accepts; any such combination works. */
+/* Every value in `config` must pass param_accepts, and the whole config_check. */
 gpu *gpu_create(const gpu_config *config);
 void gpu_destroy(gpu *g);
 

@@ -101,10 +101,12 @@ fifo *attribute_loader_create(board *b, fifo *in, vertex_fetch_counters *count)
         ADD_FLOW(b, read_attributes, in, pending_warp, ITERATOR_TIMING(param.prefetch_depth));
     fifo *ready =
         ADD_FLOW(b, load_attributes, pending, warp_token, ((flow_timing){param.latency, 1, 2}));
-    cache_init(&unit->cache, b,
-               (cache_shape){param.cache_kb, VERTEX_LINE_BYTES, CLIENT_vertex,
-                             &count->attribute_hits, &count->attribute_misses},
-               &unit->read_attributes.stage);
+    cache_init(
+        &unit->cache, b,
+        (cache_shape){CACHE_DESIGN(param, cache_kb, cache_, param.cache_line_bytes, WRITE_BACK),
+                      VERTEX_LINE_BYTES, CLIENT_vertex, &count->attribute_hits,
+                      &count->attribute_misses},
+        &unit->read_attributes.stage);
     cache_connect(&unit->cache, &unit->load_attributes.stage);
     return ready;
 }

@@ -6,7 +6,7 @@
 DEFINE_UNIT_TYPE(vertex_fetch, VERTEX_FETCH_PARAMS, VERTEX_FETCH_COUNTERS,
                  "reads indices and attributes, and reuses shaded vertices");
 
-enum { RUN_INDICES = 48 /* whole groups of 1, 2 or 3 */, INDEX_CACHE_KB = 1 };
+enum { RUN_INDICES = 48 /* whole groups of 1, 2 or 3 */ };
 
 /* A run with no indices closes a line loop. In a split topology, `first` counts triangles. */
 #define INDEX_RUN_FIELDS(F, A)  \
@@ -262,8 +262,10 @@ fifo *vertex_fetch_create(board *b, fifo *in, warp_buffer *warps)
     fifo *groups = ADD_FLOW(b, match_indices, runs, vertex_group,
                             ((flow_timing){1, param->interval, param->fifo_depth}));
     cache_init(&unit->index_cache, b,
-               (cache_shape){INDEX_CACHE_KB, VERTEX_LINE_BYTES, CLIENT_index,
-                             &unit->count.index_hits, &unit->count.index_misses},
+               (cache_shape){CACHE_DESIGN(*param, index_cache_kb, index_cache_,
+                                          param->index_cache_line_bytes, WRITE_BACK),
+                             VERTEX_LINE_BYTES, CLIENT_index, &unit->count.index_hits,
+                             &unit->count.index_misses},
                &unit->read_indices.stage);
     cache_connect(&unit->index_cache, &unit->match_indices.stage);
     warp_buffer_attach_filler(warps, b, &unit->match_indices.stage);

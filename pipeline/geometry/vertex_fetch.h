@@ -16,6 +16,7 @@
 #pragma once
 
 #include "pipeline/geometry/vertex_reuse.h"
+#include "pipeline/memory/tags.h"
 #include "pipeline/shader/warp_buffer.h"
 
 #define VERTEX_FETCH_PARAMS(X)                                                            \
@@ -25,7 +26,10 @@
     X(cache_entries, INTEGER(32, 0, MAX_REUSE_ENTRIES), "shaded vertices kept for reuse") \
     X(indices_per_cycle, INTEGER(3, 1, 3), "indices matched in a cycle")                  \
     X(attributes_per_cycle, INTEGER(8, 1, 64), "vertex attributes converted in a cycle")  \
-    X(cache_kb, POWER_OF_TWO(8, 1, 1024), "attribute cache, in 64-byte lines")            \
+    CACHE_PARAMS(X, cache_kb, cache_, "attribute cache", 8, 4096, 4)                      \
+    CACHE_LINE_PARAM(X, cache_, "attribute cache", 64, 64)                                \
+    CACHE_PARAMS(X, index_cache_kb, index_cache_, "index cache", 1, 4096, 4)              \
+    CACHE_LINE_PARAM(X, index_cache_, "index cache", 64, 64)                              \
     X(prefetch_depth, INTEGER(16, 1, MAX_FIFO_DEPTH),                                     \
       "runs of indices, and warps, that can wait for memory")
 

@@ -1,15 +1,18 @@
-/* A cache's tags: four ways, least recently used, write-back. The data stays in its resource.
+/* A unit's own cache. It holds tags; the data stays in its resource.
  *
  * Two stages share a cache, with a queue between them that hides memory latency. The first looks
- * lines up, sends the misses, and gives each token a ticket. The second holds a token back until
- * its ticket has been served. The two touch no common state. */
+ * blocks up, sends the misses, and gives each token a ticket. The second holds a token back until
+ * its ticket has been served. The first waits while max_misses are outstanding, and learns of a
+ * reply in the cycle after it.
+ *
+ * A block is what the unit asks for: a sector, or a tile. A line of sectors is one part, fetched
+ * and written whole. In a line of tiles, each is a part of its own. */
 #pragma once
 
 #include "pipeline/flow.h"
 #include "pipeline/memory/memory.h"
+#include "pipeline/memory/tags.h"
 #include "pipeline/statistics.h"
-
-enum { CACHE_WAYS = 4 };
 
 /* The number of replies that must have come. */
 typedef uint64_t cache_ticket;
@@ -18,28 +21,38 @@ typedef uint64_t cache_ticket;
 typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_UPDATE = 3 } cache_access;
 
 typedef struct {
-    uint32_t lines[CACHE_WAYS];
-    uint8_t accessed[CACHE_WAYS]; /* ACCESS_READ: filled. ACCESS_WRITE: dirty. */
-    uint64_t last_use[CACHE_WAYS];
-    cache_ticket tickets[CACHE_WAYS];
-} cache_set;
-
-typedef struct {
-    uint32_t size_kb, line_bytes;
+    cache_design design;
+    uint32_t block_bytes; /* SECTOR_BYTES or MAX_SPAN_BYTES */
     memory_client client;
     uint64_t *hits, *misses; /* the unit's counters */
 } cache_shape;
 
+/* Says how many sectors, from 0 to 4, a tile takes in memory as it is fetched or written. It is
+ * asked in the first stage's step, only about tiles that this cache was given, those that go past
+ * it included, and never with ideal memory. A tile of 0 sectors is neither sent nor waited for. */
+typedef struct {
+    uint32_t (*sectors)(void *context, uint32_t tile, bool is_write, cycle now);
+    void *context;
+} tile_sizer;
+
 typedef struct {
     cache_shape shape;
+    tile_sizer sizer; /* a cache of tiles may be given one; without it, each takes 4 sectors */
     bool ideal;
-    cache_set *sets;
-    uint32_t set_count;
-    uint32_t flushed_lines; /* how far the flush in progress has come */
-    uint64_t uses, epoch;
+    tag_store tags;
+    uint32_t block_sectors, part_sectors;
+    uint32_t line_shift, part_mask; /* from a block to its line, and to its part of that */
+    uint32_t most_parts;            /* in one request */
+    uint32_t kept_access;           /* write-through keeps no ACCESS_WRITE */
+    uint32_t flushed_places;        /* how far the flush in progress has come */
+    uint64_t epoch;
     cache_ticket requested, served;
+    uint64_t missed, answered; /* misses sent, and those whose reply has come */
+    uint64_t answered_before;  /* the last reply */
+    cycle answered_at;
+    stage_alarm first;
     /* The last single look-up. To repeat it changes nothing, so it need not search. */
-    uint32_t newest_line, newest_access;
+    uint32_t newest_block, newest_access;
     cache_ticket newest_ticket;
     memory_link link;
 } cache;
@@ -48,9 +61,17 @@ void cache_init(cache *c, board *b, cache_shape shape, const stage *first);
 
 /* ---- The first stage. Each of these sends at most one request, and needs cache_is_ready. ---- */
 
+/* For a cycle still to come, it may be too high. */
+ALWAYS_INLINE uint64_t cache_outstanding(const cache *c, cycle now)
+{
+    return c->missed - (now > c->answered_at ? c->answered : c->answered_before);
+}
+
 ALWAYS_INLINE bool cache_is_ready(const cache *c, cycle now)
 {
-    return fifo_has_room(&c->link.requests, now);
+    const uint32_t most = c->shape.design.max_misses;
+    return fifo_has_room(&c->link.requests, now) &&
+           (LIKELY(c->missed - c->answered_before < most) || cache_outstanding(c, now) < most);
 }
 
 /* flow_can_work, for a first stage. */
@@ -58,26 +79,26 @@ ALWAYS_INLINE bool cache_user_can_work(const cache *c, flow *f, cycle now, stage
 {
     if (!flow_can_work(f, now, idle))
         return false;
-    *idle = STAGE_STALLED;
+    *idle = STAGE_WAITING;
     return cache_is_ready(c, now);
 }
 
-void cache_look_up_anew(cache *c, uint32_t line, cache_access access, work_statistics *account,
+void cache_look_up_anew(cache *c, uint32_t block, cache_access access, work_statistics *account,
                         cycle now);
 
-/* `line` is address / line_bytes. Traffic is charged to `account`. */
-ALWAYS_INLINE cache_ticket cache_lookup(cache *c, uint32_t line, cache_access access,
+/* `block` is address / block_bytes. Traffic is charged to `account`. */
+ALWAYS_INLINE cache_ticket cache_lookup(cache *c, uint32_t block, cache_access access,
                                         work_statistics *account, cycle now)
 {
-    if (line == c->newest_line && !(access & ~c->newest_access))
+    if (block == c->newest_block && !(access & ~c->newest_access))
         ++*c->shape.hits;
     else
-        cache_look_up_anew(c, line, access, account, now);
+        cache_look_up_anew(c, block, access, account, now);
     return c->newest_ticket;
 }
 
 typedef struct {
-    const uint32_t *lines;
+    const uint32_t *lines; /* as blocks */
     uint32_t count;
     uint32_t written; /* this many at the end are updated, not only read */
     uint32_t next;
@@ -87,16 +108,21 @@ typedef struct {
 /* Looks lines up until their misses fill a request. Returns true once the list is done. */
 bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycle now);
 
-/* Writes up to MAX_REQUEST_LINES whole lines past the cache, which must not hold them. */
-void cache_write_around(cache *c, const uint32_t *lines, uint32_t count, work_statistics *account,
+/* Writes up to MAX_REQUEST_LINES whole blocks past the cache, which must not hold them. */
+void cache_write_around(cache *c, const uint32_t *blocks, uint32_t count, work_statistics *account,
                         cycle now);
 
-/* So that a copy holds the port no longer than any other request. */
+/* So that a copy holds the crossbar no longer than any other request. */
 enum { MAX_COPY_LINES = MAX_REQUEST_LINES / 2 };
 
-/* The same for consecutive lines, which it reads from `from` on and writes from `to` on. */
+/* The same for consecutive blocks, which it reads from `from` on and writes from `to` on. */
 void cache_copy_around(cache *c, uint32_t from, uint32_t to, uint32_t count,
                        work_statistics *account, cycle now);
+
+/* Reads and writes spans of any length past the cache. Either list may be NULL. The ticket is that
+ * of the reads. */
+cache_ticket cache_send_around(cache *c, const memory_spans *reads, const memory_spans *writes,
+                               work_statistics *account, cycle now);
 
 /* Writes a burst of dirty lines back. Returns true, having sent nothing, once the cache is empty.
  */
@@ -119,8 +145,13 @@ static inline void cache_connect(cache *c, const stage *second)
 ALWAYS_INLINE void cache_receive(cache *c, cycle now)
 {
     if (fifo_has_token(&c->link.replies, now)) {
-        fifo_pop(&c->link.replies, now);
+        const memory_reply *reply = fifo_remove(&c->link.replies, now);
+        if (UNLIKELY(c->missed - c->answered >= c->shape.design.max_misses))
+            alarm_set(&c->first, now + 1);
         c->served++;
+        c->answered_before = c->answered;
+        c->answered += reply->misses;
+        c->answered_at = now;
     }
 }
 

@@ -33,8 +33,8 @@ static memory_link *arbitrate(const memory_port *unit, cycle now)
 
 static uint32_t transfer_cycles(memory_port *unit, const memory_request *request)
 {
-    const uint32_t bytes =
-        unit->carried_bytes + (request->reads + request->writes) * request->line_bytes;
+    const uint32_t bytes = unit->carried_bytes + memory_spans_bytes(&request->reads) +
+                           memory_spans_bytes(&request->writes);
     const uint32_t cycles = bytes / unit->param.bytes_per_cycle;
     unit->carried_bytes = cycles ? bytes % unit->param.bytes_per_cycle : 0;
     return cycles ? cycles : 1;
@@ -54,12 +54,12 @@ static stage_state memory_step(void *self, cycle now)
     if (fifo_is_empty(&link->requests))
         unit->in_use &= ~link->bit;
     const uint32_t cycles = transfer_cycles(unit, request);
-    if (request->wants_reply)
+    if (request->misses)
         *(memory_reply *)fifo_push_delayed(&link->replies, now, cycles - 1) =
-            (memory_reply){request->reads};
+            (memory_reply){request->misses};
     unit->count.requests++;
-    unit->count.read_bytes += (uint64_t)request->reads * request->line_bytes;
-    unit->count.write_bytes += (uint64_t)request->writes * request->line_bytes;
+    unit->count.read_bytes += memory_spans_bytes(&request->reads);
+    unit->count.write_bytes += memory_spans_bytes(&request->writes);
     unit->free_at = now + cycles;
     return stage_busy_until(&unit->stage, now, unit->free_at);
 }
@@ -69,8 +69,10 @@ static const struct {
     const char *requests, *replies;
 } link_names[] = {MEMORY_CLIENTS(LINK_NAMES)};
 
-void memory_attach(board *b, memory_link *link, memory_client client, const stage *requester)
+void memory_attach(board *b, memory_link *link, memory_client client, const stage *requester,
+                   uint32_t most_replies)
 {
+    link->most_replies = most_replies;
     link->client = client;
     clock_add_link(b->clock, &link->requests, requester, link_names[client].requests,
                    memory_request_format(), 1, BOARD_PARAMS(b, memory).queue_depth);
@@ -87,6 +89,6 @@ void memory_create(board *b)
         link->in_use = &unit->in_use;
         fifo_connect_input(&link->requests, &unit->stage);
         clock_add_link(b->clock, &link->replies, &unit->stage, link_names[link->client].replies,
-                       memory_reply_format(), unit->param.latency, 1);
+                       memory_reply_format(), unit->param.latency, link->most_replies);
     }
 }

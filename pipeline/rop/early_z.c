@@ -2,6 +2,7 @@
 
 #include "pipeline/raster/math/stipple.h"
 #include "pipeline/rop/depth_stencil.h"
+#include "pipeline/rop/rop.h"
 #include "pipeline/rop/tile_access.h"
 
 DEFINE_UNIT_TYPE(early_z, EARLY_Z_PARAMS, EARLY_Z_COUNTERS, "tests depth before shading");
@@ -185,8 +186,11 @@ tested_output early_z_create(board *b, fifo *in, fifo *retirements)
     fifo *tested = ADD_FLOW(b, test, in, tested_bundle, TIMING_OF(unit->param));
     unit->retirements = fifo_connect(retirements, &unit->test.stage);
     cache_init(&unit->cache, b,
-               (cache_shape){unit->param.cache_kb, TILE_BYTES, CLIENT_depth,
-                             &unit->count.cache_hits, &unit->count.cache_misses},
+               (cache_shape){CACHE_DESIGN(unit->param, cache_kb, cache_,
+                                          BOARD_PARAMS(b, rop).cache_line_bytes,
+                                          unit->param.cache_write_policy),
+                             TILE_BYTES, CLIENT_depth, &unit->count.cache_hits,
+                             &unit->count.cache_misses},
                &unit->test.stage);
     return (tested_output){tested, &unit->cache};
 }

@@ -17,7 +17,8 @@
 #define EARLY_Z_PARAMS(X)                                                  \
     X(enabled, BOOLEAN(true), "test before shading wherever that is safe") \
     PIPELINE_PARAMS(X, 4, 1, 128)                                          \
-    X(cache_kb, POWER_OF_TWO(32, 1, 4096), "depth cache, in 256-byte tiles")
+    CACHE_PARAMS(X, cache_kb, cache_, "depth cache", 32, 4096, 4)          \
+    CACHE_WRITE_PARAM(X, cache_, "depth cache")
 
 #define EARLY_Z_COUNTERS(X)                                    \
     X(stippled, "covered pixels that a stipple pattern lacks") \

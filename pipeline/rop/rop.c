@@ -137,7 +137,7 @@ static stage_state operate_step(void *self, cycle now)
     if (!cache_user_can_work(&unit->color_cache, f, now, &idle))
         return idle;
     if (!cache_is_ready(&unit->depth_cache, now))
-        return STAGE_STALLED;
+        return STAGE_WAITING;
     const quad_run *run = fifo_head(f->in);
     if (UNLIKELY(run->tag.kind != TOKEN_DATA))
         return flow_worked(f, end_work(unit, run->tag.slot, now), now);
@@ -171,19 +171,22 @@ static stage_state commit_step(void *self, cycle now)
 fifo *rop_create(board *b, int number, fifo *in)
 {
     BOARD_ADD_UNIT(b, rop, rop, number);
+    const rop_params *param = &unit->param;
     rop_counters *count = &unit->count;
     unit->work = b->work;
     unit->sweep = (tile_sweep){.rop = (uint32_t)number, .rop_count = unit->param.count};
     fifo *pending = ADD_FLOW(b, operate, in, pending_run, TIMING_OF(unit->param));
     fifo *finished = ADD_FLOW(b, commit, pending, token_tag, ITERATOR_TIMING(MAX_WORK_SLOTS));
     cache_init(&unit->color_cache, b,
-               (cache_shape){unit->param.color_cache_kb, TILE_BYTES, CLIENT_color,
-                             &count->color_hits, &count->color_misses},
+               (cache_shape){CACHE_DESIGN(*param, color_cache_kb, color_cache_,
+                                          param->cache_line_bytes, param->color_cache_write_policy),
+                             TILE_BYTES, CLIENT_color, &count->color_hits, &count->color_misses},
                &unit->operate.stage);
     cache_connect(&unit->color_cache, &unit->commit.stage);
     cache_init(&unit->depth_cache, b,
-               (cache_shape){unit->param.depth_cache_kb, TILE_BYTES, CLIENT_depth,
-                             &count->depth_hits, &count->depth_misses},
+               (cache_shape){CACHE_DESIGN(*param, depth_cache_kb, depth_cache_,
+                                          param->cache_line_bytes, param->depth_cache_write_policy),
+                             TILE_BYTES, CLIENT_depth, &count->depth_hits, &count->depth_misses},
                &unit->operate.stage);
     cache_connect(&unit->depth_cache, &unit->commit.stage);
     return finished;

@@ -10,14 +10,17 @@
  */
 #pragma once
 
-#include "pipeline/board.h"
+#include "pipeline/memory/tags.h"
 
 #define ROP_PARAMS(X)                                                                        \
     X(count, POWER_OF_TWO(2, 1, MAX_ROPS), "ROPs, which share out the screen by 8x8 tiles")  \
     PIPELINE_PARAMS(X, 8, 1, 64)                                                             \
     X(quads_per_cycle, POWER_OF_TWO(1, 1, 8), "quads that each tests and blends in a cycle") \
-    X(depth_cache_kb, POWER_OF_TWO(16, 1, 4096), "depth cache of each, in 256-byte tiles")   \
-    X(color_cache_kb, POWER_OF_TWO(16, 1, 4096), "colour cache of each, in 256-byte tiles")
+    CACHE_PARAMS(X, depth_cache_kb, depth_cache_, "each one's depth cache", 16, 4096, 4)     \
+    CACHE_WRITE_PARAM(X, depth_cache_, "each one's depth cache")                             \
+    CACHE_PARAMS(X, color_cache_kb, color_cache_, "each one's colour cache", 16, 4096, 4)    \
+    CACHE_WRITE_PARAM(X, color_cache_, "each one's colour cache")                            \
+    CACHE_LINE_PARAM(X, cache_, "these caches and early_z's", 256, 256)
 
 #define ROP_COUNTERS(X)                                     \
     X(quads, "quads taken")                                 \

@@ -124,10 +124,13 @@ fifo *texture_unit_create(board *b, int number, fifo *requests)
         ADD_FLOW(b, look_up, requests, pending_sample, ITERATOR_TIMING(unit->param.fifo_depth));
     fifo *replies =
         ADD_FLOW(b, filter, pending, warp_token, ((flow_timing){unit->param.latency, 1, 1}));
-    cache_init(&unit->cache, b,
-               (cache_shape){unit->param.cache_kb, TEXTURE_LINE_BYTES, CLIENT_texture,
-                             &unit->count.cache_hits, &unit->count.cache_misses},
-               &unit->look_up.stage);
+    cache_init(
+        &unit->cache, b,
+        (cache_shape){CACHE_DESIGN(unit->param, cache_kb, cache_, unit->param.cache_line_bytes,
+                                   unit->param.cache_write_policy),
+                      TEXTURE_LINE_BYTES, CLIENT_texture, &unit->count.cache_hits,
+                      &unit->count.cache_misses},
+        &unit->look_up.stage);
     cache_connect(&unit->cache, &unit->filter.stage);
     return replies;
 }

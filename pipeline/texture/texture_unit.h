@@ -9,12 +9,14 @@
  */
 #pragma once
 
-#include "pipeline/board.h"
+#include "pipeline/memory/tags.h"
 
 #define TEXTURE_PARAMS(X)                                                              \
     PIPELINE_PARAMS(X, 16, 1, 12)                                                      \
     X(quads_per_cycle, POWER_OF_TWO(1, 1, 16), "quads filtered bilinearly in a cycle") \
-    X(cache_kb, POWER_OF_TWO(16, 1, 4096), "cache of each texture unit, in 64-byte lines")
+    CACHE_PARAMS(X, cache_kb, cache_, "each unit's cache", 16, 4096, 4)                \
+    CACHE_LINE_PARAM(X, cache_, "each unit's cache", 64, 64)                           \
+    CACHE_WRITE_PARAM(X, cache_, "spilled registers")
 
 #define TEXTURE_COUNTERS(X)                                                   \
     X(requests, "requests from warps")                                        \

@@ -256,6 +256,9 @@ bool parse_options(const cli_command *c, int argc, char **argv, options *given, 
     for (guint i = 0; i < settings->len; i++)
         if (!apply_setting(&given->config, settings->pdata[i], error))
             return false;
+    config_conflict conflict;
+    if (!config_check(&given->config, &conflict))
+        return input_error(error, NULL, 0, "%s", conflict.text);
     if (given->warmup > given->first_frame)
         return input_error(error, "--warmup", 0,
                            "needs %u frame%s before the first that is timed, as in --frames %u:%u",

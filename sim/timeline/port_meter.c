@@ -18,8 +18,8 @@ void port_meter_init(port_meter *m, const gpu_clock *clock, const gpu_config *co
 static void start_transfer(port_meter *m, memory_client client, const memory_request *request,
                            cycle now)
 {
-    m->newest = (memory_traffic){(uint64_t)request->reads * request->line_bytes,
-                                 (uint64_t)request->writes * request->line_bytes};
+    m->newest =
+        (memory_traffic){memory_spans_bytes(&request->reads), memory_spans_bytes(&request->writes)};
     m->newest_client = client;
     m->newest_start = now;
     m->totals[client].read_bytes += m->newest.read_bytes;

@@ -29,6 +29,11 @@ static gpu_config random_config(uint32_t seed, bool tame)
         for (size_t p = 0; p < config_group(g)->param_count; p++)
             config.values[g][p] = random_value(random, &config_group(g)->params[p], tame);
     *config_find(&config, "memory.ideal", NULL) = seed % 8 == 7;
+    for (config_conflict conflict; !config_check(&config, &conflict);) {
+        const param_info *param;
+        uint32_t *value = config_find(&config, conflict.keys[g_rand_boolean(random)], &param);
+        *value = random_value(random, param, tame);
+    }
     return config;
 }
 
@@ -235,9 +240,32 @@ Test(configurations, probes_that_come_and_go_see_the_same_cycles_and_change_none
     }
 }
 
+/* The medley reads no index twice. */
+static uint64_t cycles_of_repeated_indices(const gpu_config *config)
+{
+    g_autoptr(rig) r = rig_from_config(config, 8, 8);
+    static const uint32_t indices[384];
+    const rig_vertex vertex = {0};
+    const command draw =
+        rig_draw_command(r, TOPOLOGY_TRIANGLES, &vertex, 1, indices, G_N_ELEMENTS(indices));
+    for (int frame = 0; frame < 3; frame++) {
+        rig_submit(r, draw);
+        rig_end_frame(r);
+    }
+    return gpu_totals(r->gpu).cycles;
+}
+
+/* With the value nearest to `value` that the other parameters allow. */
 static uint64_t cycles_with(gpu_config config, size_t group, size_t param, uint32_t value)
 {
-    config.values[group][param] = value;
+    const param_info *info = &config_group(group)->params[param];
+    uint32_t *varied = &config.values[group][param];
+    const int step = value < *varied ? 1 : -1;
+    *varied = value;
+    while (!param_accepts(info, *varied) || !config_check(&config, &(config_conflict){0}))
+        *varied += (uint32_t)step;
+    if (g_str_has_prefix(info->name, "index_cache"))
+        return cycles_of_repeated_indices(&config);
     g_autoptr(rig) r = play(&config, 1, NULL);
     return r->frame.cycles;
 }
