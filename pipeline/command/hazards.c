@@ -3,7 +3,7 @@
 #include "pipeline/kernel/stage.h"
 #include "pipeline/texture/view.h"
 
-static level_set levels_sampled(const texture_binding *binding, const resource *texture)
+level_set levels_sampled(const texture_binding *binding, const resource *texture)
 {
     return ((1U << binding_level_count(binding, &texture->image)) - 1) << binding->first_level;
 }

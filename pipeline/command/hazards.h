@@ -30,6 +30,8 @@ static inline bool draw_writes_color(const draw_state *state)
     return state->blend.write_mask & CHANNELS_ALL;
 }
 
+level_set levels_sampled(const texture_binding *binding, const resource *texture);
+
 /* Whether the draw may write a level that it can sample through this binding. It then samples a
  * snapshot. `texture` is the binding's image, or NULL. */
 bool samples_own_target(const draw_state *state, const texture_binding *binding,

@@ -6,6 +6,7 @@
 #include "pipeline/command/hazards.h"
 #include "pipeline/command/work.h"
 #include "pipeline/kernel/stage.h"
+#include "pipeline/memory/tile_record.h"
 
 bool is_host_command(const command *c)
 {
@@ -118,7 +119,15 @@ static void write_buffer(const write_buffer_command *write, resource *buffer)
 static void write_image(const write_image_command *write, resource *image)
 {
     image->hiz_era = (hiz_era){0};
+    image->holds_stencil = true;
+    image_open_levels(&image->image, 1U << write->level);
     image_write(&image->image, write->level, write->box, write->pixels);
+}
+
+static void read_image(const read_image_command *read, resource *image)
+{
+    image_open_levels(&image->image, 1U << read->level);
+    image_read(&image->image, read->level, read->box, read->pixels);
 }
 
 static void transfer(const command *c, const resource_table *resources)
@@ -138,8 +147,7 @@ static void transfer(const command *c, const resource_table *resources)
         break;
     case COMMAND_READ_IMAGE:
         if (c->read_image.pixels)
-            image_read(&resource_find(resources, c->read_image.id)->image, c->read_image.level,
-                       c->read_image.box, c->read_image.pixels);
+            read_image(&c->read_image, resource_find(resources, c->read_image.id));
         break;
     default:
         if (c->read_query.samples)

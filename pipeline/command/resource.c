@@ -62,6 +62,8 @@ static resource *new_image(resource_table *table, const tiled_image *layout)
         r->image = *layout;
         r->image.pixels = (uint32_t *)r->data;
         r->image.address = r->address;
+        r->image.records = NULL;
+        r->image.cleared_levels = 0;
     }
     return r;
 }
@@ -109,6 +111,7 @@ static void release(resource_table *table, resource *r)
     table->live_bytes -= charge_for(r->bytes);
     program_free(r->program);
     free(r->turns);
+    free(r->image.records);
     free(r->data);
     free(r);
 }

@@ -18,6 +18,7 @@ typedef struct resource {
     uint64_t bytes, address;
     tiled_image image;
     hiz_era hiz_era;
+    bool holds_stencil; /* some pixel's may not be 0 */
     shader_program *program;
     turn *turns;               /* one for each instruction; the cores fill them in */
     struct resource *snapshot; /* of an image, once a draw that writes it has sampled it too */

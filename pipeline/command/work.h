@@ -86,6 +86,7 @@ typedef struct work_item {
 
     /* Clears */
     uint32_t clear_color, clear_depth_stencil, clear_depth_stencil_mask;
+    uint32_t clear_depth_stencil_known; /* those bits, and a stencil that has only ever been 0 */
 
     tile_transfer copy;
     slot_storage label_storage, constant_storage[2];

@@ -1,6 +1,7 @@
 /* The images of a piece of work: its targets and textures. */
 #include "pipeline/command/hazards.h"
 #include "pipeline/command/work.h"
+#include "pipeline/memory/tile_record.h"
 
 static void note_write(const work_item *work, resource *image, image_slice slice)
 {
@@ -13,6 +14,12 @@ static void keep_within(work_item *work, const image_surface *surface)
     work->height = surface->height < work->height ? surface->height : work->height;
 }
 
+static image_surface target_surface(resource *target, image_slice slice)
+{
+    image_become_target(&target->image);
+    return image_surface_of(&target->image, slice);
+}
+
 static void bind_targets(work_item *work, const framebuffer_state *targets, bool writes_color,
                          bool writes_depth, resource_table *resources)
 {
@@ -20,16 +27,17 @@ static void bind_targets(work_item *work, const framebuffer_state *targets, bool
     work->width = work->height = MAX_IMAGE_SIZE;
     if (targets->color) {
         resource *color = work_use(work, resources, targets->color);
-        work->color_surface = image_surface_of(&color->image, targets->color_slice);
+        work->color_surface = target_surface(color, targets->color_slice);
         keep_within(work, work->color = &work->color_surface);
         if (writes_color) {
             note_write(work, color, targets->color_slice);
             color->last_color_write = work->sequence;
+            color->holds_stencil = true;
         }
     }
     if (targets->depth) {
         resource *depth = work_use(work, resources, targets->depth);
-        work->depth_surface = image_surface_of(&depth->image, targets->depth_slice);
+        work->depth_surface = target_surface(depth, targets->depth_slice);
         keep_within(work, work->depth = &work->depth_surface);
         if (writes_depth) {
             note_write(work, depth, targets->depth_slice);
@@ -48,6 +56,7 @@ static const tiled_image *use_texture(const work_item *work, const draw_state *s
     if (samples_own_target(state, binding, texture))
         return &texture->snapshot->image;
     texture->last_sampled = work->sequence;
+    image_open_levels(&texture->image, levels_sampled(binding, texture));
     return &texture->image;
 }
 
@@ -58,6 +67,8 @@ void work_bind_images(work_item *work, const draw_state *state, resource_table *
     bind_targets(work, &state->framebuffer, draw_writes_color(state), writes_depth, resources);
     work->depth_last_sampled =
         writes_depth ? resource_find(resources, state->framebuffer.depth)->last_sampled : 0;
+    if (writes_depth && state->depth_stencil.stencil_test)
+        resource_find(resources, state->framebuffer.depth)->holds_stencil = true;
 
     for (binding_set left = bindings_used(state, resources); left; left &= left - 1) {
         const texture_binding *binding = first_binding(state, left);
@@ -78,11 +89,11 @@ void work_prepare_snapshot(work_item *work, resource *image, uint32_t levels)
     const image_level *last = &image->image.levels[31 - __builtin_clz(levels)];
     const image_surface from = image_surface_of(&image->image, first);
     const image_surface to = image_surface_of(&image->snapshot->image, first);
-    const uint32_t pixels = last->first_pixel + last->layers * last->layer_pixels -
-                            image->image.levels[first.level].first_pixel;
+    const uint32_t tiles =
+        level_end_tile(last) - image->image.levels[first.level].first_pixel / TILE_PIXELS;
+    image_open_levels(&image->image, levels);
     work->kind = WORK_COPY;
-    work->copy = (tile_transfer){from.pixels, to.pixels, from.first_tile, to.first_tile,
-                                 pixels / TILE_PIXELS};
+    work->copy = (tile_transfer){from.pixels, to.pixels, from.first_tile, to.first_tile, tiles};
     image->last_used = image->last_snapshot = work->sequence;
 }
 
@@ -92,6 +103,18 @@ static uint32_t pack_one_color(const float color[4])
     uint32_t packed[8];
     color_pack(packed, (const float *const[]){rows[0], rows[1], rows[2], rows[3]}, 8);
     return packed[0];
+}
+
+static void prepare_depth_clear(work_item *work, const clear_command *clear, resource *depth)
+{
+    const uint32_t stencil = clear->planes & CLEAR_STENCIL ? clear->stencil : 0;
+    work->clear_depth_stencil =
+        (uint32_t)depth_to_unorm24(f32x8_splat(clear->depth))[0] | stencil << DEPTH_BITS;
+    work->clear_depth_stencil_known =
+        work->clear_depth_stencil_mask | (depth->holds_stencil ? 0 : ~(uint32_t)DEPTH_MAX);
+    depth->holds_stencil |= stencil != 0;
+    depth->image.cleared_levels |= 1U << clear->framebuffer.depth_slice.level;
+    hiz_note_clear(work, depth);
 }
 
 void work_prepare_clear(work_item *work, const clear_command *clear, resource_table *resources)
@@ -104,8 +127,10 @@ void work_prepare_clear(work_item *work, const clear_command *clear, resource_ta
     targets.depth = mask ? targets.depth : 0;
     bind_targets(work, &targets, true, true, resources);
     work->clear_color = pack_one_color(clear->color);
-    work->clear_depth_stencil = (uint32_t)depth_to_unorm24(f32x8_splat(clear->depth))[0] |
-                                (uint32_t)clear->stencil << DEPTH_BITS;
     work->clear_depth_stencil_mask = mask;
-    hiz_note_clear(work, resource_find(resources, targets.depth));
+    if (targets.color)
+        resource_find(resources, targets.color)->image.cleared_levels |=
+            1U << targets.color_slice.level;
+    if (targets.depth)
+        prepare_depth_clear(work, clear, resource_find(resources, targets.depth));
 }

@@ -1,6 +1,7 @@
 #include "pipeline/memory/image.h"
 
 #include "pipeline/kernel/simd_channels.h"
+#include "pipeline/memory/tile_record.h"
 
 static uint32_t level_size(uint32_t size, uint32_t level)
 {
@@ -31,6 +32,7 @@ image_surface image_surface_of(const tiled_image *image, image_slice slice)
     const uint32_t first = level->first_pixel + slice.layer * level->layer_pixels;
     return (image_surface){
         .pixels = image->pixels + first,
+        .records = image->records ? image->records + first / TILE_PIXELS : NULL,
         .first_tile = (uint32_t)(image->address / TILE_BYTES) + first / TILE_PIXELS,
         .tiles_across = level->tiles_across,
         .tiles_down = level->tiles_down,

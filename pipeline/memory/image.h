@@ -28,12 +28,15 @@ typedef struct {
     image_level levels[MAX_IMAGE_LEVELS];
     uint64_t pixel_count; /* of all levels, padding included */
     uint32_t *pixels;
-    uint64_t address; /* of pixels[0] in the GPU's memory; a multiple of TILE_BYTES */
+    uint64_t address;            /* of pixels[0] in the GPU's memory; a multiple of TILE_BYTES */
+    struct tile_record *records; /* one for each tile, once it has been a target */
+    uint32_t cleared_levels;     /* a bit for each whose pixels may not be filled in */
 } tiled_image;
 
 /* One layer of one level, as a target. */
 typedef struct {
     uint32_t *pixels;
+    struct tile_record *records;
     uint32_t first_tile; /* address / TILE_BYTES */
     uint32_t tiles_across, tiles_down;
     uint32_t width, height;
@@ -53,6 +56,12 @@ typedef struct {
 
 /* Everything but `pixels` and `address`. The levels' places hold for up to 2^32 pixels. */
 tiled_image image_layout(const create_image_command *create);
+
+/* The first of the image's tiles past the level. */
+static inline uint32_t level_end_tile(const image_level *level)
+{
+    return (level->first_pixel + level->layers * level->layer_pixels) / TILE_PIXELS;
+}
 
 static inline bool image_has_slice(const tiled_image *image, image_slice slice)
 {

@@ -74,7 +74,7 @@ hiz_plan hiz_plan_draw(const work_item *work, resource *depth)
 
 void hiz_note_clear(const work_item *work, resource *depth)
 {
-    if (!depth || !(work->clear_depth_stencil_mask & DEPTH_MAX))
+    if (!(work->clear_depth_stencil_mask & DEPTH_MAX))
         return;
     depth->hiz_era = new_era(work, 0, work->clear_depth_stencil & DEPTH_MAX);
     depth->hiz_era.is_level = true;

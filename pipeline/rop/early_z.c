@@ -79,7 +79,7 @@ ALWAYS_INLINE void test_quads(early_z *unit, work_item *work, const fragment_bun
                               tested_bundle *out, cycle now)
 {
     const uint32_t count = in->group.count;
-    const target_tile tile = tile_of(work->depth, in->group.tile_x, in->group.tile_y);
+    const target_tile tile = opened_tile(work->depth, in->group.tile_x, in->group.tile_y);
     uint8_t *passed = out->group.masks;
     if (UNLIKELY(work->depth_stencil.stencil_test)) {
         test_with_stencil(work, tile.pixels, in, passed);

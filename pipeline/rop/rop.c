@@ -43,7 +43,7 @@ static void test_alpha(rop *unit, const work_item *work, const quad_run *run, ui
 static cache_ticket test_late(rop *unit, work_item *work, const quad_run *run, uint8_t *passed,
                               cycle now)
 {
-    const target_tile tile = tile_of(work->depth, run->tile_x, run->tile_y);
+    const target_tile tile = opened_tile(work->depth, run->tile_x, run->tile_y);
     for (size_t i = 0; i < run->count; i++)
         passed[i] = (uint8_t)depth_stencil_quad(&work->depth_stencil, run->back_facing >> i & 1,
                                                 tile.pixels + (size_t)run->quads[i] * 4,
@@ -71,7 +71,7 @@ static void operate(rop *unit, const quad_run *run, cycle now)
     unit->count.quads += run->count;
     if (!samples || !work->color || !work->blend.written_bits)
         return;
-    const target_tile tile = tile_of(work->color, run->tile_x, run->tile_y);
+    const target_tile tile = opened_tile(work->color, run->tile_x, run->tile_y);
     blend_quads(&work->blend, tile.pixels, run->quads, passed, run->colors, run->count);
     out->ticket = cache_lookup(&unit->color_cache, tile.line,
                                work->blend.reads_target ? ACCESS_UPDATE : ACCESS_WRITE,

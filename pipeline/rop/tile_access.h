@@ -4,25 +4,37 @@
 #include "pipeline/command/work.h"
 #include "pipeline/kernel/allocate.h"
 #include "pipeline/memory/cache.h"
+#include "pipeline/memory/tile_record.h"
 
 typedef struct {
     uint32_t *pixels;
+    tile_record *record;
     uint32_t line; /* for a cache of whole tiles */
 } target_tile;
 
+/* Its pixels may not be filled in. */
 ALWAYS_INLINE target_tile tile_of(const image_surface *target, uint32_t tile_x, uint32_t tile_y)
 {
     const uint32_t tile = tile_y * target->tiles_across + tile_x;
-    return (target_tile){target->pixels + (size_t)tile * TILE_PIXELS, target->first_tile + tile};
+    return (target_tile){target->pixels + (size_t)tile * TILE_PIXELS, target->records + tile,
+                         target->first_tile + tile};
+}
+
+ALWAYS_INLINE target_tile opened_tile(const image_surface *target, uint32_t tile_x, uint32_t tile_y)
+{
+    const target_tile tile = tile_of(target, tile_x, tile_y);
+    tile_open(tile.record, tile.pixels);
+    return tile;
 }
 
 /* For the host's caches alone. Small triangles reach tiles in no order that it could foresee. */
 ALWAYS_INLINE void prefetch_tile(const image_surface *target, uint32_t tile_x, uint32_t tile_y)
 {
-    const char *bytes = (const char *)tile_of(target, tile_x, tile_y).pixels;
+    const target_tile tile = tile_of(target, tile_x, tile_y);
+    __builtin_prefetch(tile.record);
 #pragma GCC unroll 4
     for (int line = 0; line < TILE_BYTES; line += HOST_LINE_BYTES)
-        __builtin_prefetch(bytes + line);
+        __builtin_prefetch((const char *)tile.pixels + line);
 }
 
 /* A stencil operation can write even where the tests fail. */

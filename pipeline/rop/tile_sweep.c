@@ -35,14 +35,9 @@ ALWAYS_INLINE void clear_tiles(cache *c, work_item *work, image_surface target,
     for (uint32_t i = 0; i < burst->count; i++) {
         if (burst->x[i] >= target.tiles_across || burst->y[i] >= target.tiles_down)
             continue;
-        const target_tile tile = tile_of(&target, burst->x[i], burst->y[i]);
-        u32x8 *pixels = (u32x8 *)tile.pixels;
-        if (burst->y[i] + 1 < target.tiles_down)
-            prefetch_tile(&target, burst->x[i], burst->y[i] + 1);
-#pragma GCC unroll 8
-        for (int j = 0; j < TILE_PIXELS / 8; j++)
-            pixels[j] = (pixels[j] & ~mask) | (value & mask);
-        lines[count++] = tile.line;
+        const uint32_t index = burst->y[i] * target.tiles_across + burst->x[i];
+        tile_clear(&target, index, value, mask);
+        lines[count++] = target.first_tile + index;
     }
     cache_write_around(c, lines, count, &work->statistics, now);
 }
@@ -58,7 +53,7 @@ uint32_t tile_sweep_clear(tile_sweep *sweep, work_item *work, cache *color, cach
         clear_tiles(color, work, *a, &burst, work->clear_color, UINT32_MAX, now);
     if (work->depth)
         clear_tiles(depth, work, *b, &burst, work->clear_depth_stencil,
-                    work->clear_depth_stencil_mask, now);
+                    work->clear_depth_stencil_known, now);
     return burst.count;
 }
 

@@ -1,6 +1,7 @@
 #include "sim/history/recorder.h"
 
 #include "pipeline/inspect.h"
+#include "pipeline/memory/tile_record.h"
 #include "pipeline/raster/quad_lanes.h"
 #include "pipeline/rop/exporter.h"
 #include "sim/history/hidden.h"
@@ -127,7 +128,8 @@ static uint32_t read_pixel(const image_surface *image, pixel_position pixel)
 {
     if (!image || pixel.x >= image->width || pixel.y >= image->height)
         return 0;
-    return image->pixels[IMAGE_X_OFFSET(pixel.x) + IMAGE_Y_OFFSET(pixel.y, image->tiles_across)];
+    return surface_pixel(image,
+                         IMAGE_X_OFFSET(pixel.x) + IMAGE_Y_OFFSET(pixel.y, image->tiles_across));
 }
 
 /* A ROP takes a clear's marker once all its tiles are cleared, and before any later draw. */

@@ -13,17 +13,25 @@ typedef struct {
     fragment *const *lanes;
 } quad;
 
+static void read_tile(uint32_t *pixels, target_tile tile)
+{
+    tile_record record = *tile.record;
+    tile_open(&record, memcpy(pixels, tile.pixels, TILE_BYTES));
+}
+
 void tile_copy_take(tile_copy *copy, const work_item *work, uint32_t tile_x, uint32_t tile_y)
 {
     if (work->depth)
-        memcpy(copy->depth, tile_of(work->depth, tile_x, tile_y).pixels, TILE_BYTES);
+        read_tile(copy->depth, tile_of(work->depth, tile_x, tile_y));
     if (work->color)
-        memcpy(copy->color, tile_of(work->color, tile_x, tile_y).pixels, TILE_BYTES);
+        read_tile(copy->color, tile_of(work->color, tile_x, tile_y));
 }
 
 static void confirm(const uint32_t *derived, target_tile real, const token_fragments *followed)
 {
-    if (memcmp(derived, real.pixels, TILE_BYTES) == 0)
+    uint32_t pixels[TILE_PIXELS];
+    read_tile(pixels, real);
+    if (memcmp(derived, pixels, TILE_BYTES) == 0)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(followed->lanes); i++)
         if (followed->lanes[i])
