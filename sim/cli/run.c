@@ -91,7 +91,12 @@ bool gpu_run_play(gpu_run *run, input *in, command_tap tap, FILE *summary, GErro
 {
     const options *given = run->given;
     tracing *t = run->tracing;
-    player p = {.gpu = run->gpu, .input = in, .tap = tap, .cold_frame = cold_frame(given)};
+    g_autoptr(command_digest) digest = run->output ? command_digest_new() : NULL;
+    player p = {.gpu = run->gpu,
+                .input = in,
+                .tap = tap,
+                .digest = digest,
+                .cold_frame = cold_frame(given)};
     g_autoptr(GError) stop = NULL;
     if (!tracing_check(t, in, error) ||
         !play_unrecorded(&p, given->first_frame, "Untimed frame", error) ||

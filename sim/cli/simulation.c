@@ -120,6 +120,7 @@ bool simulate(simulation_setup setup, run_record *record, GError **stop, GError 
     const options *given = setup.given;
     player *p = setup.player;
     *record = (run_record){.input = p->input,
+                           .trace = given->program ? given->output_folder : NULL,
                            .first_frame = p->frame,
                            .warmup = given->warmup,
                            .width = p->input->width,
@@ -142,6 +143,7 @@ bool simulate(simulation_setup setup, run_record *record, GError **stop, GError 
     progress_erase(&sim.progress.line);
     gpu_set_listener(p->gpu, &(gpu_listener){0});
     g_free(sim.pixels);
+    record->digest = p->digest ? command_digest_value(p->digest) : 0;
     const bool has_frames = record->whole_frames || *stop;
     return recorded && (!stats || !has_frames || stats_file_finish(stats, record, error));
 }

@@ -57,9 +57,15 @@ static bool read_frame_side(const json_t *item, const char *key, uint32_t *side)
     return !json_object_get(item, key) || read_number(item, key, MAX_IMAGE_SIZE, side);
 }
 
+static const char *read_name(const saved_run *run, const json_t *item, const char *key)
+{
+    const char *name = json_string_value(json_object_get(item, key));
+    return g_string_chunk_insert_const(run->names, name ? name : "");
+}
+
 static const char *take_frame(saved_run *run, const json_t *item)
 {
-    saved_work frame = {.name = ""};
+    saved_work frame = {.name = "", .bottleneck = read_name(run, item, "bottleneck")};
     read_number(run->members, "first_frame", UINT32_MAX, &run->first_frame);
     if (!read_number(item, "frame", UINT32_MAX - 1, &frame.frame) ||
         frame.frame != run->first_frame + run->frames->len ||
@@ -77,8 +83,8 @@ static const char *take_draw(saved_run *run, const json_t *item)
     if (!read_number(item, "frame", UINT32_MAX, &draw.frame) ||
         !read_number(item, "index", UINT32_MAX, &draw.index) || !read_counters(item, &draw))
         return "a run's draw, with whole numbers for 'frame', 'index', 'cycles' and its counters";
-    const char *name = json_string_value(json_object_get(item, "name"));
-    draw.name = g_string_chunk_insert_const(run->names, name ? name : "");
+    draw.name = read_name(run, item, "name");
+    draw.bottleneck = read_name(run, item, "bottleneck");
     g_array_append_val(run->draws, draw);
     return NULL;
 }

@@ -16,8 +16,9 @@ typedef enum {
 enum { NOT_COUNTED = -1 /* by the version that wrote the file */ };
 
 typedef struct {
-    uint32_t frame, index;  /* a frame's index is 0 */
-    const char *name;       /* a frame's is empty */
+    uint32_t frame, index; /* a frame's index is 0 */
+    const char *name;      /* a frame's is empty */
+    const char *bottleneck;
     uint32_t width, height; /* of a frame's picture; 0 without one */
     int64_t counters[SAVED_COUNTERS];
 } saved_work;

@@ -41,6 +41,8 @@ static bool submit(void *context, const command *c)
         return false;
     if (c->kind == COMMAND_END_FRAME)
         p->picture = picture_at(p->gpu, c->end_frame);
+    if (p->digest)
+        command_digest_add(p->digest, c);
     return !p->tap.take || p->tap.take(p->tap.context, c, play->error);
 }
 

@@ -3,6 +3,7 @@
 
 #include "pipeline/gpu.h"
 #include "sim/input/input.h"
+#include "sim/trace/digest.h"
 
 /* The simulation could not finish: exit status 3. The code is a gpu_status, and the message
  * may have several lines. */
@@ -26,8 +27,9 @@ typedef struct {
 typedef struct {
     gpu *gpu;
     input *input;
-    command_tap tap;     /* may be zero */
-    uint32_t cold_frame; /* begins with empty caches */
+    command_tap tap;        /* may be zero */
+    command_digest *digest; /* may be NULL */
+    uint32_t cold_frame;    /* begins with empty caches */
 
     bool dry;              /* clears, draws and ends of frames are checked, but not simulated */
     uint32_t frame;        /* the next one */

@@ -8,6 +8,8 @@
 /* It covers the timed frames alone. */
 typedef struct {
     const input *input;
+    const char *trace; /* in which a running program was recorded; may be NULL */
+    uint32_t digest;   /* of the commands, up to the end of the last whole frame */
     bool with_materials;
     const gpu_config *config;
     const coefficients *coefficients;

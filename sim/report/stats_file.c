@@ -219,6 +219,9 @@ static bool write_stats(FILE *file, void *context)
     json_put_text(&w, "input", run->input->name);
     if (input_is_live(run->input))
         json_put_boolean(&w, "captured", true);
+    if (run->trace)
+        json_put_text(&w, "trace", run->trace);
+    json_put_number(&w, "input_digest", run->digest);
     json_put_number(&w, "width", run->width);
     json_put_number(&w, "height", run->height);
     json_put_boolean(&w, "materials", run->with_materials);
