@@ -21,6 +21,12 @@ typedef struct {
     bool quiet; /* drop what the RTL displays, which otherwise goes to stdout */
 } power_on;
 
+/* For any seed of the user's. */
+static inline power_on random_power_on(uint64_t seed, bool quiet)
+{
+    return (power_on){POWER_ON_RANDOM + seed % (UINT64_MAX - POWER_ON_RANDOM), quiet};
+}
+
 /* A new instance, just out of reset. If the reset failed, the first step says so. */
 verilated_model *verilated_model_start(const char *library, power_on how, GError **error);
 

@@ -4,6 +4,9 @@
 #include "sim/cli/open_input.h"
 #include "sim/cosim/case_file.h"
 #include "sim/cosim/check.h"
+#include "sim/cosim/dut/check.h"
+#include "sim/cosim/dut/draft.h"
+#include "sim/cosim/dut/triangle_file.h"
 #include "sim/cosim/junit.h"
 #include "sim/cosim/operators/check.h"
 #include "sim/util/file.h"
@@ -31,6 +34,17 @@ static bool check_combination(const options *given, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(of_lockstep); i++)
         if (!refuse_both(operators, of_lockstep[i], error))
             return false;
+    const char *dut = cosim->dut ? "--dut" : NULL;
+    const char *of_own_rtl[] = {operators, coverage, cosim->unit ? "--unit" : NULL,
+                                cosim->rtl_folder ? "--rtl" : NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(of_own_rtl); i++)
+        if (!refuse_both(of_own_rtl[i], dut, error))
+            return false;
+    if (cosim->pin && !dut)
+        return input_error(error, "--pin", 0, "needs --dut FILE");
+    if (dut && !named && scene_option_given(given))
+        return input_error(error, scene_option_given(given), 0,
+                           "applies to a scene; the port map's size bounds random triangles");
     return check_stimulus_options(given, error) && refuse_both(benchmark, coverage, error) &&
            refuse_both(benchmark, wave, error);
 }
@@ -40,6 +54,7 @@ static bool spares_inputs(const options *given, const char *option, const char *
                           GError **error)
 {
     static const char *const inputs[] = {CASE_FILE_EXTENSION,
+                                         TRIANGLE_FILE_EXTENSION,
                                          "rtrace",
                                          "yaml",
                                          "yml",
@@ -53,7 +68,8 @@ static bool spares_inputs(const options *given, const char *option, const char *
                                          NULL};
     g_autofree char *extension = path ? file_extension(path) : NULL;
     if (path &&
-        (g_strv_contains(inputs, extension) || (given->input && is_same_file(path, given->input))))
+        (g_strv_contains(inputs, extension) || (given->input && is_same_file(path, given->input)) ||
+         (given->cosim.dut && is_same_file(path, given->cosim.dut))))
         return input_error(error, path, 0, "is named like an input, and %s would replace it",
                            option);
     return true;
@@ -116,7 +132,7 @@ static void record_refusal(const options *given, const GError *why)
                     NULL);
 }
 
-static bool cosim(const options *given, GError **error)
+static bool check(const options *given, GError **error)
 {
     g_autoptr(output) o = NULL;
     if (!check_combination(given, error) || !check_unit(given, error) ||
@@ -130,9 +146,12 @@ static bool cosim(const options *given, GError **error)
     if (given->cosim.junit && !(junit = staged_file_open(given->cosim.junit, error)))
         return false;
 
-    const char *top = given->cosim.operators ? "float operators"
-                      : given->cosim.unit    ? given->cosim.unit
-                                             : RTL_TOP;
+    g_autofree char *map = given->cosim.dut ? printable_text(given->cosim.dut, false) : NULL;
+    g_autofree char *design = map ? g_strconcat("design of ", map, NULL) : NULL;
+    const char *top = design                   ? design
+                      : given->cosim.operators ? "float operators"
+                      : given->cosim.unit      ? given->cosim.unit
+                                               : RTL_TOP;
     g_autofree char *stimulus_name = name_of_stimulus(given);
     g_autofree char *name = g_strdup_printf("%s, seed %" PRIu64, stimulus_name, given->cosim.seed);
     g_autoptr(GString) transcript = g_string_new(NULL);
@@ -140,8 +159,9 @@ static bool cosim(const options *given, GError **error)
     FILE *out = fopencookie(transcript, "w", (cookie_io_functions_t){.write = print_and_keep});
     fprintf(out, "Checking the %s on %s\n", top, name);
     fflush(out);
-    const bool passed = given->cosim.operators ? check_float_operators(&given->cosim, out, error)
-                                               : check_rasterizer(given, o, out, error);
+    const bool passed = design                   ? check_dut(given, o, out, error)
+                        : given->cosim.operators ? check_float_operators(&given->cosim, out, error)
+                                                 : check_rasterizer(given, o, out, error);
     fclose(out);
     const junit_case result = {.class_name = top,
                                .name = name,
@@ -150,12 +170,32 @@ static bool cosim(const options *given, GError **error)
     return junit ? record_verdict(junit, result, error) : passed;
 }
 
+static bool cosim(const options *given, GError **error)
+{
+    const cosim_options *asked = &given->cosim;
+    if (asked->draft)
+        return refuse_both("--draft",
+                           asked->dut     ? "--dut"
+                           : given->input ? "an input"
+                           : asked->junit ? "--junit"
+                                          : NULL,
+                           error) &&
+               print_map_draft(asked->draft, stdout, error);
+    options with_default = *given;
+    if (asked->dut && !asked->random && !given->input)
+        with_default.cosim.random = DEFAULT_DUT_TRIANGLES;
+    return check(&with_default, error);
+}
+
 static const struct argp_option cosim_options_taken[] = {
     OPTION("random", OPTION_RANDOM, "N", "Use N random triangles, with random state and stalls"),
     OPTION("seed", OPTION_SEED, "S",
            "Seed the stimulus and the registers' first bits (default: 1)"),
     OPTION("rtl", OPTION_RTL, "DIR", "Check this edited copy of rtl_model or rtl_model/rtl"),
     OPTION("unit", OPTION_UNIT, "NAME", "Check one unit alone, such as divider"),
+    OPTION("dut", OPTION_DUT, "FILE", "Check your own design, which this port map describes"),
+    OPTION("draft", OPTION_DRAFT, "FILE", "Print a port map, guessed from this module's ports"),
+    OPTION("pin", OPTION_PIN, NULL, "Write the design's pixels to its port map's baseline"),
     OPTION("operators", OPTION_OPERATORS, "N", "Check the float operators on N sets of operands"),
     OPTION("junit", OPTION_JUNIT, "FILE", "Write the verdict as JUnit XML"),
     OPTION("coverage", OPTION_COVERAGE, "FILE", "Count the RTL's lines as they run, into FILE"),
@@ -165,7 +205,7 @@ static const struct argp_option cosim_options_taken[] = {
     WAVE_CYCLES_OPTION,
     WAVE_LIMIT_OPTION,
     SCENE_OPTIONS,
-    OPTION("no-images", OPTION_NO_IMAGES, NULL, "Taken as by run; cosim writes no pictures"),
+    OPTION("no-images", OPTION_NO_IMAGES, NULL, "Taken as by run; cosim writes no frames"),
     MAX_CYCLES_OPTION,
     CONFIG_OPTIONS,
     HELP_OPTION,
@@ -174,18 +214,22 @@ static const struct argp_option cosim_options_taken[] = {
 
 const cli_command cosim_command = {
     .name = "cosim",
-    .summary = "Check the rasterizer's RTL against the C model, on every cycle",
+    .summary = "Check the rasterizer's RTL, or your own, against the C model",
     .operands = "[INPUT]",
     .most_operands = 1,
     .description =
         "Run the rasterizer's RTL under Verilator in lockstep with the C model, and compare valid, "
         "ready and data on every link in every cycle. INPUT is a model, scene, trace or saved case "
         "(." CASE_FILE_EXTENSION "); without it or --random, the built-in scene. A failure leaves "
-        "the smallest input that fails, the command that replays it, and a waveform."
+        "the smallest input that fails, the command that replays it, and a waveform.\n\n"
+        "With --dut, check a design of your own, triangle by triangle and with its own timing. "
+        "Without INPUT or --random, it gets 2,000 random triangles."
         "\vExamples:\n"
         "  rastrum cosim --random 10000 --seed 7\n"
         "  rastrum cosim helmet.gltf --size 320x240\n"
-        "  rastrum cosim --random 1000 --rtl my_rtl --unit setup --junit cosim.xml\n\n"
+        "  rastrum cosim --random 1000 --rtl my_rtl --unit setup --junit cosim.xml\n"
+        "  rastrum cosim --draft my_raster.sv > my_raster.yaml\n"
+        "  rastrum cosim --dut my_raster.yaml\n\n"
         "Builds are kept in $RASTRUM_CACHE, or else in ~/.cache/rastrum.",
     .options = cosim_options_taken,
     .run = cosim,

@@ -126,6 +126,13 @@ static bool take_cosim_option(cosim_options *given, int key, const char *value, 
         return take_name("--rtl", value, &given->rtl_folder, error);
     case OPTION_UNIT:
         return take_name("--unit", value, &given->unit, error);
+    case OPTION_DUT:
+        return take_name("--dut", value, &given->dut, error);
+    case OPTION_DRAFT:
+        return take_name("--draft", value, &given->draft, error);
+    case OPTION_PIN:
+        given->pin = true;
+        return true;
     case OPTION_JUNIT:
         return take_name("--junit", value, &given->junit, error);
     case OPTION_COVERAGE:

@@ -33,6 +33,9 @@ enum {
     OPTION_JUNIT,
     OPTION_COVERAGE,
     OPTION_BENCHMARK,
+    OPTION_DUT,
+    OPTION_DRAFT,
+    OPTION_PIN,
     OPTION_OPERATORS,
     OPTION_RESULTS,
     OPTION_LINKS,
@@ -77,8 +80,8 @@ enum { DEFAULT_SEED = 1 };
 /* The counts are 0, and the strings NULL, unless given. */
 typedef struct {
     uint64_t random, operators, seed;
-    const char *rtl_folder, *unit, *junit, *coverage;
-    bool benchmark;
+    const char *rtl_folder, *unit, *junit, *coverage, *dut, *draft;
+    bool benchmark, pin;
 } cosim_options;
 
 typedef struct {

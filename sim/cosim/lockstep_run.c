@@ -1,10 +1,5 @@
 #include "sim/cosim/lockstep_run.h"
 
-power_on random_power_on(uint64_t seed, bool quiet)
-{
-    return (power_on){POWER_ON_RANDOM + seed % (UINT64_MAX - POWER_ON_RANDOM), quiet};
-}
-
 static void add_probe(lockstep_run *run, const run_plan *plan, const c_model *c, power_on how,
                       uint64_t most_outputs)
 {

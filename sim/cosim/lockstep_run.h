@@ -41,6 +41,3 @@ typedef struct {
 lockstep_run *lockstep_run_play(const run_plan *plan);
 void lockstep_run_free(lockstep_run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lockstep_run, lockstep_run_free)
-
-/* The first of the three. */
-power_on random_power_on(uint64_t seed, bool quiet);

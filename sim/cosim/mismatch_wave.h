@@ -2,9 +2,7 @@
 #pragma once
 
 #include "rtl_model/lockstep.h"
-#include "sim/report/output.h"
-
-#define MISMATCH_LAYOUT "mismatch.gtkw"
+#include "sim/cosim/evidence_files.h"
 
 /* Adds a .fst or .vcd file of this name, and its layout. */
 bool add_mismatch_wave(output *o, const char *name, const bench *b, const lockstep *failed,

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "sim/cli/simulation.h"
-#include "sim/cosim/mismatch_wave.h"
+#include "sim/cosim/evidence_files.h"
 #include "sim/wave/waveform.h"
 
 enum { CYCLES_BETWEEN_ROOM_CHECKS = 16 };
@@ -19,16 +19,11 @@ struct rtl_wave {
 
 rtl_wave *rtl_wave_open(const trace_options *asked, GError **error)
 {
-    waveform *wave = waveform_open(asked->wave, asked->limit, false, error);
+    waveform *wave = open_asked_wave(asked, error);
     if (!wave)
         return NULL;
     rtl_wave *w = g_new(rtl_wave, 1);
     *w = (rtl_wave){.asked = asked, .wave = wave};
-    g_autofree char *layout_name = g_path_get_basename(waveform_layout_path(wave));
-    if (g_str_equal(layout_name, MISMATCH_LAYOUT)) {
-        input_error(error, asked->wave, 0, "is the name of a failure's own waveform");
-        g_clear_pointer(&w, rtl_wave_free);
-    }
     return w;
 }
 
