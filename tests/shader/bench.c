@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MAX_OPEN_REQUESTS = 16, REQUEST_ROWS = 7 };
+enum { MAX_OPEN_REQUESTS = 16, REQUEST_ROWS = 8 };
 
 typedef struct {
     const texture_operands *operands;
@@ -46,14 +46,14 @@ word bench_output(const bench *b, uint32_t output, uint32_t component, uint32_t 
     return (word){warp_register(&b->warp, b->program->outputs[output].registers[component])[lane]};
 }
 
-float bench_texel(uint32_t sampler, float u, float v, float lod, uint32_t component)
+float bench_texel(uint32_t sampler, float u, float v, float w, float lod, uint32_t component)
 {
-    return fmaxf(-8, u * (component + 1) - v * 0.5f + lod * 0.25f + sampler);
+    return fmaxf(-8, u * (component + 1) - v * 0.5f + w * 0.75f + lod * 0.25f + sampler);
 }
 
 static register_id request_register(const texture_operands *operands, int row)
 {
-    const register_id sources[] = {operands->u, operands->v, operands->lod};
+    const register_id sources[] = {operands->u, operands->v, operands->lod, operands->w};
     return row < 4 ? operands->results[row] : sources[row - 4];
 }
 
@@ -83,8 +83,9 @@ static void answer(const request *r, const warp *w)
     }
     for (uint32_t lane = 0; lane < w->width; lane++)
         for (uint32_t c = 0; c < 4 && r->active >> lane & 1; c++)
-            warp_register(w, r->operands->results[c])[lane] = bench_texel(
-                r->operands->sampler, r->rows[4][lane], r->rows[5][lane], level_of(r, lane), c);
+            warp_register(w, r->operands->results[c])[lane] =
+                bench_texel(r->operands->sampler, r->rows[4][lane], r->rows[5][lane],
+                            r->rows[7][lane], level_of(r, lane), c);
 }
 
 void bench_run(bench *b)

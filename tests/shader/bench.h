@@ -36,7 +36,7 @@ void bench_run(bench *b);
 word bench_output(const bench *b, uint32_t output, uint32_t component, uint32_t lane);
 
 /* What the texture unit returns. */
-float bench_texel(uint32_t sampler, float u, float v, float lod, uint32_t component);
+float bench_texel(uint32_t sampler, float u, float v, float w, float lod, uint32_t component);
 
 /* The same bits, or both NaN. */
 bool same_word(word a, word b);

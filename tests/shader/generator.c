@@ -223,7 +223,8 @@ static void print_step(GString *text, const test_step *step)
         g_string_append(text, bar);
     }
     if (step->name[0] == 'T' && !reference_find(step->name))
-        g_string_append_printf(text, ", SAMP[%u], 2D", step->sampler);
+        g_string_append_printf(text, ", SAMP[%u], %s", step->sampler,
+                               step->sampler == SAMPLER_3D ? "3D" : "2D");
     g_string_append_c(text, '\n');
 }
 

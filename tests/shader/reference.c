@@ -154,10 +154,12 @@ static word sample(interpreter *it, const test_step *step, int channel)
     float at[4];
     for (int c = 0; c < 4; c++)
         at[c] = fetch(it, &step->sources[0], c, 'f').f;
+    const bool has_depth = step->sampler == SAMPLER_3D;
     if (is(step, "TXP"))
-        return (word){bench_texel(step->sampler, at[0] / at[3], at[1] / at[3], 0, channel)};
-    return (word){
-        bench_texel(step->sampler, at[0], at[1], is(step, "TEX") ? 0 : 0 + at[3], channel)};
+        return (word){bench_texel(step->sampler, at[0] / at[3], at[1] / at[3],
+                                  has_depth ? at[2] / at[3] : 0, 0, channel)};
+    return (word){bench_texel(step->sampler, at[0], at[1], has_depth ? at[2] : 0,
+                              is(step, "TEX") ? 0 : 0 + at[3], channel)};
 }
 
 static word dot(interpreter *it, const test_step *step)

@@ -45,6 +45,8 @@ typedef struct {
     uint32_t source_count, sampler;
 } test_step;
 
+enum { SAMPLER_3D = 1 }; /* the other is 2D */
+
 typedef struct {
     shader_stage stage;
     word constants[TEST_CONSTANTS][4], immediates[TEST_IMMEDIATES][4];

@@ -158,7 +158,7 @@ Test(fragments, a_lane_that_takes_no_sample_holds_zero)
               "UIF TEMP[0]\nTXL TEMP[0], IN[0].xyxx, SAMP[0], 2D\nDDX OUT[0], TEMP[0]\nENDIF");
     const float x = s.bench.warp.quads[0].x + 1, y = s.bench.warp.quads[0].y;
     for (uint32_t c = 0; c < 4; c++)
-        cr_assert_eq(color(&s, c, 1), bench_texel(0, x, y, x, c));
+        cr_assert_eq(color(&s, c, 1), bench_texel(0, x, y, 0, x, c));
 }
 
 Test(fragments, discarded_lanes_leave_a_loop_that_has_no_other_exit)
