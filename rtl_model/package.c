@@ -8,6 +8,7 @@
 #include "pipeline/raster/math/clip.h"
 #include "pipeline/raster/math/coverage.h"
 #include "pipeline/raster/math/stipple.h"
+#include "pipeline/raster/tile_walker.h"
 
 #define NAMED(constant)     \
     {                       \
@@ -37,6 +38,9 @@ static const constant constants[] = {
     {NAMED(MAX_POLYGON_VERTICES), 0},
     {NAMED(TILE_SIZE), 0},
     {NAMED(BLOCK_TILES), 0},
+    {NAMED(WALK_ROWS), 0},
+    {NAMED(WALK_SERPENTINE), 0},
+    {NAMED(WALK_COLUMNS), 0},
     {NAMED(MAX_BUNDLE_QUADS), 0},
     {NAMED(MAX_USER_PLANES), 0},
     {NAMED(STIPPLE_ORIGIN_BITS), 0},

@@ -25,6 +25,7 @@ struct shader_core {
     uint32_t current; /* the place of the warp that issued last; 0 once it has left */
     uint32_t resident_count;
     uint64_t runnable; /* a bit for each place whose warp does not wait for the texture unit */
+    uint64_t had_turn; /* round robin: the places up to that of the warp that issued last */
     uint32_t open_requests;
     const warp_job *issuing; /* in the last turn */
     core_timing timing;
@@ -73,6 +74,7 @@ static void finish(shader_core *unit, warp_job *job, cycle now)
     push_warp(&unit->port->finished, job, now, unit->last_finish - now);
     const uint64_t older = (1ULL << unit->current) - 1;
     unit->runnable = (unit->runnable & older) | (unit->runnable >> 1 & ~older);
+    unit->had_turn = older;
     if (--unit->resident_count > unit->current)
         memmove(place, place + 1, (unit->resident_count - unit->current) * sizeof *place);
     unit->current = 0;
@@ -162,18 +164,37 @@ ALWAYS_INLINE cycle take_turn(shader_core *unit, cycle now, cycle start)
     return end;
 }
 
-/* Makes a ready warp the current one. Returns false if there is none. */
-ALWAYS_INLINE bool choose_warp(shader_core *unit, cycle time)
+/* Makes the oldest ready warp in these places the current one. Returns false if there is none. */
+ALWAYS_INLINE bool choose_among(shader_core *unit, uint64_t places, cycle time)
 {
-    if (unit->runnable >> unit->current & 1 && unit->resident[unit->current].ready_at <= time)
-        return true;
-    for (uint64_t left = unit->runnable; left; left &= left - 1) {
+    for (uint64_t left = unit->runnable & places; left; left &= left - 1) {
         if (unit->resident[__builtin_ctzll(left)].ready_at <= time) {
             unit->current = (uint32_t)__builtin_ctzll(left);
             return true;
         }
     }
     return false;
+}
+
+/* A new round cannot begin ahead of the clock, as a new warp would have its turn first. */
+static bool choose_in_rotation(shader_core *unit, cycle now, cycle time)
+{
+    if (!choose_among(unit, ~unit->had_turn, time) &&
+        !(time == now && choose_among(unit, unit->had_turn, time)))
+        return false;
+    unit->had_turn = (2ULL << unit->current) - 1;
+    return true;
+}
+
+/* Makes a ready warp the current one. Returns false if there is none. */
+ALWAYS_INLINE bool choose_warp(shader_core *unit, cycle now, cycle time)
+{
+    if (UNLIKELY(unit->param.scheduler != SCHEDULE_GREEDY))
+        return unit->param.scheduler == SCHEDULE_OLDEST ? choose_among(unit, UINT64_MAX, time)
+                                                        : choose_in_rotation(unit, now, time);
+    if (unit->runnable >> unit->current & 1 && unit->resident[unit->current].ready_at <= time)
+        return true;
+    return choose_among(unit, UINT64_MAX, time);
 }
 
 /* Whether the choice of a warp in cycle `time` can be made now. A new warp is the youngest, so it
@@ -209,7 +230,7 @@ static stage_state core_step(void *self, cycle now)
         return STAGE_OCCUPIED;
 
     cycle time = now;
-    while (choose_warp(unit, time)) {
+    while (choose_warp(unit, now, time)) {
         time = take_turn(unit, now, time);
         if (!can_foresee(unit, now, time))
             break;

@@ -6,7 +6,9 @@
  *             warp_size / special_lanes if it is a reciprocal, a root or a transcendental
  * Latency     a result can be read `latency` cycles after its instruction starts, or
  *             special_latency after a special one has issued. A warp ends after its last result.
- * Scheduling  greedy, then oldest: a warp keeps the core until it must wait (see turn.h)
+ * Scheduling  a warp is chosen for each turn (see turn.h), which also ends at a branch or a texture
+ *             instruction. `greedy` keeps the last warp if it is ready, and else takes the oldest
+ *             that is; `oldest` always takes that; `round_robin` takes the next by age
  */
 #pragma once
 
@@ -14,16 +16,20 @@
 
 enum { MAX_RESIDENT_WARPS = 64 };
 
-#define SHADER_PARAMS(X)                                                                       \
-    X(cores, INTEGER(4, 1, MAX_CORES), "shader cores, each with a texture unit")               \
-    X(lanes, POWER_OF_TWO(16, 1, 64), "arithmetic lanes in a core")                            \
-    X(special_lanes, POWER_OF_TWO(4, 1, 64), "lanes for reciprocals, roots and the like")      \
-    X(warp_size, POWER_OF_TWO(32, 8, 64), "vertices or pixels that run in lockstep")           \
-    X(warps, INTEGER(16, 1, MAX_RESIDENT_WARPS), "warps that a core holds at most")            \
-    X(registers_kb, POWER_OF_TWO(64, 1, 1024), "register file of a core; it limits warps too") \
-    X(latency, INTEGER(4, 1, MAX_LATENCY), "cycles from an arithmetic instruction to its use") \
-    X(special_latency, INTEGER(4, 1, MAX_LATENCY), "the same, after a special one has issued") \
-    X(max_instructions, INTEGER(1000000, 1, 2000000000),                                       \
+typedef enum { SCHEDULE_GREEDY, SCHEDULE_OLDEST, SCHEDULE_ROUND_ROBIN } warp_scheduler;
+
+#define SHADER_PARAMS(X)                                                                           \
+    X(cores, INTEGER(4, 1, MAX_CORES), "shader cores, each with a texture unit")                   \
+    X(lanes, POWER_OF_TWO(16, 1, 64), "arithmetic lanes in a core")                                \
+    X(special_lanes, POWER_OF_TWO(4, 1, 64), "lanes for reciprocals, roots and the like")          \
+    X(warp_size, POWER_OF_TWO(32, 8, 64), "vertices or pixels that run in lockstep")               \
+    X(warps, INTEGER(16, 1, MAX_RESIDENT_WARPS), "warps that a core holds at most")                \
+    X(registers_kb, POWER_OF_TWO(64, 1, 1024), "register file of a core; it limits warps too")     \
+    X(latency, INTEGER(4, 1, MAX_LATENCY), "cycles from an arithmetic instruction to its use")     \
+    X(special_latency, INTEGER(4, 1, MAX_LATENCY), "the same, after a special one has issued")     \
+    X(scheduler, CHOICE(SCHEDULE_GREEDY, SCHEDULE_ROUND_ROBIN, "greedy", "oldest", "round_robin"), \
+      "which of the ready warps issues")                                                           \
+    X(max_instructions, INTEGER(1000000, 1, 2000000000),                                           \
       "instructions in one warp after which the run ends, as the shader loops forever")
 
 #define SHADER_COUNTERS(X)                                 \

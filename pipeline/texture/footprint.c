@@ -22,7 +22,8 @@ ALWAYS_INLINE int32_t *append_tap(int32_t *end, i32x8 lines, uint32_t lanes)
     return i32x8_append(end, lines, lanes & (~shared | 1));
 }
 
-ALWAYS_INLINE int32_t *append_level(int32_t *end, const level_taps *taps, bool bilinear)
+ALWAYS_INLINE int32_t *append_level(int32_t *end, const level_taps *taps, bool bilinear,
+                                    bool in_rows)
 {
     const uint32_t lanes = taps->lanes;
     if (!lanes)
@@ -40,14 +41,16 @@ ALWAYS_INLINE int32_t *append_level(int32_t *end, const level_taps *taps, bool b
     const uint32_t two_rows = lanes & differing_lanes(bottom_left, top_left);
     end = append_tap(end, top_right, two_columns);
     end = append_tap(end, bottom_left, two_rows);
-    return append_tap(end, bottom_right, two_columns & two_rows);
+    return append_tap(end, bottom_right,
+                      in_rows ? lanes & differing_lanes(bottom_right, bottom_left)
+                              : two_columns & two_rows);
 }
 
 /* Lists each candidate once, in order. A vector of NO_LINE lies on either side of them.
  *
  * Comparing all pairs beats a hash set here: 32 lanes leave about 20 candidates for each level. */
-static void list_distinct(const int32_t *first, const int32_t *end, uint32_t image_line,
-                          sample_footprint *footprint)
+ALWAYS_INLINE void list_distinct(const int32_t *first, const int32_t *end, uint32_t image_line,
+                                 sample_footprint *footprint)
 {
     int32_t *const lines = (int32_t *)footprint->lines, *listed = lines;
     for (const int32_t *block = first; block < end; block += GROUP_LANES) {
@@ -67,17 +70,32 @@ ALWAYS_INLINE uint32_t quads_among(uint32_t lanes)
     return ((lanes & 0x0F) != 0) + (lanes > 0x0F);
 }
 
-void footprint_measure(const tiled_image *image, const warp_taps *taps, sample_footprint *footprint)
+ALWAYS_INLINE void measure(const tiled_image *image, const warp_taps *taps, bool in_rows,
+                           sample_footprint *footprint)
 {
     _Alignas(32) int32_t candidates[GROUP_LANES + MAX_SAMPLE_LINES + GROUP_LANES];
     int32_t *const first = candidates + GROUP_LANES, *end = first;
     uint32_t passes = 0;
     for (uint32_t i = 0; i < taps->group_count << taps->two_slices; i++) {
-        end = append_level(end, &taps->fine[i], taps->bilinear);
-        end = append_level(end, &taps->coarse[i], taps->bilinear);
+        end = append_level(end, &taps->fine[i], taps->bilinear, in_rows);
+        end = append_level(end, &taps->coarse[i], taps->bilinear, in_rows);
         passes += quads_among(taps->fine[i].lanes) + quads_among(taps->coarse[i].lanes);
     }
     footprint->filter_passes = passes;
     *(i32x8 *)candidates = *(i32x8 *)end = i32x8_splat(NO_LINE);
     list_distinct(first, end, image->address / TEXTURE_LINE_BYTES, footprint);
+}
+
+void footprint_measure(const tiled_image *image, const warp_taps *taps, sample_footprint *footprint)
+{
+    measure(image, taps, false, footprint);
+}
+
+__attribute__((noinline)) void footprint_measure_in_rows(const texture_view *view,
+                                                         const sample_request *request,
+                                                         sample_footprint *footprint)
+{
+    warp_taps taps;
+    taps_locate_in_rows(view, request, &taps);
+    measure(view->image, &taps, true, footprint);
 }

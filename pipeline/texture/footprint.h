@@ -5,3 +5,6 @@
 
 void footprint_measure(const tiled_image *image, const warp_taps *taps,
                        sample_footprint *footprint);
+
+void footprint_measure_in_rows(const texture_view *view, const sample_request *request,
+                               sample_footprint *footprint);

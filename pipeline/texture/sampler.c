@@ -204,8 +204,11 @@ void sampler_sample(const texture_view *view, const sample_request *request,
     }
     warp_taps taps;
     taps_locate(view, request, &taps);
+    if (UNLIKELY(request->in_rows)) /* before the results replace the coordinates */
+        footprint_measure_in_rows(view, request, footprint);
+    else
+        footprint_measure(view->image, &taps, footprint);
     filter_warp(view, request, &taps);
-    footprint_measure(view->image, &taps, footprint);
 }
 
 void sampler_tell_size(const texture_view *view, const sample_request *request,

@@ -19,6 +19,9 @@ typedef struct {
     texture_target target;
     const float *u, *v, *w, *lod; /* `w` is a SHADOW target's reference */
     float *results[4];            /* may be the same array more than once */
+    /* The lines are those of an image that lies in rows, each padded to whole tiles. Its levels and
+     * layers start where they do in tiles. */
+    bool in_rows;
 } sample_request;
 
 /* What a request costs the texture unit. */

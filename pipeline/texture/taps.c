@@ -90,14 +90,18 @@ ALWAYS_INLINE texel_pair filtered_pair(const texture_view *view, const sample_po
 }
 
 /* IMAGE_X_OFFSET and IMAGE_Y_OFFSET, with the part inside the tile looked up. */
-ALWAYS_INLINE i32x8 column_offset(i32x8 x)
+ALWAYS_INLINE i32x8 column_offset(i32x8 x, bool in_rows)
 {
+    if (in_rows)
+        return x;
     const i32x8 inside = {0, 1, 2, 3, 4, 5, 6, 7};
     return i32x8_permute(IMAGE_X_OFFSET(inside) - inside * TILE_SIZE, x) + x * TILE_SIZE;
 }
 
-ALWAYS_INLINE i32x8 row_offset(i32x8 y, const level_shapes *shapes)
+ALWAYS_INLINE i32x8 row_offset(i32x8 y, const level_shapes *shapes, bool in_rows)
 {
+    if (in_rows)
+        return shapes->first_pixel + y * (shapes->tile_row_pixels >> 3);
     const i32x8 inside = {0, 1, 2, 3, 4, 5, 6, 7};
     return i32x8_permute(IMAGE_Y_OFFSET(inside, 0), y) + shapes->first_pixel +
            (y >> 3) * shapes->tile_row_pixels;
@@ -112,21 +116,22 @@ enum {
 };
 
 ALWAYS_INLINE void locate_in_layer(const texture_view *view, const sample_points *points,
-                                   const level_shapes *shapes, level_taps *taps)
+                                   const level_shapes *shapes, bool in_rows, level_taps *taps)
 {
     if (!is_bilinear(view)) {
         const texel_pair x = nearest_texel(view->wrap_u, points->u, shapes->width);
         const texel_pair y = nearest_texel(view->wrap_v, points->v, shapes->height);
-        taps->texels[0] = column_offset(x.low) + row_offset(y.low, shapes);
+        taps->texels[0] = column_offset(x.low, in_rows) + row_offset(y.low, shapes, in_rows);
         taps->outside = x.low_outside | y.low_outside;
         return;
     }
     const texel_pair x = filtered_pair(view, points, view->wrap_u, points->u, shapes->width);
-    const i32x8 left = column_offset(x.low), right = column_offset(x.high);
+    const i32x8 left = column_offset(x.low, in_rows), right = column_offset(x.high, in_rows);
     taps->right = x.high_weight;
     taps->outside = x.low_outside * LEFT_TAPS | x.high_outside * RIGHT_TAPS;
     const texel_pair y = filtered_pair(view, points, view->wrap_v, points->v, shapes->height);
-    const i32x8 top = row_offset(y.low, shapes), bottom = row_offset(y.high, shapes);
+    const i32x8 top = row_offset(y.low, shapes, in_rows),
+                bottom = row_offset(y.high, shapes, in_rows);
     taps->down = y.high_weight;
     taps->outside |= y.low_outside * TOP_TAPS | y.high_outside * BOTTOM_TAPS;
     taps->texels[0] = top + left;
@@ -165,7 +170,7 @@ ALWAYS_INLINE void locate_in_volume(const texture_view *view, const sample_point
 /* `rounding` is added to the levels before they lose their fraction. */
 ALWAYS_INLINE void locate_groups(const texture_view *view, image_shape shape,
                                  const sample_points *points, uint32_t count, int32_t rounding,
-                                 level_taps *restrict taps)
+                                 bool in_rows, level_taps *restrict taps)
 {
     level_shapes shapes = {.level = i32x8_splat(-1)};
     for (uint32_t i = 0; i < count; i++) {
@@ -174,7 +179,7 @@ ALWAYS_INLINE void locate_groups(const texture_view *view, image_shape shape,
         const i32x8 level = (points[i].level + rounding) >> WEIGHT_BITS;
         if (!all_equal(level, shapes.level))
             shapes = shapes_of(view->levels, level);
-        locate_in_layer(view, &points[i], &shapes, &taps[i]);
+        locate_in_layer(view, &points[i], &shapes, in_rows, &taps[i]);
         if (shape == IMAGE_CUBE)
             move_to_layer(view, &shapes, points[i].face, 0, &taps[i]);
         else if (shape == IMAGE_3D)
@@ -183,7 +188,7 @@ ALWAYS_INLINE void locate_groups(const texture_view *view, image_shape shape,
 }
 
 ALWAYS_INLINE void locate_warp(const texture_view *view, const sample_request *request,
-                               image_shape shape, warp_taps *restrict taps)
+                               image_shape shape, bool in_rows, warp_taps *restrict taps)
 {
     const uint32_t count = request->width / GROUP_LANES;
     taps->group_count = count;
@@ -201,9 +206,9 @@ ALWAYS_INLINE void locate_warp(const texture_view *view, const sample_request *r
         if (shape == IMAGE_3D)
             taps->fine[count + i].lanes = taps->coarse[count + i].lanes = 0;
     }
-    locate_groups(view, shape, points, count, 0, taps->fine);
+    locate_groups(view, shape, points, count, 0, in_rows, taps->fine);
     if (any_coarse)
-        locate_groups(view, shape, points, count, FRACTION_MASK, taps->coarse);
+        locate_groups(view, shape, points, count, FRACTION_MASK, in_rows, taps->coarse);
 }
 
 /* Apart from the 2D case, so as not to slow it. */
@@ -211,19 +216,33 @@ __attribute__((noinline)) static void locate_with_layers(const texture_view *vie
                                                          const sample_request *request,
                                                          warp_taps *restrict taps)
 {
-    locate_warp(view, request, view->image->shape, taps);
+    locate_warp(view, request, view->image->shape, false, taps);
+}
+
+/* `one_row` is room for the view of a 1D target. */
+ALWAYS_INLINE const texture_view *view_for(const sample_request *request, const texture_view *view,
+                                           texture_view *one_row)
+{
+    if (LIKELY(target_dimensions(request->target) != 1))
+        return view;
+    *one_row = *view;
+    one_row->wrap_v = WRAP_CLAMP_TO_EDGE;
+    return one_row;
+}
+
+void taps_locate_in_rows(const texture_view *view, const sample_request *request,
+                         warp_taps *restrict taps)
+{
+    texture_view one_row;
+    locate_warp(view_for(request, view, &one_row), request, view->image->shape, true, taps);
 }
 
 void taps_locate(const texture_view *view, const sample_request *request, warp_taps *restrict taps)
 {
     texture_view one_row;
-    if (UNLIKELY(target_dimensions(request->target) == 1)) {
-        one_row = *view;
-        one_row.wrap_v = WRAP_CLAMP_TO_EDGE;
-        view = &one_row;
-    }
+    view = view_for(request, view, &one_row);
     if (LIKELY(view->image->shape == IMAGE_2D))
-        locate_warp(view, request, IMAGE_2D, taps);
+        locate_warp(view, request, IMAGE_2D, false, taps);
     else
         locate_with_layers(view, request, taps);
 }

@@ -30,3 +30,6 @@ typedef struct {
 } warp_taps;
 
 void taps_locate(const texture_view *view, const sample_request *request, warp_taps *taps);
+
+/* With the indices that the texels would have in rows, which are only for their addresses. */
+void taps_locate_in_rows(const texture_view *view, const sample_request *request, warp_taps *taps);

@@ -40,6 +40,7 @@ static void sample(texture_unit *unit, const texture_request *request)
         .v = warp_register(w, operands->v),
         .w = warp_register(w, operands->w),
         .lod = warp_register(w, operands->lod),
+        .in_rows = unit->param.layout == LAYOUT_LINEAR,
     };
     for (int i = 0; i < 4; i++)
         lanes.results[i] = warp_register(w, operands->results[i]);

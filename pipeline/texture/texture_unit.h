@@ -11,8 +11,12 @@
 
 #include "pipeline/memory/tags.h"
 
+typedef enum { LAYOUT_TILED, LAYOUT_LINEAR } texture_layout;
+
 #define TEXTURE_PARAMS(X)                                                              \
     PIPELINE_PARAMS(X, 16, 1, 12)                                                      \
+    X(layout, CHOICE(LAYOUT_TILED, LAYOUT_LINEAR, "tiled", "linear"),                  \
+      "of texels in memory: 64 bytes are 4x4 of them, or 16 of a row")                 \
     X(quads_per_cycle, POWER_OF_TWO(1, 1, 16), "quads filtered bilinearly in a cycle") \
     CACHE_PARAMS(X, cache_kb, cache_, "each unit's cache", 16, 4096, 4)                \
     CACHE_LINE_PARAM(X, cache_, "each unit's cache", 64, 64)                           \

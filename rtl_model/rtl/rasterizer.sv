@@ -29,6 +29,8 @@ module rasterizer
     parameter int TileWalkerLatency          = DefaultTileWalkerLatency,
     parameter int TileWalkerInterval         = DefaultTileWalkerInterval,
     parameter int TileWalkerFifoDepth        = DefaultTileWalkerFifoDepth,
+    parameter int TileWalkerBlockSize        = DefaultTileWalkerBlockSize,
+    parameter int TileWalkerOrder            = DefaultTileWalkerOrder,
     parameter int ScanConverterLatency       = DefaultScanConverterLatency,
     parameter int ScanConverterInterval      = DefaultScanConverterInterval,
     parameter int ScanConverterFifoDepth     = DefaultScanConverterFifoDepth,
@@ -149,7 +151,9 @@ module rasterizer
   tile_walker #(
       .Latency(TileWalkerLatency),
       .Interval(TileWalkerInterval),
-      .FifoDepth(TileWalkerFifoDepth)
+      .FifoDepth(TileWalkerFifoDepth),
+      .BlockSize(TileWalkerBlockSize),
+      .Order(TileWalkerOrder)
   ) u_tile_walker (
       .clk_i, .rst_ni,
       .in_valid_i(binned_valid), .in_ready_o(binned_ready), .in_data_i(binned_data),

@@ -4,7 +4,9 @@ module tile_walker
 #(
     parameter int Latency   = DefaultTileWalkerLatency,
     parameter int Interval  = DefaultTileWalkerInterval,
-    parameter int FifoDepth = DefaultTileWalkerFifoDepth
+    parameter int FifoDepth = DefaultTileWalkerFifoDepth,
+    parameter int BlockSize = DefaultTileWalkerBlockSize,
+    parameter int Order     = DefaultTileWalkerOrder
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -20,7 +22,7 @@ module tile_walker
   logic test_valid, test_ready;
   triangle_block_t test_data;
 
-  tile_walker_test #(Latency, Interval, FifoDepth) u_test (
+  tile_walker_test #(Latency, Interval, FifoDepth, BlockSize, Order) u_test (
       .clk_i, .rst_ni,
       .in_valid_i, .in_ready_o, .in_data_i,
       .out_valid_o(test_valid), .out_ready_i(test_ready), .out_data_o(test_data)

@@ -1,12 +1,13 @@
-// tile_walker_test: walks a triangle's box in rows of blocks, and tests a block's tiles in one
-// turn.
+// tile_walker_test: walks a triangle's box block by block, and tests a block's tiles in one turn.
 module tile_walker_test
   import raster_pkg::*;
   import stage_pkg::*;
 #(
     parameter int Latency   = DefaultTileWalkerLatency,
     parameter int Interval  = DefaultTileWalkerInterval,
-    parameter int FifoDepth = DefaultTileWalkerFifoDepth
+    parameter int FifoDepth = DefaultTileWalkerFifoDepth,
+    parameter int BlockSize = DefaultTileWalkerBlockSize,
+    parameter int Order     = DefaultTileWalkerOrder
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -20,6 +21,7 @@ module tile_walker_test
     output triangle_block_t out_data_o
 );
   localparam int Stages = GridCycles;
+  localparam int Side = BlockSize / TileSize;
 
   logic [Stages:0] live;
   turn_t turn;
@@ -38,7 +40,7 @@ module tile_walker_test
   pixel_box_t box;
   tile_t first_x, first_y, last_x, last_y, tile_x, tile_y;
   tile_t column_q, row_q;  // of the next block, in tiles from the box's first
-  logic ends_row;
+  logic runs_back, ends_row, ends_column;
 
   always_comb begin
     box = in_data_i.box;
@@ -48,25 +50,32 @@ module tile_walker_test
     last_y = tile_t'(box.y1 >> TileBits);
     tile_x = first_x + column_q;
     tile_y = first_y + row_q;
-    ends_row = last_x - tile_x < tile_t'(BlockTiles);
-    turn = '{waits: 1'b0, gives: 1'b1, last: ends_row && last_y - tile_y < tile_t'(BlockTiles)};
+    runs_back = Order == WalkSerpentine && row_q[$clog2(Side)];
+    ends_row = runs_back ? column_q == '0 : last_x - tile_x < tile_t'(Side);
+    ends_column = last_y - tile_y < tile_t'(Side);
+    turn = '{waits: 1'b0, gives: 1'b1, last: ends_row && ends_column};
   end
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni || live[0] && turn.last) begin
       column_q <= '0;
       row_q <= '0;
+    end else if (live[0] && Order == WalkColumns) begin
+      row_q <= ends_column ? '0 : row_q + tile_t'(Side);
+      if (ends_column) column_q <= column_q + tile_t'(Side);
+    end else if (live[0] && ends_row) begin
+      row_q <= row_q + tile_t'(Side);
+      column_q <= Order == WalkRows ? '0 : column_q;
     end else if (live[0]) begin
-      column_q <= ends_row ? '0 : column_q + tile_t'(BlockTiles);
-      if (ends_row) row_q <= row_q + tile_t'(BlockTiles);
+      column_q <= runs_back ? column_q - tile_t'(Side) : column_q + tile_t'(Side);
     end
   end
 
-  logic [BlockTiles*BlockTiles-1:0] touched;
+  logic [Side-1:0][Side-1:0] touched;
   triangle_tile_t first;
   logic is_one_tile;  // which is sent on untested
 
-  edge_grid #(.Cells(BlockTiles), .CellPixels(TileSize)) u_grid (
+  edge_grid #(.Cells(Side), .CellPixels(TileSize)) u_grid (
       .clk_i, .rst_ni, .en_i(live[0+:GridCycles]),
       .edges_i(in_data_i.triangle.edges), .box_i(box), .tile_x_i(tile_x), .tile_y_i(tile_y),
       .touched_o(touched)
@@ -78,7 +87,8 @@ module tile_walker_test
   );
 
   always_comb begin
-    result = '{first: first, touched: touched | 16'(is_one_tile)};
+    result = '{first: first, touched: 16'(is_one_tile)};
+    for (int row = 0; row < Side; row++) result.touched[BlockTiles*row+:Side] |= touched[row];
     result.first.tag = tag;
     result.first.tag.dead = live[Stages] && !is_one_tile && touched == '0;
   end

@@ -65,6 +65,14 @@ Test(agreement, with_the_least_and_the_greatest_parameters)
                   "--set scan_converter.fifo_depth=4096 --set scan_converter.quads_per_cycle=4");
 }
 
+Test(agreement, in_the_other_orders_and_block_sizes)
+{
+    exits_with(0, "rastrum cosim --random 2000 --unit tile_walker "
+                  "--set tile_walker.order=serpentine --set tile_walker.block_size=16");
+    exits_with(0, "rastrum cosim --random 2000 --unit tile_walker "
+                  "--set tile_walker.order=columns --set tile_walker.block_size=8");
+}
+
 Test(agreement, on_no_primitive_is_no_pass)
 {
     scratch_write_text("away.yaml", "size: [16, 16]\ncamera: none\n"

@@ -71,8 +71,11 @@ static void add_tap(reference_sample *sample, const lookup *l, const int texel[3
             value = holds(binding->sampler.compare, saturate(l->reference), value);
         sample->color[channel] += weight * value;
     }
+    const uint32_t in_rows = level->first_pixel + (z + l->face) * level->layer_pixels +
+                             y * level->tiles_across * TILE_SIZE + x;
     sample->lines[sample->tap_count++] =
-        (l->texture->image->address + index * 4) / TEXTURE_LINE_BYTES;
+        (l->texture->image->address + (l->texture->in_rows ? in_rows : index) * 4) /
+        TEXTURE_LINE_BYTES;
 }
 
 static void add_level(reference_sample *sample, const lookup *l, double weight)

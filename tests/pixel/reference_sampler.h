@@ -7,6 +7,7 @@ typedef struct {
     const tiled_image *image;
     texture_binding binding;
     texture_target target;
+    bool in_rows;
 } reference_texture;
 
 typedef struct {

@@ -86,7 +86,7 @@ trial rich_trial(lod_mode mode)
 void run(trial *t)
 {
     sample_request request = {t->width, t->active, t->lod_mode, t->target, t->u,
-                              t->v,     t->w,      t->lod,      {0}};
+                              t->v,     t->w,      t->lod,      {0},       t->in_rows};
     for (int channel = 0; channel < 4; channel++) {
         request.results[channel] = t->results[channel];
         for (int lane = 0; lane < MAX_WARP_LANES; lane++)
@@ -157,7 +157,8 @@ void check_against_reference(trial *t, double quad_lod)
 {
     /* A weight for each axis, up to 1/512 off, and a little for the arithmetic. */
     const double tolerance = (t->target == TARGET_3D ? 1.55 : 1.05) / 255;
-    const reference_texture texture = {&image, t->binding, t->target};
+    t->in_rows = random_below(3) == 0;
+    const reference_texture texture = {&image, t->binding, t->target, t->in_rows};
     reference_sample expected[MAX_WARP_LANES] = {0};
     for (uint32_t lane = 0; lane < t->width; lane++) {
         const double lod = quad_lod + (t->lod_mode == LOD_IMPLICIT ? 0 : t->lod[lane]);

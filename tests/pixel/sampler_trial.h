@@ -24,6 +24,7 @@ typedef struct {
     uint32_t width;
     lane_mask active;
     lod_mode lod_mode;
+    bool in_rows;
     float u[MAX_WARP_LANES], v[MAX_WARP_LANES], w[MAX_WARP_LANES], lod[MAX_WARP_LANES];
     float results[4][MAX_WARP_LANES];
     sample_footprint footprint;

@@ -93,8 +93,8 @@ Test(texture_kinds, srgb_has_sixteen_bits)
         image.pixels[0] = byte * 0x01010101;
         trial t = eight_lanes(TARGET_2D, TEXEL_SRGB);
         run(&t);
-        const reference_sample expected =
-            sample_reference(&(reference_texture){&image, t.binding, t.target}, (double[3]){0}, 0);
+        const reference_sample expected = sample_reference(
+            &(reference_texture){&image, t.binding, t.target, false}, (double[3]){0}, 0);
         for (int c = 0; c < 4; c++)
             cr_assert_float_eq(t.results[c][0], expected.color[c], 0.51 / CHANNEL_ONE);
     }

@@ -4,7 +4,7 @@
 #include "pipeline/memory/image.h"
 #include "pipeline/raster/math/edges.h"
 
-enum { BLOCK_TILES = 4 }; /* the tile walker tests a square of this many tiles a side at once */
+enum { BLOCK_TILES = 4 }; /* the tile walker tests at most this many tiles a side at once */
 
 ALWAYS_INLINE int32_t min_i32(int32_t a, int32_t b)
 {

@@ -1,0 +1,145 @@
+/* The choices that architects vary, each against its closed form. */
+#include <math.h>
+
+#include "pipeline/kernel/clock.h"
+#include "pipeline/raster/tokens.h"
+#include "tests/gpu/rig.h"
+
+/* Keeps the data tokens that leave a link, or the cycles in which they do. */
+typedef struct {
+    probe probe;
+    const fifo *link;
+    uint32_t count;
+    uint32_t tiles[128];
+    cycle cycles[128];
+} link_log;
+
+static void note_token(void *context, gpu_clock *clock G_GNUC_UNUSED, cycle now)
+{
+    link_log *log = context;
+    const token_tag *tag = fifo_popped(log->link, now);
+    if (!tag || tag->kind != TOKEN_DATA)
+        return;
+    cr_assert_lt(log->count, G_N_ELEMENTS(log->tiles));
+    if (g_str_equal(log->link->format->name, "triangle_tile")) {
+        const triangle_tile *tile = (const triangle_tile *)tag;
+        log->tiles[log->count] = 100 * tile->tile_y + tile->tile_x;
+    }
+    log->cycles[log->count++] = now;
+}
+
+static void watch(link_log *log, const rig *r, const char *unit, const char *link)
+{
+    *log = (link_log){.probe = {.observe = note_token, .context = log},
+                      .link = clock_find_link(gpu_get_clock(r->gpu), unit, link)};
+    clock_add_probe(gpu_get_clock(r->gpu), &log->probe);
+}
+
+enum { ACROSS = 11, DOWN = 9 };
+
+/* Sorts the tiles of the whole target into the order of the walk. */
+static uint32_t rank_of(uint32_t tile, char order, uint32_t side)
+{
+    const uint32_t x = tile % 100, y = tile / 100, column = x / side, row = y / side;
+    const uint32_t block = order == 'c'              ? 100 * column + row
+                           : order == 's' && row % 2 ? 100 * row + 99 - column
+                                                     : 100 * row + column;
+    return 100 * block + 10 * (y % side) + x % side;
+}
+
+Test(choices, the_tile_walker_visits_each_tile_once_in_its_order)
+{
+    static const char *const orders[] = {"rows", "serpentine", "columns"};
+    for (uint32_t i = 0; i < 9; i++) {
+        const uint32_t side = 1 << i / 3;
+        g_autofree char *settings =
+            g_strdup_printf("tile_walker.order=%u tile_walker.block_size=%u", i % 3, 8 * side);
+        g_autoptr(rig) r = rig_create(settings, 8 * ACROSS, 8 * DOWN);
+        link_log log;
+        watch(&log, r, "tile_walker", "emit");
+        rig_fill(r, 0, 1);
+        rig_end_frame(r);
+        cr_assert_eq(log.count, ACROSS * DOWN, "%s", settings);
+        cr_expect_eq(rig_counter(r, "tile_walker", "blocks"),
+                     divide_up(ACROSS, side) * divide_up(DOWN, side));
+        for (uint32_t t = 1; t < log.count; t++)
+            cr_assert_lt(rank_of(log.tiles[t - 1], *orders[i % 3], side),
+                         rank_of(log.tiles[t], *orders[i % 3], side), "%s", settings);
+    }
+}
+
+Test(choices, a_diagonal_sliver_takes_an_interval_for_each_block_of_its_box)
+{
+    enum { SIDE = 2048, COPIES = 4 };
+    for (uint32_t size = 8; size <= 32; size *= 2) {
+        g_autofree char *settings = g_strdup_printf(
+            "memory.ideal=1 tile_walker.interval=2 tile_walker.block_size=%u", size);
+        g_autoptr(rig) r = rig_create(settings, SIDE, SIDE);
+        const rig_vertex sliver[] = {rig_at(r, 0.2F, 0), rig_at(r, SIDE, SIDE - 0.2F),
+                                     rig_at(r, SIDE, SIDE - 0.3F)};
+        rig_draw_copies(r, sliver, COPIES);
+        rig_end_frame(r);
+        const double blocks = COPIES * pow((double)SIDE / size, 2);
+        cr_expect_leq(fabs((double)r->draw.cycles / (2 * blocks) - 1), 0.05, "%lu", r->draw.cycles);
+        cr_expect_str_eq(r->draw.bottleneck, "tile_walker");
+    }
+}
+
+/* Each pixel of a `width` by `height` target reads a texel of its own, from a larger image. */
+static uint64_t texture_misses(const char *settings, uint32_t width, uint32_t height)
+{
+    enum { IMAGE_SIDE = 256 };
+    g_autofree char *all = g_strconcat("shader.cores=1 shader.warps=1 ", settings, NULL);
+    g_autoptr(rig) r = rig_create(all, width, height);
+    r->state.textures[0].image = rig_image(r, FORMAT_RGBA8, IMAGE_SIDE, IMAGE_SIDE, 1);
+    r->constants[0][0] = (float)width / IMAGE_SIDE;
+    r->constants[0][1] = (float)height / IMAGE_SIDE;
+    rig_fragment_shader(r, "MUL TEMP[0], IN[0], CONST[0]\nTEX OUT[0], TEMP[0], SAMP[0], 2D");
+    rig_fill(r, 0, 1);
+    rig_end_frame(r);
+    return rig_counter(r, "texture0", "cache_misses");
+}
+
+Test(choices, a_line_of_texels_is_a_square_or_a_piece_of_a_row)
+{
+    cr_expect_eq(texture_misses("texture.layout=0", 4, 256), 256 / 4);
+    cr_expect_eq(texture_misses("texture.layout=1", 4, 256), 256);
+    cr_expect_eq(texture_misses("texture.layout=0", 256, 2), 256 / 4);
+    cr_expect_eq(texture_misses("texture.layout=1", 256, 2), 2 * 256 / 16);
+}
+
+/* A linear line serves two tiles side by side, and a column of tiles is more than the cache. */
+Test(choices, walking_a_linear_texture_in_columns_fetches_it_twice)
+{
+#define LINEAR "texture.layout=1 texture.cache_kb=4 tile_walker.block_size=8 tile_walker.order="
+    enum { LINES = 256 * 256 / 16 };
+    cr_expect_float_eq((double)texture_misses(LINEAR "0", 256, 256) / LINES, 1, 0.05);
+    cr_expect_float_eq((double)texture_misses(LINEAR "2", 256, 256) / LINES, 2, 0.05);
+}
+
+#define LONG_LOOP                                                                \
+    "MOV TEMP[1].x, CONST[0].y\nBGNLOOP\nADD TEMP[1].x, TEMP[1].x, CONST[0].x\n" \
+    "FSGE TEMP[2].x, TEMP[1].x, CONST[0].z\nUIF TEMP[2].x\nBRK\nENDIF\nENDLOOP\n"
+
+/* Two warps each loop, wait briefly for a texel, and loop again: four loops' time in all. The older
+ * one ends after two loops if it takes the core back, after three if the other keeps it until it
+ * waits too, and last but a moment if they take turns. */
+Test(choices, the_scheduler_decides_when_the_older_warp_ends)
+{
+    static const double loops[] = {3, 2, 4};
+    for (uint32_t scheduler = 0; scheduler < 3; scheduler++) {
+        g_autofree char *settings = g_strdup_printf(
+            "memory.ideal=1 shader.cores=1 shader.latency=1 shader.scheduler=%u", scheduler);
+        g_autoptr(rig) r = rig_create(settings, 8, 8);
+        link_log log;
+        watch(&log, r, "shader0", "finished_warps");
+        memcpy(r->constants[0], (float[]){1, 0, 2000, 0}, sizeof r->constants[0]);
+        rig_fragment_shader(r, LONG_LOOP "TEX TEMP[3], TEMP[1].x, SAMP[0], 2D\n" LONG_LOOP
+                                         "ADD OUT[0], TEMP[3], TEMP[1].x");
+        rig_fill(r, 0, 1);
+        rig_end_frame(r);
+        cr_assert_eq(log.count, 3); /* the vertices' warp is first */
+        const double measured = 4.0 * (double)log.cycles[1] / (double)log.cycles[2];
+        cr_expect_float_eq(measured, loops[scheduler], 0.05, "%u: %g", scheduler, measured);
+    }
+}
