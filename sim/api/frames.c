@@ -27,6 +27,8 @@ int rastrum_open(rastrum *model, const char *path, int width, int height, int fr
                       MAX_IMAGE_SIZE, MAX_IMAGE_SIZE, width, height);
     if (frames < 0)
         return refuse(model, "expected 0 or more frames, found %d", frames);
+    if (!can_build(model))
+        return -1;
     call c = call_begin(model);
     close_input(model);
     model->path = *path ? g_strdup(path) : NULL;

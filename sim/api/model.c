@@ -52,6 +52,15 @@ int refuse(rastrum *model, const char *format, ...)
     return -1;
 }
 
+bool can_build(rastrum *model)
+{
+    config_conflict conflict;
+    const bool can = config_check(&model->config, &conflict);
+    if (!can)
+        refuse(model, "%s", conflict.text);
+    return can;
+}
+
 call call_begin(rastrum *model)
 {
     call c = {.model = model, .callers_locale = uselocale(model->c_locale)};
@@ -106,12 +115,12 @@ int rastrum_set(rastrum *model, const char *key, const char *value)
     return (int)call_end(&c, 0);
 }
 
-int rastrum_read_config(rastrum *model, const char *path)
+int rastrum_read_config(rastrum *model, const char *name)
 {
-    REQUIRE_GIVEN(model, path);
+    REQUIRE_GIVEN(model, name);
     call c = call_begin(model);
     gpu_config config = model->config;
-    if (apply_config_file(&config, path, &c.error))
+    if (apply_config_file(&config, name, &c.error))
         model->config = config;
     return (int)call_end(&c, 0);
 }

@@ -49,6 +49,9 @@ int64_t call_end(call *c, int64_t result);
 /* Keeps the message, and returns -1. */
 int refuse(rastrum *model, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Whether a GPU can be built from its parameters. If not, the model has the error. */
+bool can_build(rastrum *model);
+
 /* Makes a function return -1 if its model is NULL, or its other pointers are not `given`. */
 #define REQUIRE_GIVEN(model, given)                                                   \
     do {                                                                              \

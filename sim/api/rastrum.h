@@ -28,7 +28,9 @@ const char *rastrum_error(const rastrum *model);
 /* --- Settings ------------------------------------------------------------------------------- */
 
 /* Sets a parameter of the GPU, such as "divider.latency", for the next rastrum_rasterize or
- * rastrum_open. These keys are the state of the triangles that are added afterwards:
+ * rastrum_open. Those and rastrum_watch refuse parameters that do not go together.
+ *
+ * These keys are the state of the triangles that are added afterwards:
  *
  *     draw.width, draw.height   1 to 8192 pixels; by default 1024 and 768
  *     draw.cull                 none, front, back, both       (the first is the default)
@@ -38,8 +40,9 @@ const char *rastrum_error(const rastrum *model);
  *     draw.clip_z               opengl (-w to w), direct3d (0 to w) */
 int rastrum_set(rastrum *model, const char *key, const char *value);
 
-/* Sets the parameters that `rastrum run -c PATH` would, or none of them if it fails. */
-int rastrum_read_config(rastrum *model, const char *path);
+/* Sets the parameters that `rastrum run -c NAME` would, from a file or a preset. If it fails, it
+ * sets none. */
+int rastrum_read_config(rastrum *model, const char *name);
 
 /* --- Triangles, through the rasterizer alone ------------------------------------------------ */
 

@@ -21,7 +21,7 @@ package rastrum_pkg;
   import "DPI-C" function string rastrum_error(chandle model);
 
   import "DPI-C" function int rastrum_set(chandle model, string key, string value);
-  import "DPI-C" function int rastrum_read_config(chandle model, string path);
+  import "DPI-C" function int rastrum_read_config(chandle model, string name);
 
   import "DPI-C" function int rastrum_add_window_triangle(chandle model, input real xyz[9]);
   import "DPI-C" function int rastrum_add_clip_triangle(chandle model, input real xyzw[12]);

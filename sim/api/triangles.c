@@ -102,6 +102,8 @@ static void keep_fragments(void *context, gpu_clock *clock G_GNUC_UNUSED, cycle 
 int rastrum_rasterize(rastrum *model)
 {
     REQUIRE_GIVEN(model, true);
+    if (!can_build(model))
+        return -1;
     call c = call_begin(model);
     raster_rig_free(model->rig);
     stimulus_free(model->played);

@@ -80,6 +80,8 @@ static link_record *add_record(rastrum *model, const char *link, GError **error)
 int rastrum_watch(rastrum *model, const char *link)
 {
     REQUIRE_GIVEN(model, link);
+    if (!can_build(model))
+        return -1;
     call c = call_begin(model);
     const link_record *record = find_record(model, link);
     if (!record)

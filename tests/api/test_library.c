@@ -100,6 +100,27 @@ Test(library, names_each_mistake_and_goes_on_in_silence)
     cr_expect_stderr_eq_str("");
 }
 
+Test(library, refuses_parameters_that_conflict_until_they_are_mended)
+{
+    OK(rastrum_set(model, "texture.cache_kb", "1"));
+    OK(rastrum_set(model, "texture.cache_ways", "16"));
+    OK(rastrum_set(model, "texture.cache_line_bytes", "256"));
+    expect_refusal(rastrum_open(model, "small.yaml", 0, 0, 0), "texture.cache_kb=1");
+    expect_refusal(rastrum_rasterize(model), "texture.cache_kb=1");
+    expect_refusal(rastrum_watch(model, "setup.out"), "texture.cache_kb=1");
+    OK(rastrum_set(model, "texture.cache_kb", "4"));
+    OK(rastrum_rasterize(model));
+}
+
+Test(library, finds_the_presets_from_a_program_elsewhere)
+{
+    scratch_write_text("preset.c", "#include <rastrum.h>\n"
+                                   "int main(void) { rastrum *m = rastrum_new();\n"
+                                   "int status = rastrum_read_config(m, \"fpga\");\n"
+                                   "rastrum_free(m); return status; }\n");
+    succeed("eval cc preset.c $(pkg-config --cflags --libs rastrum) && ./a.out");
+}
+
 Test(library, exports_its_headers_names_and_no_others)
 {
     const char *declared = succeed(
