@@ -19,7 +19,7 @@ fifo *chain_append_untwinned(board *b, flow *f, run_function run)
     assert(c->count < MAX_CHAIN_FLOWS);
     c->flows[c->count] = f;
     c->runs[c->count++] = run;
-    f->stage.busy_by_slot = clock_allocate(b->clock, MAX_WORK_SLOTS, sizeof(uint64_t));
+    f->stage.busy_by_slot = clock_allocate(b->clock, MAX_WORK_SLOTS + PASS_SLOTS, sizeof(uint64_t));
     return &f->out;
 }
 
@@ -150,6 +150,14 @@ static void form_segment(chain_segment *c, cycle now)
     c->unfinished = (uint32_t)((1ULL << c->count) - 1);
     c->next_run = now;
     alarm_set(&c->driver.alarm, now);
+}
+
+void chain_keep_for_pass(const chain_segment *c, uint32_t slot, uint64_t pass)
+{
+    for (uint32_t i = 0; i < c->count; i++) {
+        uint64_t *busy = c->flows[i]->stage.busy_by_slot;
+        busy[slot_of_pass(pass)] = busy[slot];
+    }
 }
 
 void chain_close(chain *c, gpu_clock *clock)

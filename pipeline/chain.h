@@ -50,6 +50,10 @@ static inline bool chain_is_cut_before(const chain *c, uint32_t index)
 /* Call once the links at both ends are connected. */
 void chain_close(chain *c, gpu_clock *clock);
 
+/* In a tiled mode a pass outlives the slots of its work. This keeps the segment's busy cycles up to
+ * the end of the work in `slot` under slot_of_pass. */
+void chain_keep_for_pass(const chain_segment *c, uint32_t slot, uint64_t pass);
+
 /* These two take turns, between cycles. What was done ahead of the clock stays done. */
 void chain_dissolve(chain *c, cycle now);
 void chain_form(chain *c, cycle now);

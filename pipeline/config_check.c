@@ -68,8 +68,28 @@ static bool caches_hold_a_set(const gpu_config *config, config_conflict *conflic
     return true;
 }
 
+static bool tiles_fit(const gpu_config *config, config_conflict *conflict)
+{
+    return value_of(config, "render.mode", NULL) == RENDER_IMMEDIATE ||
+           tile_buffer_places(value_of(config, "tile_buffer.size_kb", NULL),
+                              value_of(config, "render.tile_size", NULL)) ||
+           refuse(config, conflict, "render.tile_size", "tile_buffer.size_kb",
+                  "at 8 bytes a pixel, the screen tile is larger than its buffer");
+}
+
+static bool slots_can_be_named(const gpu_config *config, config_conflict *conflict)
+{
+    const char *const issued = "command_processor.draws_in_flight", *const replayed =
+                                                                        "replayer.slots";
+    return value_of(config, "render.mode", NULL) == RENDER_IMMEDIATE ||
+           value_of(config, issued, NULL) + value_of(config, replayed, NULL) <= MAX_WORK_SLOTS ||
+           refuse(config, conflict, issued, replayed, "in a tiled mode they share 64 slots");
+}
+
 static bool (*const rules[])(const gpu_config *, config_conflict *) = {
     caches_hold_a_set,
+    tiles_fit,
+    slots_can_be_named,
 };
 
 bool config_check(const gpu_config *config, config_conflict *conflict)

@@ -28,15 +28,26 @@ static void wire(gpu *g, board *b)
 
     fifo *link = vertex_fetch_create(b, &g->commands->out, vertex_warps);
     link = primitive_assembly_create(b, link, vertex_warps, &g->attributes);
-    link = rasterizer_create(b, link);
-    const tested_output tested = early_z_create(b, link, &g->commands->retirements);
-    packer_create(b, tested, fragment_warps, g->attributes.varyings);
+    link = rasterizer_create_setup(b, link);
+
+    /* In a tiled mode, the units from here on work for the replayer. */
+    tiler *tiled = board_is_tiled(b) ? tiler_create(b, link, &g->attributes, g->commands) : NULL;
+    attribute_buffer *attributes = tiled ? &tiled->attributes : &g->attributes;
+    fifo *retirements = tiled ? tiled->replayed.retirements : &g->commands->retirements;
+
+    link = rasterizer_create_pixels(b, tiled ? tiled->replayed.triangles : link);
+    packer_create(b, early_z_create(b, link, retirements), fragment_warps, attributes->varyings);
 
     wire_shader_cores(b, g->warps);
 
-    fifo *runs = exporter_create(b, fragment_warps, &g->attributes);
-    for (int i = 0; i < (int)BOARD_PARAMS(b, rop).count; i++)
-        command_processor_connect_rop(g->commands, rop_create(b, i, &runs[i]));
+    fifo *runs = exporter_create(b, fragment_warps, attributes);
+    for (int i = 0; i < (int)BOARD_PARAMS(b, rop).count; i++) {
+        fifo *finished = rop_create(b, i, &runs[i]);
+        if (tiled)
+            replayer_connect_rop(tiled->replayed.unit, finished);
+        else
+            command_processor_connect_rop(g->commands, finished);
+    }
     memory_create(b);
     chain_close(b->chain, b->clock);
 }
@@ -58,6 +69,8 @@ void gpu_destroy(gpu *g)
         return;
     for (uint32_t i = 0; i < g->commands->param.draws_in_flight; i++)
         work_free_storage(&g->board.work[i]);
+    if (g->board.tiler)
+        tiler_free(g->board.tiler);
     warp_buffers_free_registers(g->warps);
     resource_table_clear(&g->resources);
     clock_destroy(g->board.clock);

@@ -17,6 +17,23 @@ const work_item *gpu_work(const gpu *g, uint32_t slot)
     return &g->board.work[slot];
 }
 
+const work_item *gpu_issued_work(const gpu *g, uint64_t sequence)
+{
+    const work_item *binned = g->board.tiler ? archive_find(&g->board.tiler->kept, sequence) : NULL;
+    return binned ? binned : command_processor_work(g->commands, sequence);
+}
+
+work_statistics gpu_work_so_far(const gpu *g, uint64_t sequence)
+{
+    const work_item *work = gpu_issued_work(g, sequence);
+    work_statistics sum = work->statistics;
+    for (uint32_t slot = 0;
+         g->board.tiler && sequence > g->commands->retired && slot < MAX_WORK_SLOTS; slot++)
+        if (gpu_work(g, slot) != work && work_origin(gpu_work(g, slot)) == sequence)
+            statistics_add(&sum, &gpu_work(g, slot)->statistics);
+    return sum;
+}
+
 uint64_t gpu_next_sequence(const gpu *g)
 {
     return g->commands->issued + 1;

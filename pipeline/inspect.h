@@ -20,6 +20,18 @@ static inline const char *work_kind_name(work_kind kind)
     return names[kind];
 }
 
+/* The sequence number that the command processor gave it, whatever slot it is in now. */
+static inline uint64_t work_origin(const work_item *work)
+{
+    return work->tiling.origin ? work->tiling.origin : work->sequence;
+}
+
+/* Work that has been issued, and not yet reported. */
+const work_item *gpu_issued_work(const gpu *g, uint64_t sequence);
+
+/* What that has counted so far. In a tiled mode, some of it may still be in slots. */
+work_statistics gpu_work_so_far(const gpu *g, uint64_t sequence);
+
 /* The sequence number of the work that will be issued next. */
 uint64_t gpu_next_sequence(const gpu *g);
 

@@ -17,7 +17,8 @@
     X(vertex, "vertex attributes")                \
     X(texture, "texels and spilled registers")    \
     X(depth, "depth and stencil, early and late") \
-    X(color, "colour targets")
+    X(color, "colour targets")                    \
+    X(lists, "the lists of the tiled modes")
 
 #define MEMORY_CLIENT_ENUM(name, meaning) CLIENT_##name,
 typedef enum { MEMORY_CLIENTS(MEMORY_CLIENT_ENUM) CLIENT_COUNT } memory_client;

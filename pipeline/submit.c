@@ -5,6 +5,7 @@
 #include "pipeline/command/host.h"
 #include "pipeline/command/validate.h"
 #include "pipeline/gpu_parts.h"
+#include "pipeline/inspect.h"
 
 enum { PROGRESS_CYCLES = 1 << 14 };
 
@@ -44,21 +45,42 @@ uint64_t gpu_failed_at(const gpu *g)
     return g->failed_at;
 }
 
-static void add_to_totals(gpu *g, const work_item *work)
+static void add_to_totals(gpu *g, const work_statistics *work)
 {
-    statistics_add(&g->frame, &work->statistics);
-    statistics_add(&g->total, &work->statistics);
+    statistics_add(&g->frame, work);
+    statistics_add(&g->total, work);
+}
+
+static void report_work(gpu *g, const work_item *work)
+{
+    add_to_totals(g, &work->statistics);
+    if (work->kind == WORK_DRAW && g->listener.draw_done)
+        g->listener.draw_done(g->listener.context, work->label, &work->statistics);
+}
+
+/* The work of a pass shares its bottleneck, and has been given its cycles already. */
+static void report_pass(gpu *g, archive *kept)
+{
+    work_statistics pass;
+    activity_close(g->board.clock, &g->work_start, slot_of_pass(g->commands->passes_retired),
+                   &pass);
+    while (g->reported < g->commands->retired) {
+        work_item *work = archive_find(kept, ++g->reported);
+        work->statistics.bottleneck = pass.bottleneck;
+        report_work(g, work);
+        archive_remove(kept, g->reported);
+    }
 }
 
 static void report_retired(gpu *g)
 {
+    if (g->board.tiler && g->reported < g->commands->retired)
+        report_pass(g, &g->board.tiler->kept);
     while (g->reported < g->commands->retired) {
         work_item *work = command_processor_work(g->commands, ++g->reported);
         activity_close(g->board.clock, &g->work_start, (int)(work - g->board.work),
                        &work->statistics);
-        add_to_totals(g, work);
-        if (work->kind == WORK_DRAW && g->listener.draw_done)
-            g->listener.draw_done(g->listener.context, work->label, &work->statistics);
+        report_work(g, work);
     }
 }
 
@@ -107,8 +129,10 @@ static gpu_status fail(gpu *g, gpu_status status)
                      ? "the limit of %" PRIu64 " cycles was reached in frame %" PRIu64
                      : "interrupted after %" PRIu64 " cycles, in frame %" PRIu64,
                  now, g->frames);
-    for (uint64_t unfinished = g->reported + 1; unfinished <= g->commands->issued; unfinished++)
-        add_to_totals(g, command_processor_work(g->commands, unfinished));
+    for (uint64_t unfinished = g->reported + 1; unfinished <= g->commands->issued; unfinished++) {
+        const work_statistics so_far = gpu_work_so_far(g, unfinished);
+        add_to_totals(g, &so_far);
+    }
     report_frame(g);
     return status;
 }
@@ -161,10 +185,29 @@ static gpu_status run_until(gpu *g, uint64_t sequence)
     return g->failure;
 }
 
+/* Binned work stays in its pass until a flush. */
+static gpu_status make_way_for_host(gpu *g, const command *c, host_needs needs)
+{
+    command_processor *commands = g->commands;
+    if (needs.is_of_buffer) {
+        while (g->failure == GPU_OK && commands->freed < needs.waits_for)
+            g->failure = advance(g);
+        return g->failure;
+    }
+    while (commands->is_tiled && g->failure == GPU_OK &&
+           (planner_holds(&commands->planner, needs.waits_for) ||
+            planner_needs_flush(&commands->planner, c))) {
+        command_processor_offer(commands, c);
+        run_until(g, 0);
+        needs.waits_for = host_command_needs(c, &g->resources).waits_for;
+    }
+    return run_until(g, needs.waits_for);
+}
+
 static gpu_status submit_to_host(gpu *g, const command *c)
 {
     const host_needs needs = host_command_needs(c, &g->resources);
-    if (run_until(g, needs.waits_for) != GPU_OK)
+    if (make_way_for_host(g, c, needs) != GPU_OK)
         return g->failure;
     g->commands->epoch += needs.outdates_all;
     g->commands->buffer_changes += needs.outdates_buffers;

@@ -21,3 +21,4 @@
 #include "pipeline/shader/dispatcher.h"
 #include "pipeline/shader/packer.h"
 #include "pipeline/texture/texture_unit.h"
+#include "pipeline/tiler/tiler.h"

@@ -18,21 +18,6 @@ static bool is_format(const token_format *format, const token_format *other)
     return g_str_equal(format->name, other->name);
 }
 
-static uint32_t struct_bits(const token_format *format)
-{
-    uint32_t bits = 0;
-    for (uint32_t i = 0; i < format->count; i++)
-        bits += packed_field_bits(&format->fields[i]);
-    return bits;
-}
-
-uint32_t packed_field_bits(const token_field *field)
-{
-    const token_format *type = field->format();
-    return field->elements *
-           (type->kind == FORMAT_STRUCT ? struct_bits(type) : type->count * field->bits);
-}
-
 static void list_struct(GArray *numbers, const token_format *format, packed_number place);
 
 /* `place` is that of the field, whose element 0 has the lowest bits. */
@@ -134,7 +119,7 @@ token_layout *token_layout_new(const token_format *format)
     token_layout *layout = g_new0(token_layout, 1);
     g_assert(format->size / 4 <= UINT8_MAX);
     layout->format = format;
-    layout->bits = struct_bits(format);
+    layout->bits = packed_bits(format);
     layout->words = 4 * divide_up(layout->bits + 1, 4 * 32); /* token_pack needs a spare bit */
     layout->has_tag = starts_with_tag(format);
     layout->has_pixels = is_format(format, fragment_bundle_format());

@@ -30,9 +30,6 @@ token_layout *token_layout_new(const token_format *format);
 void token_layout_free(token_layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(token_layout, token_layout_free)
 
-/* Of all its elements and lanes. */
-uint32_t packed_field_bits(const token_field *field);
-
 /* It reads whole words, as a link's slot allows whatever its token's size. */
 void token_pack(const token_layout *layout, const void *token, uint32_t *words);
 uint64_t packed_value(const packed_number *number, const uint32_t *words);

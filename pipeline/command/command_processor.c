@@ -2,6 +2,8 @@
 
 #include "pipeline/command/hazards.h"
 #include "pipeline/rop/early_z.h"
+#include "pipeline/tiler/binner.h"
+#include "pipeline/tiler/render.h"
 
 DEFINE_UNIT_TYPE(command_processor, COMMAND_PROCESSOR_PARAMS, COMMAND_PROCESSOR_COUNTERS,
                  "issues and retires draws and clears");
@@ -20,16 +22,26 @@ static uint32_t constants_of(const command_processor *unit, resource_id shader)
     return resource_find(unit->resources, shader)->program->constant_count;
 }
 
+/* The work that must have retired before a draw can read what `last_write` has written. */
+static uint64_t flush_awaited(const command_processor *unit, const draw_state *state,
+                              uint64_t last_write)
+{
+    if (!unit->is_tiled)
+        return last_write > unit->last_retired_flush ? unit->last_flush : 0;
+    return resource_find(unit->resources, state->vertex_shader)->program->samplers_used ? last_write
+                                                                                        : 0;
+}
+
 static next_work next_for_draw(const command_processor *unit, const draw_state *state)
 {
     next_work next = {.kind = WORK_FLUSH,
                       .cycles = unit->param.command_cycles,
                       .hazards = hazards_of(state, unit->resources)};
-    if (next.hazards.last_write > unit->last_flush)
+    if (next.hazards.last_write > unit->last_flush ||
+        (next.hazards.uncopied && unit->planner.length))
         return next;
     next.waits_for =
-        later(next.hazards.last_snapshot,
-              next.hazards.last_write > unit->last_retired_flush ? unit->last_flush : 0);
+        later(next.hazards.last_snapshot, flush_awaited(unit, state, next.hazards.last_write));
     next.is_last = !next.hazards.uncopied;
     next.kind = next.is_last ? WORK_DRAW : WORK_COPY;
     if (next.is_last)
@@ -41,6 +53,9 @@ static next_work next_for_draw(const command_processor *unit, const draw_state *
 
 static next_work next_for(const command_processor *unit, const command *c)
 {
+    const bool is_work = c->kind == COMMAND_DRAW || c->kind == COMMAND_CLEAR;
+    if (unit->is_tiled && is_work && planner_needs_flush(&unit->planner, c))
+        return (next_work){.kind = WORK_FLUSH, .cycles = unit->param.command_cycles};
     if (c->kind == COMMAND_DRAW)
         return next_for_draw(unit, c->draw.state);
     return (next_work){.kind = c->kind == COMMAND_CLEAR ? WORK_CLEAR : WORK_FLUSH,
@@ -88,8 +103,12 @@ static void issue(command_processor *unit, const next_work *next, cycle now)
     work->sequence = unit->issued;
     work->statistics = (work_statistics){0};
     prepare(unit, next, work);
-    if (unit->pending->kind == COMMAND_END_FRAME)
+    if (unit->is_tiled)
+        planner_add(&unit->planner, work, unit->pending);
+    if (unit->pending->kind == COMMAND_END_FRAME) {
         unit->draws_in_frame = 0;
+        unit->last_frame_end = work->sequence;
+    }
     work->epoch = unit->epoch;
     work->buffer_epoch = unit->epoch + unit->buffer_changes;
     push_marker(&unit->out, work->kind == WORK_DRAW ? MARKER_BEGIN : MARKER_END,
@@ -106,7 +125,7 @@ static stage_state decode(command_processor *unit, cycle now)
         return STAGE_STARVED;
     const next_work next = next_for(unit, unit->pending);
     if (unit->decoded_at == NEVER) {
-        if (unit->issued - unit->retired == unit->param.draws_in_flight ||
+        if (unit->issued - unit->freed == unit->param.draws_in_flight ||
             unit->retired < next.waits_for)
             return STAGE_STALLED;
         unit->decoded_at = now + next.cycles - 1;
@@ -120,24 +139,35 @@ static stage_state decode(command_processor *unit, cycle now)
 
 static void retire(command_processor *unit, cycle now)
 {
-    for (uint32_t i = 0; i < unit->rop_count; i++)
-        if (!fifo_has_token(unit->finished[i], now))
-            return;
-    for (uint32_t i = 0; i < unit->rop_count; i++)
-        fifo_pop(unit->finished[i], now);
-    const work_item *work = command_processor_work(unit, ++unit->retired);
+    const work_item *work = command_processor_work(unit, unit->retired = unit->freed);
     if (work->kind == WORK_FLUSH)
         unit->last_retired_flush = work->sequence;
     push_marker(&unit->retirements, MARKER_END, (uint8_t)(work - unit->work), now);
-    stage_wake_at(&unit->stage, now, now + 1);
-    unit->clock->pause = true;
+}
+
+static bool retire_pass(command_processor *unit, cycle now)
+{
+    if (!fifo_has_token(unit->ended_passes, now))
+        return false;
+    unit->retired = *(const uint64_t *)fifo_pop(unit->ended_passes, now);
+    fifo_pop(unit->used_lists, now);
+    unit->passes_retired++;
+    return true;
 }
 
 /* Retiring comes last, so that the host reads a slot's statistics before the slot is used again. */
 static stage_state command_processor_step(void *self, cycle now)
 {
-    const stage_state state = decode(self, now);
-    retire(self, now);
+    command_processor *unit = self;
+    const stage_state state = decode(unit, now);
+    const bool frees = end_markers_take(&unit->finished, now);
+    unit->freed += frees;
+    if (frees && !unit->is_tiled)
+        retire(unit, now);
+    if ((unit->is_tiled && retire_pass(unit, now)) || frees) {
+        stage_wake_at(&unit->stage, now, now + 1);
+        unit->clock->pause = true;
+    }
     return state;
 }
 
@@ -145,21 +175,34 @@ command_processor *command_processor_create(board *b, resource_table *resources)
 {
     BOARD_ADD_UNIT(b, command_processor, command_processor, SINGLE_UNIT);
     const uint32_t slots = unit->param.draws_in_flight;
-    unit->work = b->work = clock_allocate(b->clock, slots, sizeof(work_item));
+    unit->is_tiled = board_is_tiled(b);
+    unit->work = b->work =
+        clock_allocate(b->clock, unit->is_tiled ? MAX_WORK_SLOTS : slots, sizeof(work_item));
+    unit->planner = (planner){resources, BOARD_PARAMS(b, binner).draws,
+                              .defers = BOARD_PARAMS(b, render).mode == RENDER_TILED_DEFERRED};
     unit->clock = b->clock;
     unit->resources = resources;
     unit->early_z_enabled = BOARD_PARAMS(b, early_z).enabled;
     unit->decoded_at = NEVER;
     clock_add_stage(b->clock, &unit->stage, "issue", command_processor_step, unit);
     clock_add_link(b->clock, &unit->out, &unit->stage, "work", token_tag_format(), 1, slots);
-    clock_add_link(b->clock, &unit->retirements, &unit->stage, "retirements", token_tag_format(), 1,
-                   1);
+    if (!unit->is_tiled)
+        clock_add_link(b->clock, &unit->retirements, &unit->stage, "retirements",
+                       token_tag_format(), 1, 1);
     return unit;
 }
 
 void command_processor_connect_rop(command_processor *unit, fifo *finished)
 {
-    unit->finished[unit->rop_count++] = fifo_connect(finished, &unit->stage);
+    end_markers_connect(&unit->finished, finished, &unit->stage);
+}
+
+void command_processor_connect_tiler(command_processor *unit, fifo *binned, fifo *ended_passes,
+                                     fifo *used_lists)
+{
+    end_markers_connect(&unit->finished, binned, &unit->stage);
+    unit->ended_passes = fifo_connect(ended_passes, &unit->stage);
+    unit->used_lists = fifo_connect_credits(used_lists, &unit->stage);
 }
 
 void command_processor_offer(command_processor *unit, const command *c)

@@ -8,11 +8,15 @@
  * A draw that samples a level rendered since the last flush causes a flush, and waits for it. So
  * does one that uses as depth what was written as colour, or the reverse. One that samples a level
  * which it writes then has the ROPs copy a snapshot, and waits for that too.
+ *
+ * In a tiled mode, a slot is free once its work is binned, and the work retires with its pass.
+ * Passes are drawn in order, so only a draw whose vertex shader samples waits for a flush.
  */
 #pragma once
 
-#include "pipeline/command/work.h"
+#include "pipeline/command/end_markers.h"
 #include "pipeline/flow.h"
+#include "pipeline/tiler/planner.h"
 
 #define COMMAND_PROCESSOR_PARAMS(X)                                                       \
     X(command_cycles, INTEGER(8, 1, 65536), "cycles to issue a draw, a clear or a flush") \
@@ -27,12 +31,13 @@
 
 DECLARE_UNIT_TYPE(command_processor, COMMAND_PROCESSOR_PARAMS, COMMAND_PROCESSOR_COUNTERS);
 
-/* The host reads these between cycles. The clock pauses whenever `pending` or `retired` changes. */
+/* The host reads these between cycles. The clock pauses whenever `pending`, `freed` or
+ * `retired` changes. */
 typedef struct {
     stage stage;
     const command *pending;
-    uint64_t issued, retired; /* sequence numbers */
-    uint64_t last_flush, last_retired_flush;
+    uint64_t issued, freed, retired; /* sequence numbers; in immediate mode the last two are one */
+    uint64_t last_flush, last_retired_flush, last_frame_end;
     uint64_t flush_at_epoch; /* the last before the read-only caches were emptied for a draw */
     uint32_t draws_in_frame;
     uint64_t epoch; /* the host raises these two after a write */
@@ -42,8 +47,11 @@ typedef struct {
     work_item *work;
     resource_table *resources;
     bool early_z_enabled;
-    uint32_t rop_count;
-    fifo *finished[MAX_ROPS];
+    end_markers finished;
+    bool is_tiled;
+    planner planner;
+    uint64_t passes_retired;
+    fifo *ended_passes, *used_lists;
     fifo out, retirements;
     command_processor_params param;
     command_processor_counters count;
@@ -53,9 +61,15 @@ typedef struct {
 command_processor *command_processor_create(board *b, resource_table *resources);
 void command_processor_connect_rop(command_processor *unit, fifo *finished);
 
-/* A valid clear, draw or end of frame. It must last until `pending` is NULL again. */
+/* In a tiled mode, in place of the ROPs. See binner.h and tile_buffer.h. */
+void command_processor_connect_tiler(command_processor *unit, fifo *binned, fifo *ended_passes,
+                                     fifo *used_lists);
+
+/* A valid command; one of the host's stands for the flush that it needs. It must last until
+ * `pending` is NULL again. */
 void command_processor_offer(command_processor *unit, const command *c);
 
+/* Its slot, until that is freed. */
 static inline work_item *command_processor_work(const command_processor *unit, uint64_t sequence)
 {
     return &unit->work[sequence % unit->param.draws_in_flight];

@@ -48,7 +48,8 @@ static host_needs needs_to_change(const resource *r)
 {
     const bool was_used = r->last_used != 0;
     return (host_needs){r->last_used, was_used && r->kind == RESOURCE_BUFFER,
-                        was_used && (r->kind == RESOURCE_IMAGE || r->kind == RESOURCE_SHADER)};
+                        was_used && (r->kind == RESOURCE_IMAGE || r->kind == RESOURCE_SHADER),
+                        r->kind == RESOURCE_BUFFER};
 }
 
 /* Even bytes that nothing has read may share a cached line with some that it has. */

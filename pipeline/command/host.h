@@ -11,6 +11,7 @@ typedef struct {
     uint64_t waits_for;    /* the sequence number that must have retired */
     bool outdates_buffers; /* in the caches of indices and attributes */
     bool outdates_all;     /* in the texture caches too */
+    bool is_of_buffer; /* only vertex fetch reads it, so the work need only have left its slot */
 } host_needs;
 
 host_needs host_command_needs(const command *c, const resource_table *resources);

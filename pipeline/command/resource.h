@@ -10,6 +10,9 @@
 /* Addresses from here on hold spilled registers. */
 #define SPILL_ADDRESS (1ULL << 37)
 
+/* And from here on, the lists of the tiled modes. */
+#define LIST_ADDRESS (SPILL_ADDRESS + (1ULL << 32))
+
 typedef enum { RESOURCE_BUFFER, RESOURCE_IMAGE, RESOURCE_SHADER, RESOURCE_QUERY } resource_kind;
 
 typedef struct resource {
@@ -28,6 +31,8 @@ typedef struct resource {
     uint64_t last_used, last_written;
     uint64_t last_sampled, last_snapshot, last_color_write, last_depth_write;
     uint64_t last_level_write[MAX_IMAGE_LEVELS];
+    /* Of a depth image: see tiler/planner.h. */
+    bool is_unstored, is_always_stored;
 } resource;
 
 typedef struct {

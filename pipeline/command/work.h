@@ -12,7 +12,13 @@
 #include "pipeline/statistics.h"
 #include "pipeline/texture/sampler.h"
 
-enum { MAX_WORK_SLOTS = 64 };
+enum { MAX_WORK_SLOTS = 64, PASS_SLOTS = 4 };
+
+/* A number past the real slots, under which a pass's activity is kept. Passes count from 1. */
+static inline int slot_of_pass(uint64_t pass)
+{
+    return MAX_WORK_SLOTS + (int)(pass % PASS_SLOTS);
+}
 
 /* A flush writes the depth and colour caches back. Clears and copies begin with one. */
 typedef enum { WORK_DRAW, WORK_CLEAR, WORK_COPY, WORK_FLUSH } work_kind;
@@ -42,6 +48,21 @@ typedef struct {
     uint32_t from_tile, to_tile, count;
 } tile_transfer;
 
+/* How a draw's triangles in a screen tile are replayed: see tiler/list_walk.h. */
+typedef enum { SWEEP_WHOLE, SWEEP_DEPTH, SWEEP_OWNERS } sweep_kind;
+
+typedef enum { STORE_AS_DRAWN, STORE_NONE, STORE_LATE } depth_store;
+
+/* All zero in immediate mode. */
+typedef struct {
+    uint64_t origin;  /* the sequence number as issued; the replayer numbers its pieces anew */
+    bool is_deferred; /* an opaque draw, in the deferred mode */
+    depth_store depth_store; /* a flush; a late store is of `depth_surface` */
+    bool ends_frame;         /* a flush */
+    bool is_on_chip;         /* a piece: its targets are in the tile buffer */
+    sweep_kind sweep;
+} tiling_state;
+
 /* Grows, and is kept for the slot's next work. */
 typedef struct {
     void *data;
@@ -58,6 +79,7 @@ typedef struct work_item {
     const image_surface *color, *depth; /* either may be NULL */
     image_surface color_surface, depth_surface;
     uint32_t width, height; /* that both have */
+    tiling_state tiling;
 
     /* Draws */
     depth_stage depth_stage;

@@ -6,11 +6,8 @@
 DEFINE_UNIT_TYPE(primitive_assembly, PRIMITIVE_ASSEMBLY_PARAMS, PRIMITIVE_ASSEMBLY_COUNTERS,
                  "joins shaded vertices into points, lines and triangles");
 
-enum {
-    ATTRIBUTE_BLOCKS = 8,
-    /* A replaced vertex may still be part of the next primitive, so its cell rests a while. */
-    RESTING_CELLS = 4,
-};
+/* A replaced vertex may still be part of the next primitive, so its cell rests a while. */
+enum { RESTING_CELLS = 4 };
 
 /* Groups of four floats, as the draw's vertex_layout lists them. */
 typedef const f32x4 *vertex;
@@ -41,9 +38,6 @@ typedef struct {
     uint32_t grown;      /* vertices that smoothing has moved in this turn */
 
     attribute_buffer *attributes;
-    uint32_t block_floats;
-    uint32_t next_float, block_end; /* in the block being filled; equal if there is none */
-    bool holds_block;
 
     uint32_t next_resting;
     f32x4 *resting[RESTING_CELLS];
@@ -104,9 +98,8 @@ ALWAYS_INLINE void take_shaded_vertex(primitive_assembly *unit, uint32_t entry, 
 ALWAYS_INLINE uint32_t store_varyings(primitive_assembly *unit, vertex a, vertex b, vertex c)
 {
     const size_t groups = unit->draw.varying_groups;
-    const uint32_t handle = unit->next_float;
+    const uint32_t handle = attribute_buffer_take(unit->attributes, (uint32_t)groups * 12);
     f32x4 *to = (f32x4 *)(unit->attributes->varyings + handle);
-    unit->next_float += (uint32_t)groups * 12;
     for (size_t i = 0; i < groups; i++) {
         to[i] = a[1 + i];
         to[groups + i] = b[1 + i];
@@ -223,27 +216,6 @@ ALWAYS_INLINE bool assemble_and_finish(void *self, const void *input, cycle now)
     return true;
 }
 
-static bool take_block(primitive_assembly *unit, cycle now)
-{
-    if (!fifo_has_room(&unit->attributes->blocks, now))
-        return false;
-    fifo_push(&unit->attributes->blocks, now);
-    unit->next_float = unit->block_end % (ATTRIBUTE_BLOCKS * unit->block_floats);
-    unit->block_end = unit->next_float + unit->block_floats;
-    unit->holds_block = true;
-    return true;
-}
-
-static stage_state release_block(primitive_assembly *unit, uint8_t slot, cycle now)
-{
-    flow *f = &unit->assemble;
-    push_marker(&f->out, MARKER_RELEASE, slot, now);
-    unit->holds_block = false;
-    unit->next_float = unit->block_end;
-    f->free_at = now + f->interval;
-    return flow_worked(f, false, now);
-}
-
 ALWAYS_INLINE bool has_vertices(const primitive_assembly *unit, const vertex_group *group,
                                 cycle when)
 {
@@ -252,7 +224,7 @@ ALWAYS_INLINE bool has_vertices(const primitive_assembly *unit, const vertex_gro
 
 ALWAYS_INLINE bool block_has_room(const primitive_assembly *unit)
 {
-    return unit->next_float + unit->draw.varying_groups * 12 <= unit->block_end;
+    return attribute_buffer_has_room(unit->attributes, unit->draw.varying_groups * 12);
 }
 
 ALWAYS_INLINE bool can_assemble(void *self, const void *input, cycle when)
@@ -283,9 +255,11 @@ static stage_state assemble_step(void *self, cycle now)
     if (!has_vertices(unit, group, now))
         return STAGE_STARVED;
     if (UNLIKELY(!block_has_room(unit))) {
-        if (unit->holds_block)
-            return release_block(unit, group->tag.slot, now);
-        if (!take_block(unit, now))
+        if (attribute_buffer_release(unit->attributes, &f->out, group->tag.slot, now)) {
+            f->free_at = now + f->interval;
+            return flow_worked(f, false, now);
+        }
+        if (!attribute_buffer_open_block(unit->attributes, now))
             return STAGE_STALLED;
     }
     if (UNLIKELY(!unit->draw.is_plain))
@@ -315,14 +289,11 @@ fifo *primitive_assembly_create(board *b, fifo *in, warp_buffer *warps,
     unit->warps = warps;
     unit->attributes = attributes;
     unit->warp_size = b->jobs->warp.width;
-    unit->block_floats = unit->param.attribute_kb * 1024 / sizeof(float) / ATTRIBUTE_BLOCKS;
-    attributes->varyings = clock_allocate(b->clock, unit->param.attribute_kb, 1024);
 
     make_cells(unit, b);
 
     fifo *out = ADD_FLOW(b, assemble, in, assembled_primitive, TIMING_OF(unit->param));
     warp_buffer_attach_reader(warps, &unit->assemble.stage);
-    clock_add_link(b->clock, &attributes->blocks, &unit->assemble.stage, "attribute_blocks",
-                   uint8_t_format(), 1, ATTRIBUTE_BLOCKS - 1);
+    attribute_buffer_init(attributes, b, &unit->assemble.stage);
     return out;
 }

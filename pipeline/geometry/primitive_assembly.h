@@ -12,6 +12,7 @@
  */
 #pragma once
 
+#include "pipeline/geometry/attribute_buffer.h"
 #include "pipeline/shader/warp_buffer.h"
 
 #define PRIMITIVE_ASSEMBLY_PARAMS(X)                                                              \
@@ -26,12 +27,6 @@
     X(distances, "distances of vertices from user clip planes")
 
 DECLARE_UNIT_TYPE(primitive_assembly, PRIMITIVE_ASSEMBLY_PARAMS, PRIMITIVE_ASSEMBLY_COUNTERS);
-
-/* A ring of blocks. Whoever pops `blocks` frees the oldest. */
-typedef struct {
-    float *varyings;
-    fifo blocks;
-} attribute_buffer;
 
 /* Also sets up `attributes`. */
 fifo *primitive_assembly_create(board *b, fifo *in, warp_buffer *warps,

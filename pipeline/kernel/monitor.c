@@ -69,7 +69,8 @@ ALWAYS_INLINE void keep_eventful(const monitor *m, const gpu_clock *clock, index
             const struct link_cursor *cursor = &m->cursors[i];
             const fifo *link = clock->links[i];
             const bool moved = (link->pops != cursor->pops) | (link->tail != cursor->tail) |
-                               (cursor->next_arrival->stamp == now);
+                               (cursor->next_arrival->stamp == now) |
+                               (link->capacity == 1); /* whose tail never moves */
             eventful |= moved ? left & -left : 0;
         }
         links->words[w] = eventful;

@@ -24,6 +24,10 @@ typedef struct token_field {
     uint32_t bits; /* that hardware needs for each number; 0 for a struct */
 } token_field;
 
+/* The bits that hardware needs for a struct, and for all elements of one field. */
+uint32_t packed_bits(const token_format *format);
+uint32_t packed_field_bits(const token_field *field);
+
 typedef bool flag; /* `bool` is a macro, so no name can be pasted from it */
 
 /* Defines NAME_format() for a number, or for a vector whose first `lanes` numbers count. */

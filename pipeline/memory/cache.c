@@ -18,6 +18,13 @@ void cache_init(cache *c, board *b, cache_shape shape, const stage *first)
     memory_attach(b, &c->link, shape.client, first, shape.design.max_misses);
 }
 
+void cache_init_uncached(cache *c, board *b, uint32_t block_bytes, memory_client client,
+                         const stage *first)
+{
+    const cache_design least = {1, 1, REPLACE_LRU, MAX_MISSES, block_bytes, WRITE_BACK};
+    cache_init(c, b, (cache_shape){least, block_bytes, client, NULL, NULL}, first);
+}
+
 /* `misses` of the cache's places for outstanding misses stay taken until the reply. */
 ALWAYS_INLINE void send(cache *c, memory_request *request, uint32_t misses,
                         work_statistics *account, cycle now)
@@ -160,6 +167,15 @@ void cache_write_around(cache *c, const uint32_t *blocks, uint32_t count, work_s
     for (uint32_t i = 0; i < count && !c->ideal; i++)
         add_block(c, &request->writes, blocks[i], true, now);
     send_if_any(c, request, 0, account, now);
+}
+
+cache_ticket cache_read_around(cache *c, const uint32_t *blocks, uint32_t count,
+                               work_statistics *account, cycle now)
+{
+    memory_spans reads = {0};
+    for (uint32_t i = 0; i < count && !c->ideal; i++)
+        add_block(c, &reads, blocks[i], false, now);
+    return cache_send_around(c, &reads, NULL, account, now);
 }
 
 void cache_copy_around(cache *c, uint32_t from, uint32_t to, uint32_t count,

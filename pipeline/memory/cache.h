@@ -59,6 +59,10 @@ typedef struct {
 
 void cache_init(cache *c, board *b, cache_shape shape, const stage *first);
 
+/* For a unit that only goes past its cache. */
+void cache_init_uncached(cache *c, board *b, uint32_t block_bytes, memory_client client,
+                         const stage *first);
+
 /* ---- The first stage. Each of these sends at most one request, and needs cache_is_ready. ---- */
 
 /* For a cycle still to come, it may be too high. */
@@ -111,6 +115,9 @@ bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycl
 /* Writes up to MAX_REQUEST_LINES whole blocks past the cache, which must not hold them. */
 void cache_write_around(cache *c, const uint32_t *blocks, uint32_t count, work_statistics *account,
                         cycle now);
+
+cache_ticket cache_read_around(cache *c, const uint32_t *blocks, uint32_t count,
+                               work_statistics *account, cycle now);
 
 /* So that a copy holds the crossbar no longer than any other request. */
 enum { MAX_COPY_LINES = MAX_REQUEST_LINES / 2 };
@@ -172,14 +179,22 @@ ALWAYS_INLINE stage_state cache_wait_state(const fifo *queue, cycle now)
     F(uint64_t, ticket, 64)
 DEFINE_TOKEN(ticketed_token, TICKETED_TOKEN_FIELDS)
 
-/* flow_can_work, for a second stage whose input tokens begin with these fields. */
-ALWAYS_INLINE bool cache_gate_is_open(cache *c, flow *f, cycle now, stage_state *idle)
+/* flow_can_work, for a second stage. `ticket` lies in the place of its oldest input. */
+ALWAYS_INLINE bool cache_gate_is_open_for(cache *c, flow *f, const cache_ticket *ticket, cycle now,
+                                          stage_state *idle)
 {
     cache_receive(c, now);
     if (!flow_can_work(f, now, idle))
         return false;
-    if (cache_has_served(c, ((const ticketed_token *)fifo_head(f->in))->ticket))
+    if (cache_has_served(c, *ticket))
         return true;
     *idle = cache_wait_state(f->in, now);
     return false;
+}
+
+/* For input tokens that begin with TICKETED_TOKEN_FIELDS. */
+ALWAYS_INLINE bool cache_gate_is_open(cache *c, flow *f, cycle now, stage_state *idle)
+{
+    return cache_gate_is_open_for(c, f, &((const ticketed_token *)fifo_head(f->in))->ticket, now,
+                                  idle);
 }

@@ -44,7 +44,7 @@ static stage_state memory_step(void *self, cycle now)
 {
     memory_port *unit = self;
     if (now < unit->free_at)
-        return STAGE_OCCUPIED;
+        return stage_busy_until(&unit->stage, now, unit->free_at);
     memory_link *link = arbitrate(unit, now);
     if (!link)
         return STAGE_STARVED;
@@ -55,7 +55,8 @@ static stage_state memory_step(void *self, cycle now)
         unit->in_use &= ~link->bit;
     const uint32_t cycles = transfer_cycles(unit, request);
     if (request->misses)
-        *(memory_reply *)fifo_push_delayed(&link->replies, now, cycles - 1) =
+        *(memory_reply *)fifo_push_delayed(&link->replies, now,
+                                           earlier(cycles, WHEEL_CYCLES / 2) - 1) =
             (memory_reply){request->misses};
     unit->count.requests++;
     unit->count.read_bytes += memory_spans_bytes(&request->reads);
@@ -74,6 +75,7 @@ void memory_attach(board *b, memory_link *link, memory_client client, const stag
 {
     link->most_replies = most_replies;
     link->client = client;
+    link->replies.name = link_names[client].replies;
     clock_add_link(b->clock, &link->requests, requester, link_names[client].requests,
                    memory_request_format(), 1, BOARD_PARAMS(b, memory).queue_depth);
     b->memory_links[b->memory_link_count++] = link;
@@ -88,7 +90,7 @@ void memory_create(board *b)
         link->bit = (link_set)1 << i;
         link->in_use = &unit->in_use;
         fifo_connect_input(&link->requests, &unit->stage);
-        clock_add_link(b->clock, &link->replies, &unit->stage, link_names[link->client].replies,
+        clock_add_link(b->clock, &link->replies, &unit->stage, link->replies.name,
                        memory_reply_format(), unit->param.latency, link->most_replies);
     }
 }

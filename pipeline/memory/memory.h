@@ -95,5 +95,9 @@ ALWAYS_INLINE void memory_send(memory_link *link, work_statistics *account, cycl
 void memory_attach(board *b, memory_link *link, memory_client client, const stage *requester,
                    uint32_t most_replies);
 
+/* For a unit with several links of one client, which its name cannot tell apart. */
+#define MEMORY_NAME_LINK(link, prefix) \
+    ((link).requests.name = prefix "_requests", (link).replies.name = prefix "_replies")
+
 /* Call after every client is attached. */
 void memory_create(board *b);

@@ -7,4 +7,11 @@
 
 #include "pipeline/board.h"
 
-fifo *rasterizer_create(board *b, fifo *in);
+/* Its two halves, between which runs setup_triangle. */
+fifo *rasterizer_create_setup(board *b, fifo *in);
+fifo *rasterizer_create_pixels(board *b, fifo *in);
+
+static inline fifo *rasterizer_create(board *b, fifo *in)
+{
+    return rasterizer_create_pixels(b, rasterizer_create_setup(b, in));
+}

@@ -4,6 +4,7 @@
 #include "pipeline/rop/depth_stencil.h"
 #include "pipeline/rop/rop.h"
 #include "pipeline/rop/tile_access.h"
+#include "pipeline/tiler/tiler.h"
 
 DEFINE_UNIT_TYPE(early_z, EARLY_Z_PARAMS, EARLY_Z_COUNTERS, "tests depth before shading");
 
@@ -15,6 +16,7 @@ typedef struct {
     cache cache;
     work_item *work;
     fifo *retirements;
+    const owner_map *owners; /* in a tiled mode */
     /* Sequence numbers. */
     uint64_t retired;
     uint64_t barrier;     /* on every tile: a clear, or a draw that samples what is to be written */
@@ -91,8 +93,7 @@ ALWAYS_INLINE void test_quads(early_z *unit, work_item *work, const fragment_bun
     unit->count.quads_tested += count;
     if (count > 2 || !passed[0] || !passed[count - 1])
         drop_empty_quads(unit, out);
-    out->ticket = cache_lookup(&unit->cache, tile.line, depth_access(work, !out->tag.dead),
-                               &work->statistics, now);
+    out->ticket = look_up_tile(&unit->cache, work, tile, depth_access(work, !out->tag.dead), now);
 }
 
 ALWAYS_INLINE tested_bundle *send_on(early_z *unit, const fragment_bundle *in, cycle now)
@@ -135,12 +136,31 @@ ALWAYS_INLINE tested_bundle *test_bundle(early_z *unit, work_item *work, const f
     return out;
 }
 
-__attribute__((noinline)) static void test_stippled(early_z *unit, work_item *work,
-                                                    const fragment_bundle *in, cycle now)
+__attribute__((noinline)) static tested_bundle *test_stippled(early_z *unit, work_item *work,
+                                                              const fragment_bundle *in, cycle now)
 {
     fragment_bundle kept = *in;
     unit->count.stippled += stipple_apply(&work->stipple, &work->raster, &in->tag, &kept.group);
-    drop_empty_quads(unit, test_bundle(unit, work, &kept, now));
+    tested_bundle *out = test_bundle(unit, work, &kept, now);
+    drop_empty_quads(unit, out);
+    return out;
+}
+
+__attribute__((noinline)) static void test_deferred(early_z *unit, work_item *work,
+                                                    const fragment_bundle *in, cycle now)
+{
+    if (work->tiling.sweep == SWEEP_OWNERS) {
+        tested_bundle *out = send_on(unit, in, now);
+        owners_collect(unit->owners, &out->group, owner_of_token(unit->owners, &in->tag));
+        drop_empty_quads(unit, out);
+        return;
+    }
+    tested_bundle *out =
+        work->is_stippled ? test_stippled(unit, work, in, now) : test_bundle(unit, work, in, now);
+    work->statistics.pipeline.samples_passed +=
+        owners_claim(unit->owners, &out->group, in->tag.attributes);
+    out->group.count = 0;
+    out->tag.dead = true;
 }
 
 ALWAYS_INLINE bool test(void *self, const void *input, cycle now)
@@ -148,7 +168,9 @@ ALWAYS_INLINE bool test(void *self, const void *input, cycle now)
     early_z *unit = self;
     const fragment_bundle *in = input;
     work_item *work = &unit->work[in->tag.slot];
-    if (UNLIKELY(work->is_stippled))
+    if (UNLIKELY(work->tiling.sweep))
+        test_deferred(unit, work, in, now);
+    else if (UNLIKELY(work->is_stippled))
         test_stippled(unit, work, in, now);
     else
         test_bundle(unit, work, in, now);
@@ -183,6 +205,7 @@ tested_output early_z_create(board *b, fifo *in, fifo *retirements)
 {
     BOARD_ADD_UNIT(b, early_z, early_z, SINGLE_UNIT);
     unit->work = b->work;
+    unit->owners = b->tiler ? &b->tiler->owners : NULL;
     fifo *tested = ADD_FLOW(b, test, in, tested_bundle, TIMING_OF(unit->param));
     unit->retirements = fifo_connect(retirements, &unit->test.stage);
     cache_init(&unit->cache, b,

@@ -1,6 +1,7 @@
 /* early_z: tests and writes depth and stencil before shading, where that cannot change the result,
  * and drops the quads that fail. Other draws' quads pass through, to be tested in the ROPs.
- * Ahead of that, in every draw, it takes out the pixels that a stipple pattern lacks.
+ * Ahead of that, in every draw, it takes out the pixels that a stipple pattern lacks. In the
+ * deferred mode it also keeps the map of each pixel's owner (tiler/owners.h).
  *
  * Input       fragment_bundle; a notice of each piece of work that retires
  * Output      tested_bundle, with only the quads that have a pixel left

@@ -48,9 +48,8 @@ static cache_ticket test_late(rop *unit, work_item *work, const quad_run *run, u
         passed[i] = (uint8_t)depth_stencil_quad(&work->depth_stencil, run->back_facing >> i & 1,
                                                 tile.pixels + (size_t)run->quads[i] * 4,
                                                 &run->depth[i * 4], passed[i]);
-    return cache_lookup(&unit->depth_cache, tile.line,
-                        depth_access(work, count_pixels(passed, run->count)), &work->statistics,
-                        now);
+    return look_up_tile(&unit->depth_cache, work, tile,
+                        depth_access(work, count_pixels(passed, run->count)), now);
 }
 
 static void operate(rop *unit, const quad_run *run, cycle now)
@@ -73,9 +72,8 @@ static void operate(rop *unit, const quad_run *run, cycle now)
         return;
     const target_tile tile = opened_tile(work->color, run->tile_x, run->tile_y);
     blend_quads(&work->blend, tile.pixels, run->quads, passed, run->colors, run->count);
-    out->ticket = cache_lookup(&unit->color_cache, tile.line,
-                               work->blend.reads_target ? ACCESS_UPDATE : ACCESS_WRITE,
-                               &work->statistics, now);
+    out->ticket = look_up_tile(&unit->color_cache, work, tile,
+                               work->blend.reads_target ? ACCESS_UPDATE : ACCESS_WRITE, now);
 }
 
 /* One cycle of a clear or a copy. Returns false, having done nothing, once it is complete. */
@@ -98,12 +96,9 @@ static bool write_query(rop *unit, work_item *work, cycle now)
 {
     const uint64_t samples = unit->samples;
     unit->samples = 0;
-    if (!work->query)
-        return false;
-    *(uint64_t *)work->query->data += samples;
-    const uint32_t line = (uint32_t)(work->query->address / TILE_BYTES);
-    cache_write_around(&unit->depth_cache, &line, 1, &work->statistics, now);
-    return true;
+    if (work->query)
+        query_add(work, samples, &unit->depth_cache, now);
+    return work->query;
 }
 
 /* One cycle of the work that an end marker stands for. Returns whether the marker has gone on. */

@@ -27,6 +27,21 @@ ALWAYS_INLINE target_tile opened_tile(const image_surface *target, uint32_t tile
     return tile;
 }
 
+/* The tile buffer holds every tile of a piece that the replayer has issued. */
+ALWAYS_INLINE cache_ticket look_up_tile(cache *c, work_item *work, target_tile tile,
+                                        cache_access access, cycle now)
+{
+    return work->tiling.is_on_chip ? 0 : cache_lookup(c, tile.line, access, &work->statistics, now);
+}
+
+/* Adds to a draw's query, and writes that past the cache. */
+static inline void query_add(work_item *draw, uint64_t samples, cache *c, cycle now)
+{
+    *(uint64_t *)draw->query->data += samples;
+    const uint32_t line = (uint32_t)(draw->query->address / TILE_BYTES);
+    cache_write_around(c, &line, 1, &draw->statistics, now);
+}
+
 /* For the host's caches alone. Small triangles reach tiles in no order that it could foresee. */
 ALWAYS_INLINE void prefetch_tile(const image_surface *target, uint32_t tile_x, uint32_t tile_y)
 {

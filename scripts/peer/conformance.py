@@ -14,6 +14,7 @@ import argparse
 import os
 import random
 import re
+import shlex
 import subprocess
 import sys
 from collections import Counter
@@ -100,6 +101,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--sample", type=simulator.positive, metavar="N",
                         help="only N random tests of each piglit suite")
     parser.add_argument("--seed", type=int, default=1, metavar="S", help="for --sample")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE",
+                        help="a parameter of the simulated GPU; repeats")
     parser.add_argument("-j", "--jobs", type=simulator.positive, default=os.cpu_count(),
                         metavar="N", help="piglit tests at once (default: one for each core)")
     arguments = parser.parse_args()
@@ -112,7 +115,10 @@ def main() -> int:
     arguments = parse_arguments()
     folder = Path(os.environ["RASTRUM_BUILD_DIR"], "conformance")
     folder.mkdir(exist_ok=True)
+    options = [f"--set={setting}" for setting in arguments.set]
+    os.environ["RASTRUM_OPTIONS"] = shlex.join(options)
     try:
+        simulator.run(["config", *options], [])  # so that a bad setting is not 1,000 crashes
         return 0 if all([check(suite, arguments, folder) for suite in arguments.suites]) else 1
     except (simulator.SimulatorError, subprocess.CalledProcessError, OSError, re.error) as error:
         print(error, file=sys.stderr)

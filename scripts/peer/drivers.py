@@ -1,6 +1,7 @@
 """Runs an OpenGL program on Rastrum or on one of Mesa's software drivers."""
 
 import os
+import shlex
 import subprocess
 from pathlib import Path
 from typing import Mapping, Sequence
@@ -9,7 +10,9 @@ RASTRUM, SOFTPIPE, LLVMPIPE = "rastrum", "softpipe", "llvmpipe"
 
 
 def command_on(driver: str, command: Sequence[str | Path]) -> list[str]:
-    launcher = ([os.environ["RASTRUM_PROGRAM"], "capture", "--"] if driver == RASTRUM else
+    """The environment variable RASTRUM_OPTIONS may hold options for `rastrum capture`."""
+    options = shlex.split(os.environ.get("RASTRUM_OPTIONS", ""))
+    launcher = ([os.environ["RASTRUM_PROGRAM"], "capture", *options, "--"] if driver == RASTRUM else
                 ["env", "LIBGL_ALWAYS_SOFTWARE=1", f"GALLIUM_DRIVER={driver}", "LP_NUM_THREADS=0"])
     return [*launcher, *map(str, command)]
 

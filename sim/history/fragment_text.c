@@ -64,6 +64,8 @@ static void print_depth_test(FILE *out, const fragment *f)
 
 static void print_shading(FILE *out, const fragment *f)
 {
+    if (f->outcome == OUTCOME_OVERDRAWN)
+        print_row(out, ROW_INDENT, "  shader", "NOT RUN: a later opaque fragment covers it");
     if (!fragment_was_shaded(f))
         return;
     const float *c = f->output;

@@ -7,8 +7,10 @@ static const struct {
     step step;
 } flows[] = {FLOWS(FLOW_INFO)};
 
-void lineage_start(lineage *l, const gpu_clock *clock)
+void lineage_start(lineage *l, const gpu *g)
 {
+    const gpu_clock *clock = gpu_get_clock(g);
+    binned_start(&l->binned, g);
     const struct lineage_link *before = NULL;
     for (flow_id id = 0; id < FLOW_COUNT; id++) {
         const fifo *link = clock_find_link(clock, flows[id].unit, flows[id].name);
@@ -26,6 +28,23 @@ void lineage_clear(lineage *l)
 {
     for (flow_id id = 0; id < FLOW_COUNT; id++)
         g_free(l->links[id].ring);
+    binned_clear(&l->binned);
+}
+
+static heritage heritage_of(const struct lineage_link *in, const void *token_in_work)
+{
+    const fifo *link = in->watch.link;
+    return in->ring[(link->pops - (token_in_work != fifo_head(link))) & in->ring_mask];
+}
+
+static void watch_binner(lineage *l, cycle now)
+{
+    const struct lineage_link *in = &l->links[FLOW_setup_solve];
+    heritage *kept = binned_newest(&l->binned);
+    if (!kept)
+        return;
+    *kept = heritage_of(in, token_at_work(in->watch.link, now));
+    kept->trail.at[STEP_binner] = now;
 }
 
 static void inherit(lineage *l, birth *b, cycle now)
@@ -36,16 +55,19 @@ static void inherit(lineage *l, birth *b, cycle now)
         b->heritage->trail.at[b->unit] = now;
         return;
     }
-    const struct lineage_link *in = out->before;
-    const fifo *link = in->watch.link;
-    b->input = token_at_work(link, now);
-    *b->heritage = in->ring[(link->pops - (b->input != fifo_head(link))) & in->ring_mask];
+    if (b->flow == FLOW_replayer_replay) {
+        *b->heritage = binned_recall(&l->binned, now);
+    } else {
+        b->input = token_at_work(out->before->watch.link, now);
+        *b->heritage = heritage_of(out->before, b->input);
+    }
     if (!b->heritage->trail.at[b->unit])
         b->heritage->trail.at[b->unit] = now;
 }
 
 void lineage_observe(lineage *l, cycle now, birth_listener listener, void *context)
 {
+    watch_binner(l, now);
     for (flow_id id = 0; id < FLOW_COUNT; id++) {
         link_watch *watch = &l->links[id].watch;
         const token_tag *output = watch->link ? link_watch_pushed(watch) : NULL;

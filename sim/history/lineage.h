@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pipeline/kernel/link_watch.h"
-#include "sim/history/record.h"
+#include "sim/history/binned.h"
 
 /* Each stage's unit and name, in order. A GPU may lack a unit. */
 #define FLOWS(X)                    \
@@ -16,6 +16,7 @@
     X(setup, face)                  \
     X(setup, expand)                \
     X(setup, solve)                 \
+    X(replayer, replay)             \
     X(tile_walker, test)            \
     X(tile_walker, emit)            \
     X(hiz, test)                    \
@@ -27,17 +28,12 @@
 #define FLOW_ENUM(unit, name) FLOW_##unit##_##name,
 typedef enum { FLOWS(FLOW_ENUM) FLOW_COUNT } flow_id;
 
-/* What a token inherits. */
-typedef struct {
-    trail trail;
-    uint32_t piece; /* the listener's to set */
-} heritage;
-
 /* A stage has made a token. */
 typedef struct {
     flow_id flow;
     step unit;
-    const token_tag *input, *output; /* a marker has no input, and no heritage */
+    const token_tag *input,
+        *output; /* a marker has neither input nor heritage, and a replay no input */
     heritage *heritage;
 } birth;
 
@@ -50,10 +46,11 @@ typedef struct {
         uint64_t ring_mask;
         const struct lineage_link *before;
     } links[FLOW_COUNT];
+    binned_triangles binned;
 } lineage;
 
 /* No work may be in flight. */
-void lineage_start(lineage *l, const gpu_clock *clock);
+void lineage_start(lineage *l, const gpu *g);
 void lineage_clear(lineage *l);
 
 /* Call it in every cycle. */

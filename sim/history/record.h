@@ -9,12 +9,13 @@
 #include "sim/input/places.h"
 
 /* The units on a fragment's way. `shader_done` is the dispatcher taking the finished warp back,
- * and `commit` the ROP's second stage, which waits for memory. */
+ * and `commit` the ROP's second stage, which waits for memory. A deferred fragment comes to
+ * `early_z_again` in the sweep that shades. */
 /* clang-format off */
 #define STEPS(X)                                                                                   \
     X(vertex_fetch) X(primitive_assembly) X(clipper) X(divider) X(culler) X(viewport) X(setup)     \
-    X(tile_walker) X(hiz) X(scan_converter) X(interpolator) X(early_z) X(packer) X(dispatcher)     \
-    X(shader) X(shader_done) X(exporter) X(rop) X(commit)
+    X(binner) X(replayer) X(tile_walker) X(hiz) X(scan_converter) X(interpolator) X(early_z)       \
+    X(early_z_again) X(packer) X(dispatcher) X(shader) X(shader_done) X(exporter) X(rop) X(commit)
 /* clang-format on */
 
 #define STEP_ENUM(name) STEP_##name,
@@ -25,6 +26,12 @@ typedef enum { STEPS(STEP_ENUM) STEP_COUNT } step;
 typedef struct {
     cycle at[STEP_COUNT];
 } trail;
+
+/* What a token inherits. */
+typedef struct {
+    trail trail;
+    uint32_t piece; /* of its primitive; the recorder's to set */
+} heritage;
 
 /* Targets by their place in memory, which unlike an id is not used again. 0 is none. */
 typedef struct {
@@ -67,6 +74,7 @@ typedef enum {
     OUTCOME_ALPHA_FAILED,
     OUTCOME_STENCIL_FAILED,
     OUTCOME_DEPTH_FAILED,
+    OUTCOME_OVERDRAWN, /* it passed, but a later one of its deferred run did too */
     OUTCOME_DISCARDED,
     OUTCOME_UNTOUCHED, /* a smooth primitive was grown over the pixel, but covers none of it */
     OUTCOME_MASKED,    /* it passed, but the draw writes no colour */

@@ -51,6 +51,21 @@ static void begin_draw(recorder *r, uint8_t slot)
     g_ptr_array_add(r->history.draws, draw);
 }
 
+static int compare_with_draw(const void *sequence, const void *draw)
+{
+    const uint64_t wanted = *(const uint64_t *)sequence;
+    const uint64_t own = (*(const draw_record *const *)draw)->sequence;
+    return (wanted > own) - (wanted < own);
+}
+
+static void begin_replay(recorder *r, uint8_t slot)
+{
+    const GPtrArray *draws = r->history.draws;
+    const uint64_t sequence = work_origin(gpu_work(r->gpu, slot));
+    r->draw_in_slot[slot] = *(draw_record **)bsearch(&sequence, draws->pdata, draws->len,
+                                                     sizeof *draws->pdata, compare_with_draw);
+}
+
 static bool is_followed(const recorder *r, const token_tag *tag)
 {
     const history_query *query = &r->history.query;
@@ -88,9 +103,16 @@ static void token_made(void *context, const birth *b)
     const bool assembled = b->flow == FLOW_primitive_assembly_assemble;
     if (assembled && tag->kind == MARKER_BEGIN)
         begin_draw(r, tag->slot);
+    if (b->unit == STEP_replayer && tag->kind == MARKER_BEGIN)
+        begin_replay(r, tag->slot);
     if (tag->kind != TOKEN_DATA || b->unit == STEP_vertex_fetch)
         return;
     draw_record *draw = r->draw_in_slot[tag->slot];
+    if (gpu_work(r->gpu, tag->slot)->tiling.sweep == SWEEP_OWNERS) { /* it has come before */
+        if (b->unit == STEP_early_z)
+            tracker_admit(r->tracker, b, draw);
+        return;
+    }
     draw->primitives += assembled;
     if (is_followed(r, tag))
         primitive_add_token(&r->history.primitive, b, draw, gpu_work(r->gpu, tag->slot));
@@ -132,13 +154,8 @@ static uint32_t read_pixel(const image_surface *image, pixel_position pixel)
                          IMAGE_X_OFFSET(pixel.x) + IMAGE_Y_OFFSET(pixel.y, image->tiles_across));
 }
 
-/* A ROP takes a clear's marker once all its tiles are cleared, and before any later draw. */
-static void watch_clears(recorder *r, cycle now)
+static void note_if_clear(recorder *r, const work_item *work, cycle now)
 {
-    const token_tag *tag = fifo_popped(r->rop_input, now);
-    if (!tag || tag->kind != MARKER_END)
-        return;
-    const work_item *work = gpu_work(r->gpu, tag->slot);
     const pixel_position pixel = r->history.place;
     if (work->kind != WORK_CLEAR || (!work->color && !work->depth) || pixel.x >= work->width ||
         pixel.y >= work->height)
@@ -147,10 +164,26 @@ static void watch_clears(recorder *r, cycle now)
                                 .done_at = now,
                                 .targets = targets_of(work),
                                 .has_color = work->color != NULL,
-                                .color = read_pixel(work->color, pixel),
-                                .stored = read_pixel(work->depth, pixel),
+                                .color = work->color ? work->clear_color : 0,
+                                .stored = work->depth ? work->clear_depth_stencil : 0,
                                 .stored_mask = work->depth ? work->clear_depth_stencil_mask : 0};
     g_array_append_val(r->history.clears, clear);
+}
+
+/* A ROP takes a clear's marker once all its tiles are cleared, and before any later draw. */
+static void watch_clears(recorder *r, cycle now)
+{
+    const token_tag *tag = fifo_popped(r->rop_input, now);
+    if (tag && tag->kind == MARKER_END)
+        note_if_clear(r, gpu_work(r->gpu, tag->slot), now);
+}
+
+/* The tile buffer does all of a pass's clears at once, ahead of the tile's draws. */
+static void watch_tile_clears(recorder *r, cycle now)
+{
+    const render_pass *pass = binned_pass_at(&r->lineage.binned, r->history.place, now);
+    for (uint32_t i = 0; pass && i < pass->is.member_count; i++)
+        note_if_clear(r, pass->members[i].work, now);
 }
 
 static bool box_holds(image_box box, pixel_position pixel, uint32_t layer)
@@ -190,7 +223,7 @@ static void observe(void *context, gpu_clock *clock, cycle now)
     lineage_observe(&r->lineage, now, token_made, r);
     tracker_observe(r->tracker, now);
     if (r->history.query.has_pixel)
-        watch_clears(r, now);
+        (r->lineage.binned.passes ? watch_tile_clears : watch_clears)(r, now);
 }
 
 recorder *recorder_attach(gpu *g, const history_query *query)
@@ -209,7 +242,7 @@ recorder *recorder_attach(gpu *g, const history_query *query)
     r->first_picture = target_key(&picture);
     r->gpu = g;
     r->probe = (probe){.observe = observe, .context = r};
-    lineage_start(&r->lineage, gpu_get_clock(g));
+    lineage_start(&r->lineage, g);
     r->client = (tracker_client){r, choose_fragments, fragment_finished};
     r->tracker = tracker_new(g, &r->client);
     r->rop_input = tracker_rop_input(r->tracker, r->history.place);
@@ -261,6 +294,7 @@ static void carry_colors(history *h)
 const history *recorder_conclude(recorder *r)
 {
     history *h = &r->history;
+    tracker_end_run(r->tracker);
     const image_surface picture = picture_surface(r->gpu, &h->query.picture);
     history_keep_target(h, target_key(&picture));
     h->first_color = r->first_picture == target_key(&picture) ? h->first_color : 0;

@@ -37,6 +37,8 @@ struct tracker {
     uint64_t quads_tested, quads_taken, quads_sent, quads_exported;
     uint64_t warp_start; /* the first quad of the warp being exported */
     GQueue packing, shading;
+    GHashTable *deferred; /* by pixel: the last chosen fragment to pass in the present run */
+    sweep_kind last_sweep;
     tile_copy early_tile;
     rop_watch rops[MAX_ROPS];
     warp_trip trips[MAX_JOBS];
@@ -48,6 +50,7 @@ tracker *tracker_new(const gpu *g, const tracker_client *client)
     tracker *t = g_aligned_alloc0(1, sizeof *t, _Alignof(tracker));
     t->gpu = g;
     t->client = *client;
+    t->deferred = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     t->interpolated = clock_find_link(clock, "interpolator", "interpolate");
     t->tested = clock_find_link(clock, "early_z", "test");
     t->filled = link_watch_start(clock_find_link(clock, "packer", "fragment_warps"));
@@ -64,6 +67,7 @@ tracker *tracker_new(const gpu *g, const tracker_client *client)
 
 void tracker_free(tracker *t)
 {
+    g_hash_table_unref(t->deferred);
     g_queue_clear_full(&t->packing, g_free);
     g_queue_clear_full(&t->shading, g_free);
     for (uint32_t i = 0; i < t->rop_count; i++) {
@@ -120,6 +124,56 @@ static void send_on(tracker *t, traveller *one, const tested_bundle *out)
     g_queue_push_tail(&t->packing, one);
 }
 
+static void *key_of(pixel_position pixel)
+{
+    return GUINT_TO_POINTER(pixel.y * MAX_IMAGE_SIZE + pixel.x);
+}
+
+static gboolean report_overdrawn(void *key, void *one, void *self)
+{
+    (void)key;
+    const tracker *t = self;
+    fragment *f = &((traveller *)one)->fragment;
+    f->outcome = OUTCOME_OVERDRAWN;
+    t->client.finished(t->client.context, f);
+    return true;
+}
+
+void tracker_end_run(tracker *t)
+{
+    g_hash_table_foreach_remove(t->deferred, report_overdrawn, t);
+}
+
+static void defer(tracker *t, traveller *one)
+{
+    if (one->fragment.outcome != OUTCOME_WRITTEN) {
+        finish(t, one);
+        return;
+    }
+    void *key = key_of(one->fragment.position);
+    traveller *older = g_hash_table_lookup(t->deferred, key);
+    if (older)
+        report_overdrawn(key, older, t);
+    g_hash_table_insert(t->deferred, key, one);
+}
+
+/* In the sweep that shades, early_z sends on only the pixels' owners. */
+static void resume_chosen(tracker *t, const birth *b, uint32_t chosen)
+{
+    const quad_group *in = &((const fragment_bundle *)b->input)->group;
+    const tested_bundle *out = (const tested_bundle *)b->output;
+    for (uint32_t i = 0; i < 4 * in->count; i++) {
+        const pixel_position at = pixel_of_lane(in->tile_x, in->tile_y, in->quads[i / 4], i % 4);
+        void *one;
+        if (!(chosen >> i & 1) || quad_group_lane(&out->group, at.x, at.y) < 0 ||
+            !g_hash_table_steal_extended(t->deferred, key_of(at), NULL, &one))
+            continue;
+        ((traveller *)one)->fragment.trail.at[STEP_early_z_again] =
+            b->heritage->trail.at[STEP_early_z];
+        send_on(t, one, out);
+    }
+}
+
 static void admit_chosen(tracker *t, const birth *b, const draw_record *draw, uint32_t chosen)
 {
     const fragment_bundle *in = (const fragment_bundle *)b->input;
@@ -130,14 +184,22 @@ static void admit_chosen(tracker *t, const birth *b, const draw_record *draw, ui
             followed.lanes[i] = &traveller_new(b, draw, i)->fragment;
     replay_early_z(&t->early_tile, gpu_work(t->gpu, in->tag.slot), in, &followed);
     for (uint32_t i = 0; i < places; i++)
-        if (followed.lanes[i])
+        if (followed.lanes[i] && t->last_sweep == SWEEP_DEPTH)
+            defer(t, (traveller *)followed.lanes[i]);
+        else if (followed.lanes[i])
             send_on(t, (traveller *)followed.lanes[i], (const tested_bundle *)b->output);
 }
 
 void tracker_admit(tracker *t, const birth *b, const draw_record *draw)
 {
     const uint32_t chosen = t->client.choose(t->client.context, (const fragment_bundle *)b->input);
-    if (chosen)
+    const sweep_kind sweep = gpu_work(t->gpu, b->output->slot)->tiling.sweep;
+    if (t->last_sweep == SWEEP_OWNERS && sweep != SWEEP_OWNERS)
+        tracker_end_run(t);
+    t->last_sweep = sweep;
+    if (chosen && sweep == SWEEP_OWNERS)
+        resume_chosen(t, b, chosen);
+    else if (chosen)
         admit_chosen(t, b, draw, chosen);
     t->quads_tested += ((const tested_bundle *)b->output)->group.count;
 }

@@ -21,6 +21,9 @@ void tracker_free(tracker *t);
 /* Takes every data token that early_z makes, before tracker_observe in the same cycle. */
 void tracker_admit(tracker *t, const birth *b, const draw_record *draw);
 
+/* Deferred fragments that still wait to be shaded never will be. Call it after the last cycle. */
+void tracker_end_run(tracker *t);
+
 /* Call it in every cycle. */
 void tracker_observe(tracker *t, cycle now);
 

@@ -19,6 +19,7 @@ wording outcome_wording(fragment_outcome outcome)
         [OUTCOME_ALPHA_FAILED] = {"alpha_failed", "failed alpha"},
         [OUTCOME_STENCIL_FAILED] = {"stencil_failed", "failed stencil"},
         [OUTCOME_DEPTH_FAILED] = {"depth_failed", "failed depth"},
+        [OUTCOME_OVERDRAWN] = {"overdrawn", "overdrawn"},
         [OUTCOME_DISCARDED] = {"discarded", "discarded"},
         [OUTCOME_UNTOUCHED] = {"untouched", "not touched"},
         [OUTCOME_MASKED] = {"masked", "colour masked"},

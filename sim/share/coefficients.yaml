@@ -114,6 +114,27 @@ units:
   setup:
     area_um2: setup_gates * gate_um2
     energy_pj: [triangles * setup_gates * gate_pj, no_pixel * setup_gates * gate_pj]
+  binner: # it tests screen tiles as the tile walker tests its own
+    area_um2: [tile_walker_gates * gate_um2, cache_kb * sram_kb_um2]
+    energy_pj:
+      - pointers * tile_walker_gates * gate_pj
+      - pointers * 4 * cache_byte_pj * sqrt(cache_kb)
+  list_reader:
+    area_um2: [cache_kb * sram_kb_um2, sram_kb_um2]
+    energy_pj:
+      - record_hits * 64 * cache_byte_pj * sqrt(cache_kb)
+      - record_misses * 2 * 64 * cache_byte_pj * sqrt(cache_kb)
+  tile_buffer: # the accesses of quads are counted in early_z and the ROPs
+    area_um2: size_kb * sram_kb_um2
+    energy_pj:
+      - tiles_cleared * 256 * cache_byte_pj * sqrt(size_kb)
+      - color_loads * 256 * cache_byte_pj * sqrt(size_kb)
+      - depth_loads * 256 * cache_byte_pj * sqrt(size_kb)
+      - color_stores * 256 * cache_byte_pj * sqrt(size_kb)
+      - depth_stores * 256 * cache_byte_pj * sqrt(size_kb)
+  replayer: # 1 KB of state for each slot, and a second attribute buffer
+    area_um2: [slots * sram_kb_um2, primitive_assembly.attribute_kb * sram_kb_um2]
+    energy_pj: triangles * 3 * 64 * cache_byte_pj * sqrt(primitive_assembly.attribute_kb)
   tile_walker:
     area_um2: tile_walker_gates * gate_um2
     energy_pj: blocks * tile_walker_gates * gate_pj

@@ -35,18 +35,23 @@ void work_log_init(work_log *log, const gpu *g)
     log->commands = clock_find_link(gpu_get_clock(g), "command_processor", "work")->producer->unit;
     log->frames = span_list_new(sizeof(work_span), MAX_WORK_SPANS, 1, merge);
     log->work = span_list_new(sizeof(work_span), MAX_WORK_SPANS, 1, merge);
+    log->passes =
+        span_list_new(sizeof(work_span), log->commands->is_tiled ? MAX_WORK_SPANS : 1, 1, merge);
+    log->in_slots = g_array_new(false, false, sizeof(span));
 }
 
 void work_log_clear(work_log *log)
 {
     span_list_clear(&log->frames);
     span_list_clear(&log->work);
+    span_list_clear(&log->passes);
+    g_array_unref(log->in_slots);
 }
 
-/* A flush that a draw has caused retires while that draw is pending. */
 static bool is_between_frames(const command_processor *commands)
 {
-    return !commands->pending && commands->issued == commands->last_retired_flush;
+    return !commands->pending && commands->issued == commands->last_frame_end &&
+           commands->retired == commands->issued;
 }
 
 static void open_frame(work_log *log, cycle start)
@@ -58,11 +63,30 @@ static void open_frame(work_log *log, cycle start)
     log->frame_is_over = false;
 }
 
+static void note_issue(work_log *log, cycle start, bool began_earlier)
+{
+    const span in_slot = {.start = start, .count = 1, .began_earlier = began_earlier};
+    g_array_append_val(log->in_slots, in_slot);
+    log->issued++;
+}
+
+static void note_freeing(work_log *log, cycle end)
+{
+    span *in_slot = &g_array_index(log->in_slots, span, log->freed++ - log->retired);
+    in_slot->own_start = log->last_freeing;
+    in_slot->end = log->last_freeing = end;
+    in_slot->unfinished = log->freed > log->commands->freed;
+}
+
 void work_log_start(work_log *log, cycle from)
 {
-    log->from = log->last_retirement = from;
-    log->issued = log->issued_earlier = log->commands->issued;
-    log->retired = log->commands->retired;
+    log->from = log->last_freeing = log->last_retirement = from;
+    log->issued = log->freed = log->retired = log->commands->retired;
+    while (log->issued < log->commands->issued)
+        note_issue(log, from, true);
+    while (log->freed < log->commands->freed)
+        note_freeing(log, from);
+    log->issued_earlier = log->issued;
     log->frame_is_over = is_between_frames(log->commands);
     if (log->frame_is_over)
         return;
@@ -79,29 +103,53 @@ static void copy_name(char *name, const char *label)
     g_strlcpy(mempcpy(name, label, length), label[length] ? "..." : "", sizeof "...");
 }
 
-/* Makes the oldest work in flight the newest span. */
-static void end_work(work_log *log, cycle end)
+static work_span oldest_work(const work_log *log, const span *in_slot)
 {
-    const work_item *work = command_processor_work(log->commands, ++log->retired);
-    const bool began_earlier = work->sequence <= log->issued_earlier;
-    log->newest = (work_span){
-        .span = {.start =
-                     began_earlier ? log->from : log->issued_at[work->sequence % MAX_WORK_SLOTS],
-                 .end = end,
-                 .own_start = log->last_retirement,
-                 .count = 1,
-                 .began_earlier = began_earlier,
-                 .unfinished = work->sequence > log->commands->retired},
-        .frame = log->frame.frame,
-        .last_frame = log->frame.frame,
-        .draw = work->number,
-        .longest = end - log->last_retirement,
-        .statistics = work->statistics,
-    };
-    log->newest.kinds[work->kind] = 1;
+    const work_item *work = gpu_issued_work(log->gpu, log->retired);
+    work_span made = {.span = *in_slot,
+                      .frame = log->frame.frame,
+                      .last_frame = log->frame.frame,
+                      .draw = work->number,
+                      .longest = in_slot->end - in_slot->own_start,
+                      .statistics = gpu_work_so_far(log->gpu, log->retired)};
+    made.kinds[work->kind] = 1;
     if (work->kind == WORK_DRAW)
-        copy_name(log->newest.name, work->label);
-    add_counts(&log->frame, &log->newest);
+        copy_name(made.name, work->label);
+    return made;
+}
+
+static work_span empty_pass(const work_log *log, uint64_t last, cycle end)
+{
+    return (work_span){.span = {.start = log->last_retirement,
+                                .end = end,
+                                .own_start = log->last_retirement,
+                                .count = 1,
+                                .began_earlier = log->retired < log->issued_earlier &&
+                                                 log->last_retirement == log->from,
+                                .unfinished = last > log->commands->retired},
+                       .frame = log->frame.frame,
+                       .last_frame = log->frame.frame,
+                       .longest = end - log->last_retirement};
+}
+
+/* Makes the oldest work in flight, up to the sequence number `last`, the newest span. */
+static void end_work(work_log *log, uint64_t last, cycle end)
+{
+    const guint count = last - log->retired;
+    log->newest = empty_pass(log, last, end);
+    for (guint i = 0; i < count; i++) {
+        log->retired++;
+        const work_span work = oldest_work(log, &g_array_index(log->in_slots, span, i));
+        add_counts(&log->frame, &work);
+        if (!log->commands->is_tiled) {
+            log->newest = work;
+            continue;
+        }
+        add_counts(&log->newest, &work);
+        if (work.span.start < work.span.end)
+            span_list_add(&log->work, &work.span);
+    }
+    g_array_remove_range(log->in_slots, 0, count);
     log->last_retirement = end;
 }
 
@@ -111,13 +159,17 @@ static const char *newest_bottleneck(work_log *log)
 {
     const gpu_clock *clock = gpu_get_clock(log->gpu);
     const work_item *work = command_processor_work(log->commands, log->retired);
+    const bool is_pass = log->commands->is_tiled;
     const span *s = &log->newest.span;
     if (s->unfinished || clock->now != s->end)
         return NULL;
     const bool seen_whole = log->work_start.start == s->own_start;
     work_statistics measured;
-    activity_close(clock, &log->work_start, (int)(work - log->commands->work), &measured);
-    return seen_whole ? measured.bottleneck : work->statistics.bottleneck;
+    activity_close(clock, &log->work_start,
+                   is_pass ? slot_of_pass(log->commands->passes_retired)
+                           : (int)(work - log->commands->work),
+                   &measured);
+    return seen_whole ? measured.bottleneck : is_pass ? NULL : work->statistics.bottleneck;
 }
 
 static void file_newest_work(work_log *log)
@@ -125,7 +177,7 @@ static void file_newest_work(work_log *log)
     if (!log->newest.span.count)
         return;
     log->newest.statistics.bottleneck = newest_bottleneck(log);
-    span_list_add(&log->work, &log->newest.span);
+    span_list_add(log->commands->is_tiled ? &log->passes : &log->work, &log->newest.span);
     log->newest.span.count = 0;
 }
 
@@ -153,9 +205,11 @@ void work_log_observe(work_log *log, cycle now)
         open_frame(log, now);
     }
     if (log->issued < commands->issued)
-        log->issued_at[++log->issued % MAX_WORK_SLOTS] = now;
+        note_issue(log, now, false);
+    if (log->freed < commands->freed)
+        note_freeing(log, now + 1);
     if (log->retired < commands->retired) {
-        end_work(log, now + 1);
+        end_work(log, commands->retired, now + 1);
         log->frame_is_over = is_between_frames(commands);
     }
 }
@@ -163,8 +217,10 @@ void work_log_observe(work_log *log, cycle now)
 void work_log_finish(work_log *log, cycle end)
 {
     file_newest_work(log);
+    while (log->freed < log->issued)
+        note_freeing(log, end);
     while (log->retired < log->issued) {
-        end_work(log, end);
+        end_work(log, log->commands->is_tiled ? log->issued : log->retired + 1, end);
         file_newest_work(log);
     }
     file_frame(log, end);
@@ -265,8 +321,20 @@ static void put_oldest_work(const work_log *log, trace_writer *w)
     }
 }
 
+static void put_passes(const span_list *passes, trace_writer *w)
+{
+    const uint32_t track = trace_add_track(w, "passes");
+    for (uint32_t i = 0; i < passes->count; i++) {
+        const work_span *s = span_list_at(passes, i);
+        span_open_slice(w, &s->span, track, "pass", s->span.count > 1 ? "passes" : "pass");
+        put_contents(&w->json, s);
+        put_counts(&w->json, s);
+        trace_close_event(w);
+    }
+}
+
 /* Each takes the first lane that is free. There are never more than the GPU has slots. */
-static void put_work_on_lanes(const span_list *work, trace_writer *w)
+static void put_work_on_lanes(const span_list *work, const char *name, trace_writer *w)
 {
     cycle free_at[MAX_WORK_SLOTS] = {0};
     uint32_t tracks[MAX_WORK_SLOTS] = {0};
@@ -276,7 +344,7 @@ static void put_work_on_lanes(const span_list *work, trace_writer *w)
         while (free_at[lane] > s->span.start)
             lane++;
         if (!tracks[lane])
-            tracks[lane] = trace_add_track(w, "work in flight");
+            tracks[lane] = trace_add_track(w, name);
         free_at[lane] = s->span.end;
         open_work(w, s, &s->span, tracks[lane], category_of(s));
         put_counts(&w->json, s);
@@ -287,7 +355,11 @@ static void put_work_on_lanes(const span_list *work, trace_writer *w)
 void work_log_write(const work_log *log, trace_writer *w)
 {
     put_frames(&log->frames, w);
-    put_oldest_work(log, w);
-    put_bottlenecks(&log->work, w);
-    put_work_on_lanes(&log->work, w);
+    const bool is_tiled = log->commands->is_tiled;
+    if (is_tiled)
+        put_passes(&log->passes, w);
+    else
+        put_oldest_work(log, w);
+    put_bottlenecks(is_tiled ? &log->passes : &log->work, w);
+    put_work_on_lanes(&log->work, is_tiled ? "work being binned" : "work in flight", w);
 }

@@ -1,5 +1,6 @@
 /* The timeline's frames, and their draws, clears and flushes, each from its issue to its
- * retirement. */
+ * retirement. In a tiled mode work retires by passes, which are logged too, and its span ends when
+ * it has been binned. */
 #pragma once
 
 #include "pipeline/activity.h"
@@ -23,15 +24,15 @@ typedef struct {
 typedef struct {
     const gpu *gpu;
     const command_processor *commands;
-    span_list frames, work;
+    span_list frames, work, passes;
 
     cycle from;
-    uint64_t issued, retired, issued_earlier; /* sequence numbers */
-    cycle issued_at[MAX_WORK_SLOTS];          /* by sequence number, round and round */
-    cycle last_retirement;
+    uint64_t issued, freed, retired, issued_earlier; /* sequence numbers */
+    GArray *in_slots; /* a span for all work that has not retired, from the oldest */
+    cycle last_freeing, last_retirement;
 
     /* A bottleneck is known only once the clock has paused, so these two wait a cycle. */
-    work_span newest, frame;
+    work_span newest, frame; /* the first is a pass, in a tiled mode */
     bool frame_is_over;
     activity_mark work_start, frame_start;
 } work_log;

@@ -1,5 +1,7 @@
 #include "sim/wave/position_signals.h"
 
+#include "sim/wave/link_signals.h"
+
 static uint32_t first_output(const gpu_clock *clock, const stage *s)
 {
     uint32_t index = 0;
@@ -14,7 +16,8 @@ static void find_path(position_signals *s, const gpu_clock *clock)
     const stage *end = clock_find_link(clock, "interpolator", "interpolate")->consumer;
     while (next != end) {
         g_assert(s->path_length < MAX_PATH_LINKS);
-        const uint32_t link = s->path[s->path_length++] = first_output(clock, next);
+        const uint32_t link = s->path[s->path_length] = first_output(clock, next);
+        s->path_length += starts_with_tag(clock->links[link]->format); /* lists name no slot */
         next = clock->links[link]->consumer;
     }
 }
@@ -66,7 +69,7 @@ void position_signals_sample(position_signals *s, changes *c, const gpu *g, cons
     set_vector(c, &s->cycle, now);
     set_vector(c, &s->frame, gpu_frame(g));
     set_optional(c, &s->draw, is_draw, is_draw ? work->number : 0);
-    if (signal_changes(c, &s->draw_name, work ? work->sequence : 0)) {
+    if (signal_changes(c, &s->draw_name, work ? work_origin(work) : 0)) {
         g_autofree char *name = name_of(work);
         c->at = vcd_put_text(c->at, name, s->draw_name.code);
     }

@@ -27,15 +27,24 @@ Test(config, prints_meaning_range_and_default)
     expect_text(text, "(true or false; default true)\n  enabled: false\n");
 }
 
+/* A tiled mode cannot have the most slots of both kinds, so the upper ends take two rounds. */
+static bool is_held_back(int round, const unit_type *group, const param_info *param)
+{
+    if (round == 1)
+        return g_str_equal(group->name, "render") && g_str_equal(param->name, "mode");
+    return round == 0 || g_str_equal(param->name, "draws_in_flight");
+}
+
 Test(config, every_parameter_survives_the_round_trip_at_both_ends_of_its_range)
 {
-    for (int at_max = 0; at_max < 2; at_max++) {
+    for (int round = 0; round < 3; round++) {
         g_autoptr(GString) command = g_string_new("rastrum config >gpu.yaml");
         g_autoptr(GString) lines = g_string_new(NULL);
         for (size_t g = 0; g < config_group_count(); g++)
             for (size_t p = 0; p < config_group(g)->param_count; p++) {
                 const param_info *param = &config_group(g)->params[p];
-                const uint32_t end = at_max ? param->max : param->min;
+                const uint32_t end =
+                    is_held_back(round, config_group(g), param) ? param->min : param->max;
                 g_autofree char *digits = g_strdup_printf("%u", end);
                 const char *word = end ? "true" : "false";
                 const char *value = param->kind == PARAM_CHOICE    ? param->choices[end]

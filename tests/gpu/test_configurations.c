@@ -1,8 +1,11 @@
 /* Timing never changes the picture, and neither sleeping nor the order of steps changes timing. */
 #include "pipeline/kernel/monitor.h"
 #include "pipeline/shader/core.h"
+#include "pipeline/tiler/render.h"
 #include "tests/gpu/medley.h"
 #include "tests/gpu/strata.h"
+
+enum { MODES = RENDER_TILED_DEFERRED + 1 };
 
 /* Mostly small values, where links fill and pools run dry, and sometimes a default or an extreme.
  */
@@ -29,6 +32,7 @@ static gpu_config random_config(uint32_t seed, bool tame)
         for (size_t p = 0; p < config_group(g)->param_count; p++)
             config.values[g][p] = random_value(random, &config_group(g)->params[p], tame);
     *config_find(&config, "memory.ideal", NULL) = seed % 8 == 7;
+    *config_find(&config, "render.mode", NULL) = seed % MODES;
     for (config_conflict conflict; !config_check(&config, &conflict);) {
         const param_info *param;
         uint32_t *value = config_find(&config, conflict.keys[g_rand_boolean(random)], &param);
@@ -74,7 +78,12 @@ Test(configurations, random_ones_give_the_same_picture_and_never_deadlock)
             const gpu_config config = random_config(seed, false);
             g_autoptr(rig) r = play(&config, scene, NULL);
             cr_assert(same_picture(r, expected), "configuration %u", seed);
-            cr_assert_eq(covered_pixels(r, &config), covered_pixels(expected, &standard));
+            const uint64_t covered = covered_pixels(expected, &standard);
+            if (seed % MODES == RENDER_TILED_DEFERRED) /* where hiz can reject a pixel twice */
+                cr_assert(r->frame.pipeline.fragments <= covered &&
+                          covered <= covered_pixels(r, &config));
+            else
+                cr_assert_eq(covered_pixels(r, &config), covered);
             cr_assert_eq(r->frame.pipeline.samples_passed, expected->frame.pipeline.samples_passed);
         }
     }

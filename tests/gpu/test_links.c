@@ -6,9 +6,9 @@
 #include "pipeline/raster/tokens.h"
 #include "tests/gpu/medley.h"
 
-Test(links, no_two_between_the_same_units_share_a_name)
+static void check_names(const char *settings)
 {
-    g_autoptr(rig) r = rig_create("", 8, 8);
+    g_autoptr(rig) r = rig_create(settings, 8, 8);
     const gpu_clock *clock = gpu_get_clock(r->gpu);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (uint32_t i = 0; i < clock->link_count; i++) {
@@ -17,6 +17,12 @@ Test(links, no_two_between_the_same_units_share_a_name)
                                clock->units[link->consumer->unit_index].name, NULL);
         cr_expect(g_hash_table_add(names, name), "%s", name);
     }
+}
+
+Test(links, no_two_between_the_same_units_share_a_name)
+{
+    check_names("");
+    check_names("render.mode=1");
 }
 
 static bool number_fits(const token_format *format, uint32_t bits, const char *at)
@@ -83,6 +89,10 @@ Test(links, every_field_fits_its_bits_and_every_nan_is_the_same)
                                       MEDLEY_WIDTH, MEDLEY_HEIGHT);
     clock_add_probe(gpu_get_clock(mixed->gpu), &checker);
     medley_play(mixed, 0);
+
+    g_autoptr(rig) deferred = rig_create("render.mode=2", MEDLEY_WIDTH, MEDLEY_HEIGHT);
+    clock_add_probe(gpu_get_clock(deferred->gpu), &checker);
+    medley_play(deferred, 1);
 
     g_autoptr(rig) wide = rig_create("", MAX_IMAGE_SIZE, 2);
     clock_add_probe(gpu_get_clock(wide->gpu), &checker);

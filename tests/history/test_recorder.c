@@ -222,12 +222,12 @@ Test(recorder, each_cycle_is_on_the_wires_of_the_units_input)
         {"divide", "culler"},
         {"cull", "viewport"},
         {"map", "setup"},
-        {"solve", "tile_walker"},
+        [STEP_tile_walker] = {"solve", "tile_walker"},
         {"emit", "hiz"},
         {"test", "scan_converter"},
         {"emit", "interpolator"},
         {"interpolate", "early_z"},
-        {"test", "packer"},
+        [STEP_packer] = {"test", "packer"},
         {"fragment_warps", "dispatcher"},
         {"launches", core},
         {"finished_warps", "dispatcher"},
@@ -235,6 +235,9 @@ Test(recorder, each_cycle_is_on_the_wires_of_the_units_input)
         {"quad_runs", rop},
         {"operate", rop}};
     for (step s = STEP_primitive_assembly; s < STEP_COUNT; s++) {
+        cr_assert_eq(f->trail.at[s] != 0, inputs[s][0] != NULL); /* some are for tiled modes */
+        if (!inputs[s][0])
+            continue;
         const sighting *seen = find(log, clock, f->trail.at[s], inputs[s][0], inputs[s][1]);
         cr_expect(seen->ready || s == STEP_tile_walker || s == STEP_packer || s == STEP_exporter);
         if (s >= STEP_clipper && s <= STEP_packer)

@@ -61,6 +61,18 @@ ALWAYS_INLINE uint32_t touched_tiles(const edge_functions *edges, const pixel_bo
     return ~outside & ((1U << columns) - 1) * 0x1111 & ((1U << rows * BLOCK_TILES) - 1);
 }
 
+/* False if one edge has all of the box outside. */
+ALWAYS_INLINE bool may_cover(const edge_functions *edges, pixel_box box)
+{
+    int64_t outside = 0;
+    for (int i = 0; i < 3; i++) {
+        const int64_t a = edges->a[i], b = edges->b[i];
+        outside |= SUBPIXELS * (a * (a > 0 ? box.x1 : box.x0) + b * (b > 0 ? box.y1 : box.y0)) +
+                   edges->c[i] - edges->excludes_ties[i];
+    }
+    return outside >= 0;
+}
+
 /* The pixels of a tile whose coordinate, with these three bit planes, is at least 0, 1, ... 8. */
 #define AT_LEAST(b0, b1, b2)                                                                    \
     {                                                                                           \
