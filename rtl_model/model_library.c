@@ -8,6 +8,9 @@
 #define LONGEST_CALL_SECONDS 1
 enum { TICKS_PER_SECOND = 4 };
 
+const char watchdog_complaint[] = "an evaluation has not returned after " G_STRINGIFY(
+    LONGEST_CALL_SECONDS) " s of CPU time: a loop in the RTL never ends";
+
 volatile sig_atomic_t watchdog_ticks;
 static volatile sig_atomic_t in_call;
 static sigjmp_buf escape;
@@ -55,8 +58,7 @@ const char *watchdog_run(const char *(*function)(void *), void *context)
 {
     if (sigsetjmp(escape, false)) {
         in_call = false;
-        return "an evaluation has not returned after " G_STRINGIFY(
-            LONGEST_CALL_SECONDS) " s of CPU time: a loop in the RTL never ends";
+        return watchdog_complaint;
     }
     watchdog_feed();
     in_call = true;

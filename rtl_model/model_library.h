@@ -13,7 +13,9 @@ const void *model_library_table(const char *library, GError **error);
 void watchdog_start(void);
 void watchdog_stop(void);
 
-/* Returns what the function returns, or else says that it never did. */
+extern const char watchdog_complaint[];
+
+/* Returns what the function returns, or else the complaint. */
 const char *watchdog_call(const char *(*function)(bridge_model *), bridge_model *m);
 const char *watchdog_run(const char *(*function)(void *), void *context);
 

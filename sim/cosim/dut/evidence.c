@@ -75,20 +75,24 @@ static void print_case(const dut_play *shrunk, FILE *out)
 bool dut_report_failure(const options *given, const dut_play *failed, output *o, FILE *out,
                         GError **error)
 {
-    fprintf(out, "\nFailed after %s good triangle%s:\n", grouped(failed->passed).text,
-            plural(failed->passed));
+    const account *blamed = dut_failed_account(failed);
+    if (blamed)
+        fprintf(out, "\nFailed at triangle %s:\n", grouped(blamed->number).text);
+    else
+        fputs("\nFailed:\n", out);
+    const bool can_replay = blamed && !failed->is_in_endless_loop;
     print_failure(failed, out);
     fflush(out); /* shrinking takes a while */
 
     g_auto(dut_stimulus) smallest = {0};
-    g_autoptr(dut_play) shrunk = failed->score.count ? dut_shrink(failed, &smallest) : NULL;
+    g_autoptr(dut_play) shrunk = can_replay ? dut_shrink(failed, &smallest) : NULL;
     if (shrunk)
         print_case(shrunk, out);
-    else if (failed->score.count)
+    else if (can_replay)
         fprintf(out, "\nNot shrunk: %s.\n",
                 is_interrupted() ? "interrupted" : "the last triangles alone do not fail");
     fflush(out);
-    g_autofree char *diagnosis = failed->score.count ? dut_diagnose(failed, shrunk) : NULL;
+    g_autofree char *diagnosis = can_replay ? dut_diagnose(failed, shrunk) : NULL;
     if (diagnosis)
         fprintf(out, "\n%s", diagnosis);
 

@@ -58,6 +58,8 @@ char *dut_failure_headline(const dut_play *p)
                         grouped(p->now).text);
     else
         g_string_printf(text, "the design stopped in cycle %s: %s", grouped(p->now).text, p->halt);
+    if (g_string_replace(text, "did not converge.", "did not converge", 0))
+        g_string_append(text, ": a combinational loop never settles");
     return g_strdelimit(g_string_free(text, false), "\n", ' ');
 }
 
@@ -87,7 +89,7 @@ char *dut_failure_pixels(const dut_play *p)
             g_string_append_printf(text, " in cycle %s", grouped(fault->cycle).text);
         if (p->plan.stimulus->count > 1)
             g_string_append_printf(text, ", of triangle %s",
-                                   grouped(p->passed + fault->account).text);
+                                   grouped(score->accounts[fault->account].number).text);
         if (fault->kind == FAULT_VALUE)
             append_wrong_value(text, p, fault);
         g_string_append_c(text, '\n');

@@ -92,18 +92,27 @@ static bool read_limits(map_reader *r, const yaml_node *node)
     return read;
 }
 
+static bool read_unit_format(map_reader *r, const yaml_node *node, dut_format *format)
+{
+    return dut_format_read(node, format, r->error) &&
+           (format->kind != NUMBER_FIXED || format->fraction ||
+            yaml_error(r->error, node, "it lies between 0 and 1, so it needs a fraction"));
+}
+
+/* One for both sides, or {in: ..., out: ...}. */
 static bool read_formats(map_reader *r, const yaml_node *node)
 {
     static const char *const keys[] = {"depth", "weights", "color", "inv_w", NULL};
     if (!yaml_mapping(node, keys, r->error))
         return false;
     for (value_kind kind = 0; kind < VALUE_KINDS; kind++) {
-        const yaml_node *format = yaml_get(node, keys[kind]);
-        dut_format *f = &r->map->formats[kind];
-        if (!dut_format_read(format, f, r->error))
+        const yaml_node *both = yaml_get(node, keys[kind]);
+        const yaml_node *in = yaml_get(both, "in"), *out = yaml_get(both, "out");
+        const bool differ = in || out;
+        if ((differ && !yaml_mapping(both, WORDS("in", "out"), r->error)) ||
+            !read_unit_format(r, differ ? in : both, &r->map->formats[kind]) ||
+            !read_unit_format(r, differ ? out : both, &r->map->result_formats[kind]))
             return false;
-        if (f->kind == NUMBER_FIXED && !f->fraction)
-            return yaml_error(r->error, format, "it lies between 0 and 1, so it needs a fraction");
     }
     return true;
 }

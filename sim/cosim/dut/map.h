@@ -156,7 +156,7 @@ typedef struct {
     dut_output output;
     dut_conventions conventions;
     dut_limits limits;
-    dut_format formats[VALUE_KINDS];
+    dut_format formats[VALUE_KINDS], result_formats[VALUE_KINDS];
     int32_t edge_tolerance; /* subpixels */
     bool allows_doubles;
     uint32_t timeout;

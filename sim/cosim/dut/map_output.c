@@ -101,7 +101,7 @@ static bool read_tolerance(map_reader *r, value_kind kind, result_field *result)
 {
     static const char *const keys[] = {"depth", "weights", "color"};
     const yaml_node *node = yaml_get(yaml_get(r->root, "tolerance"), keys[kind]);
-    result->format = r->map->formats[kind];
+    result->format = r->map->result_formats[kind];
     result->step = dut_format_step(result->format, result->lanes[0].width);
     double steps = result->format.kind == NUMBER_FLOAT32 ? DEFAULT_FLOAT_TOLERANCE : 1;
     if (!yaml_number(node, &steps, r->error))
@@ -130,7 +130,7 @@ static bool read_result(map_reader *r, const yaml_node *node, result_kind kind)
         return yaml_error(r->error, node, "a span can carry only the triangle's own 'color'");
     const value_kind value = is_weight ? VALUE_WEIGHTS : kind ? VALUE_COLOR : VALUE_DEPTH;
     return read_lanes(r, node, out->block[0] * out->block[1], result) &&
-           map_check_format(r, node, result->lanes[0], r->map->formats[value]) &&
+           map_check_format(r, node, result->lanes[0], r->map->result_formats[value]) &&
            read_tolerance(r, value, result);
 }
 

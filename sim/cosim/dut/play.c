@@ -34,10 +34,12 @@ ALWAYS_INLINE const char *fall(dut_play *p)
 ALWAYS_INLINE const char *rise(dut_play *p)
 {
     const char *halt = set_clock(p, true);
+    if (UNLIKELY(halt))
+        return halt;
     p->now++;
     observe(p, true);
     watchdog_feed();
-    return halt;
+    return NULL;
 }
 
 /* Assertions are off meanwhile, since registers start with any value. */
@@ -147,7 +149,8 @@ static const char *play_burst(void *play)
                 next_look = MIN(next_look, p->plan.max_cycles);
         }
     }
-    p->busy_cycles += p->last_progress - p->burst_start;
+    const uint64_t first_offer = p->burst_start + 1 + (p->passed ? 0 : CYCLES_AFTER_RESET);
+    p->busy_cycles += p->last_progress - MIN(first_offer, p->last_progress);
     return NULL;
 }
 
@@ -156,6 +159,7 @@ static void note_halt(dut_play *p, const char *halt)
     if (!halt)
         return;
     p->verdict = DUT_HALTED;
+    p->is_in_endless_loop = halt == watchdog_complaint;
     p->halt = g_strchomp(dut_design_message(p->plan.design, halt));
 }
 
@@ -183,11 +187,14 @@ static void load_burst(dut_play *p, source *s)
     scoreboard *score = &p->score;
     scoreboard_begin_burst(score);
     p->passed = s->loaded;
-    for (; s->has_next; s->loaded++, s->has_next = dut_cursor_next(&s->cursor, &s->next))
-        if (dut_is_sent(p->plan.map, &s->next) &&
-            ((s->next.starts_burst && score->count) ||
-             !scoreboard_add(score, &s->next, p->plan.stimulus->spans)))
+    for (; s->has_next; s->loaded++, s->has_next = dut_cursor_next(&s->cursor, &s->next)) {
+        if (!dut_is_sent(p->plan.map, &s->next))
+            continue;
+        if ((s->next.starts_burst && score->count) ||
+            !scoreboard_add(score, &s->next, p->plan.stimulus->spans))
             break;
+        score->accounts[score->count - 1].number = s->loaded;
+    }
     p->loaded = s->loaded;
     p->is_last_burst = !s->has_next;
     feeder_begin_burst(&p->feeder);

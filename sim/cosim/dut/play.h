@@ -54,7 +54,7 @@ struct dut_play {
     uint64_t passed,
         loaded;    /* triangles of the stimulus before the last burst, and up to its end */
     uint64_t sent; /* those that the design was to get */
-    bool is_last_burst;
+    bool is_last_burst, is_in_endless_loop;
 };
 
 /* What the plan points to must outlive it. */

@@ -68,12 +68,10 @@ uint64_t dut_region_tile(const dut_region *region, int32_t tile_x, int32_t tile_
 
 static bool given_box(const dut_map *map, const dut_triangle *t, pixel_box *box)
 {
-    /* How far each kind of box reaches for a corner. Centres lie half a pixel further on. */
     static const int32_t before[] = {[BOX_NEAREST] = SUBPIXELS / 2 - 1, SUBPIXELS - 1};
     static const int32_t after[] = {[BOX_NEAREST] = SUBPIXELS / 2, SUBPIXELS - 1};
     const unsigned kind = map->input.edges.box;
-    const int32_t on = kind == BOX_SAMPLES || map->conventions.corner_sample ? 0 : SUBPIXELS / 2;
-    return !is_culled(map, t) && box_around(map, t, before[kind] - on, after[kind] + on, box);
+    return !is_culled(map, t) && box_around(map, t, before[kind], after[kind], box);
 }
 
 bool dut_is_sent(const dut_map *map, const dut_triangle *t)

@@ -13,6 +13,7 @@ typedef struct {
 } tile_account;
 
 typedef struct {
+    uint64_t number; /* in the stimulus */
     dut_triangle triangle;
     dut_fields fields;
     dut_interpolator interpolator;
