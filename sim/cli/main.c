@@ -48,8 +48,23 @@ static bool unknown_command(const char *word, GError **error)
     return unknown_word_error(error, NULL, 0, "command", word, names);
 }
 
+static bool perform_with_arguments(const cli_command *c, int argc, char **argv, GError **error)
+{
+    g_autoptr(GArray) arguments = g_array_new(false, false, sizeof(argument));
+    if (!collect_arguments(c, argc, argv, arguments, error))
+        return false;
+    for (guint i = 0; i < arguments->len; i++)
+        if (g_array_index(arguments, argument, i).key == OPTION_HELP) {
+            print_command_help(c);
+            return true;
+        }
+    return c->run_arguments(arguments, argv, error);
+}
+
 static bool perform(const cli_command *c, int argc, char **argv, GError **error)
 {
+    if (c->run_arguments)
+        return perform_with_arguments(c, argc, argv, error);
     options given;
     if (!parse_options(c, argc, argv, &given, error)) {
         if (c->refused)

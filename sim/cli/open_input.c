@@ -2,26 +2,48 @@
 
 #include "sim/cosim/case_file.h"
 #include "sim/input/places.h"
+#include "sim/scene/assets.h"
 #include "sim/trace/reader.h"
 #include "sim/util/file.h"
 #include "sim/util/text.h"
 
+/* A store has the whole file in memory, where forked processes do not share one file position. */
+static input *open_stored_trace(const options *given, GError **error)
+{
+    GBytes *file = assets_bytes(given->store, given->input, error);
+    if (!file)
+        return NULL;
+    FILE *stream = fmemopen((void *)g_bytes_get_data(file, NULL), g_bytes_get_size(file), "rb");
+    return rtrace_open_stream(stream, given->input, given->extent.frames, error);
+}
+
 static input *open_trace(const options *given, GError **error)
 {
-    if (!given->extent.width && !given->no_materials)
-        return rtrace_open(given->input, given->extent.frames, error);
-    input_error(error, given->extent.width ? "--size" : "--no-materials", 0,
-                "applies to scenes and models, but %s is a trace, whose commands are fixed",
-                given->input);
-    return NULL;
+    const char *of_scene = given->extent.width   ? "--size"
+                           : given->no_materials ? "--no-materials"
+                                                 : given->scene_settings[0];
+    if (of_scene) {
+        input_error(error, of_scene, 0,
+                    "applies to scenes and models, but %s is a trace, whose commands are fixed",
+                    given->input);
+        return NULL;
+    }
+    return given->store && file_has_contents(given->input)
+               ? open_stored_trace(given, error)
+               : rtrace_open(given->input, given->extent.frames, error);
+}
+
+static input *open_scene(const options *given, GError **error)
+{
+    const scene_variant variant = {given->scene_settings, given->store};
+    return scene_as_input(
+        scene_load_variant(given->input, given->extent, !given->no_materials, variant, error));
 }
 
 input *open_input(const options *given, GError **error)
 {
-    g_autoptr(input) in =
-        given->input && is_rtrace(given->input)
-            ? open_trace(given, error)
-            : scene_open(given->input, given->extent, !given->no_materials, error);
+    g_autoptr(input) in = given->input && is_rtrace(given->input) ? open_trace(given, error)
+                                                                  : open_scene(given, error);
     return in && input_has_frame(in, given->first_frame, "--frames", error) ? g_steal_pointer(&in)
                                                                             : NULL;
 }
@@ -49,7 +71,7 @@ const char *scene_option_given(const options *given)
     return given->extent.width    ? "--size"
            : given->extent.frames ? "--frames"
            : given->no_materials  ? "--no-materials"
-                                  : NULL;
+                                  : given->scene_settings[0];
 }
 
 bool check_stimulus_options(const options *given, GError **error)

@@ -13,13 +13,14 @@ typedef struct {
     const cli_command *command;
     options *given;
     GPtrArray *settings;
+    GArray *collected; /* takes every argument unread, unless it is NULL */
     uint32_t operands;
     int next; /* the first argument not understood yet */
     GError **error;
 } parser;
 
-static bool parse_count(const char *option, const char *text, uint64_t max, uint64_t *count,
-                        GError **error)
+bool parse_count(const char *option, const char *text, uint64_t max, uint64_t *count,
+                 GError **error)
 {
     return g_ascii_string_to_unsigned(text, 10, 1, max, count, NULL) ||
            input_error(error, option, 0,
@@ -217,15 +218,17 @@ static error_t parse_key(int key, char *value, struct argp_state *state)
         state->next = state->argc;
     }
     p->next = state->next;
-    if (!take_option(p, key, value))
+    if (p->collected)
+        g_array_append_vals(p->collected, &(argument){key, value}, 1);
+    else if (!take_option(p, key, value))
         p->error = NULL; /* the first error stands; the rest is read for `refused` */
     return 0;
 }
 
 /* Says why argp refused an argument. */
-static bool option_error(const cli_command *c, const char *argument, GError **error)
+static bool option_error(const cli_command *c, const char *refused, GError **error)
 {
-    g_autofree char *word = g_strndup(argument, strcspn(argument, "="));
+    g_autofree char *word = g_strndup(refused, strcspn(refused, "="));
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (const struct argp_option *option = c->options; option->name || option->doc; option++) {
         if (!option->name) /* a heading */
@@ -246,23 +249,74 @@ static struct argp command_argp(const cli_command *c)
         .options = c->options, .parser = parse_key, .args_doc = c->operands, .doc = c->description};
 }
 
+options options_default(void)
+{
+    return (options){.config = config_default(),
+                     .max_cycles = UINT64_MAX,
+                     .frame = NOT_GIVEN,
+                     .draw = NOT_GIVEN,
+                     .triangle = NOT_GIVEN,
+                     .trace = trace_options_default(),
+                     .cosim.seed = DEFAULT_SEED};
+}
+
+static bool read_arguments(parser p, int argc, char **argv, GError **error)
+{
+    p.next = 1;
+    p.error = error;
+    const struct argp argp = command_argp(p.command);
+    if (argp_parse(&argp, argc, argv, ARGP_SILENT | ARGP_IN_ORDER, NULL, &p) != 0 || *error)
+        return !*error && option_error(p.command, argv[MIN(p.next, argc - 1)], error);
+    return true;
+}
+
+bool collect_arguments(const cli_command *c, int argc, char **argv, GArray *arguments,
+                       GError **error)
+{
+    return read_arguments((parser){.command = c, .collected = arguments}, argc, argv, error);
+}
+
+bool take_argument(const cli_command *c, argument taken, options *given, GPtrArray *settings,
+                   GError **error)
+{
+    parser p = {.command = c, .given = given, .settings = settings, .error = error};
+    return take_option(&p, taken.key, taken.value);
+}
+
 bool parse_options(const cli_command *c, int argc, char **argv, options *given, GError **error)
 {
-    *given = (options){.config = config_default(),
-                       .max_cycles = UINT64_MAX,
-                       .frame = NOT_GIVEN,
-                       .draw = NOT_GIVEN,
-                       .triangle = NOT_GIVEN,
-                       .trace = trace_options_default(),
-                       .cosim.seed = DEFAULT_SEED};
+    *given = options_default();
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
-    parser p = {.command = c, .given = given, .settings = settings, .next = 1, .error = error};
-    const struct argp argp = command_argp(c);
-    if (argp_parse(&argp, argc, argv, ARGP_SILENT | ARGP_IN_ORDER, NULL, &p) != 0 || *error)
-        return !*error && option_error(c, argv[MIN(p.next, argc - 1)], error);
-    for (guint i = 0; i < settings->len; i++)
-        if (!apply_setting(&given->config, settings->pdata[i], error))
+    const parser p = {.command = c, .given = given, .settings = settings};
+    return read_arguments(p, argc, argv, error) && finish_options(c, given, settings, error);
+}
+
+static bool takes_scenes(const cli_command *c)
+{
+    for (const struct argp_option *option = c->options; option->name || option->doc; option++)
+        if (option->key == OPTION_SIZE)
+            return true;
+    return false;
+}
+
+static bool add_scene_setting(options *given, const char *setting, GError **error)
+{
+    const guint count = g_strv_length((char **)given->scene_settings);
+    if (count == MAX_SCENE_SETTINGS)
+        return input_error(error, "--set", 0, "changes at most %u keys of a scene", count);
+    given->scene_settings[count] = setting;
+    return true;
+}
+
+bool finish_options(const cli_command *c, options *given, const GPtrArray *settings, GError **error)
+{
+    for (guint i = 0; i < settings->len; i++) {
+        const char *setting = settings->pdata[i];
+        if (takes_scenes(c) && is_scene_setting(setting)
+                ? !add_scene_setting(given, setting, error)
+                : !apply_setting(&given->config, setting, error))
             return false;
+    }
     config_conflict conflict;
     if (!config_check(&given->config, &conflict))
         return input_error(error, NULL, 0, "%s", conflict.text);

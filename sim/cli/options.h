@@ -53,7 +53,8 @@ enum {
 #define CONFIG_OPTIONS                                                                             \
     OPTION("config", OPTION_CONFIG, "FILE|PRESET", "Read GPU parameters from a YAML file, or "     \
            "take the preset fpga, mobile-tiler or desktop; repeats"),                              \
-    OPTION("set", OPTION_SET, "KEY=VALUE", "Set a GPU parameter, after every -c; repeats")
+    OPTION("set", OPTION_SET, "KEY=VALUE", "Set a GPU parameter, after every -c, or a key of the " \
+           "scene; repeats")
 
 #define COEFFICIENTS_OPTION                                                                        \
     OPTION("coefficients", OPTION_COEFFICIENTS, "FILE", "Estimate area and energy from this file")
@@ -75,7 +76,7 @@ enum {
     OPTION("max-cycles", OPTION_MAX_CYCLES, "N", "Give up after N cycles (default: no limit)")
 /* clang-format on */
 
-enum { DEFAULT_SEED = 1 };
+enum { DEFAULT_SEED = 1, MAX_SCENE_SETTINGS = 32 };
 
 /* The counts are 0, and the strings NULL, unless given. */
 typedef struct {
@@ -90,6 +91,12 @@ typedef struct {
     bool list;
 } vectors_options;
 
+/* An option, or with the key ARGP_KEY_ARG an operand. */
+typedef struct {
+    int key;
+    char *value; /* may be NULL */
+} argument;
+
 /* The strings point into argv. */
 typedef struct {
     const char *input, *second_operand; /* each may be NULL */
@@ -101,6 +108,8 @@ typedef struct {
     scene_extent extent;          /* its frames count from 0, timed or not */
     uint32_t first_frame, warmup; /* the first that is timed, and how many before it fill caches */
     uint64_t max_cycles;
+    const char *scene_settings[MAX_SCENE_SETTINGS + 1]; /* each "KEY=VALUE"; they end in NULL */
+    struct assets *store;           /* keeps the input's files for later runs; may be NULL */
     uint32_t frame, draw, triangle; /* each may be NOT_GIVEN */
     uint32_t tolerance;
     trace_options trace;
@@ -117,6 +126,8 @@ typedef struct {
     const char *description; /* for --help, which prints what follows a \v after the options */
     const struct argp_option *options;
     bool (*run)(const options *given, GError **error);
+    /* In place of `run`, for a command that reads its arguments itself. */
+    bool (*run_arguments)(const GArray *arguments, char *const *argv, GError **error);
     /* May be NULL. Called in place of `run`, with what could be read of a bad command line. */
     void (*refused)(const options *given, const GError *why);
 } cli_command;
@@ -127,4 +138,18 @@ bool parse_numbers(const char *text, const char *separators, uint32_t *numbers, 
 
 /* argv[0] is the command's name. */
 bool parse_options(const cli_command *c, int argc, char **argv, options *given, GError **error);
+
+/* Its steps, for a command that makes options of its own. A `settings` list collects each --set. */
+options options_default(void);
+bool collect_arguments(const cli_command *c, int argc, char **argv, GArray *arguments,
+                       GError **error);
+bool take_argument(const cli_command *c, argument taken, options *given, GPtrArray *settings,
+                   GError **error);
+bool finish_options(const cli_command *c, options *given, const GPtrArray *settings,
+                    GError **error);
+
+/* From 1 to `max`. */
+bool parse_count(const char *option, const char *text, uint64_t max, uint64_t *count,
+                 GError **error);
+
 void print_command_help(const cli_command *c);

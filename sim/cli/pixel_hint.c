@@ -54,6 +54,9 @@ pixel_hint pixel_hint_for(const saved_run *run, uint32_t frame, pixel_place plac
                     .no_materials = !run->with_materials};
     if (run->input && is_rtrace(run->input))
         same.extent.width = 0;
+    const json_t *settings = json_object_get(json_object_get(run->members, "scene"), "settings");
+    for (size_t i = 0; i < MIN(json_array_size(settings), MAX_SCENE_SETTINGS); i++)
+        same.scene_settings[i] = json_string_value(json_array_get(settings, i));
     const bool config_is_whole = apply_saved_config(&same.config, run);
     GString *line = command_line_for("pixel", &same);
     g_string_append_printf(line, " %u,%u --frame %u", place.x, place.y, frame);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "sim/report/parameters.h"
+#include "sim/scene/scene.h"
 #include "sim/util/installed.h"
 #include "sim/util/yaml.h"
 
@@ -83,6 +84,15 @@ static bool is_group(const char *name)
         if (g_str_equal(config_group(g)->name, name))
             return true;
     return false;
+}
+
+/* `viewport` is both a unit and a scene's list, which has only numbers under it. */
+bool is_scene_setting(const char *setting)
+{
+    const size_t length = strcspn(setting, ".=");
+    g_autofree char *first = g_strstrip(g_strndup(setting, length));
+    return strchr(setting, '=') && is_scene_key(first) &&
+           !(is_group(first) && setting[length] == '.' && !g_ascii_isdigit(setting[length + 1]));
 }
 
 /* A file or a group whose every line is commented out is fine. */

@@ -7,6 +7,9 @@
 bool apply_config_file(gpu_config *config, const char *name, GError **error);
 bool apply_setting(gpu_config *config, const char *setting, GError **error);
 
+/* Whether a "KEY=VALUE" is for the scene, and not for the GPU. */
+bool is_scene_setting(const char *setting);
+
 /* `node->key` is the whole "group.name". */
 bool apply_parameter(gpu_config *config, const yaml_node *node, GError **error);
 

@@ -126,6 +126,7 @@ bool simulate(simulation_setup setup, run_record *record, GError **stop, GError 
                            .width = p->input->width,
                            .height = p->input->height,
                            .with_materials = !given->no_materials,
+                           .scene_settings = given->scene_settings,
                            .config = &given->config,
                            .coefficients = setup.coefficients,
                            .gpu = p->gpu,

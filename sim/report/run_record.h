@@ -11,6 +11,7 @@ typedef struct {
     const char *trace; /* in which a running program was recorded; may be NULL */
     uint32_t digest;   /* of the commands, up to the end of the last whole frame */
     bool with_materials;
+    const char *const *scene_settings; /* they end in NULL */
     const gpu_config *config;
     const coefficients *coefficients;
     const gpu *gpu;

@@ -180,6 +180,18 @@ static void put_config(json_writer *w, const gpu_config *config)
     json_close(w, '}');
 }
 
+static void put_scene_settings(json_writer *w, const char *const *settings)
+{
+    if (!*settings)
+        return;
+    json_open(w, "scene", '{');
+    json_open(w, "settings", '[');
+    for (; *settings; settings++)
+        json_put_text(w, NULL, *settings);
+    json_close(w, ']');
+    json_close(w, '}');
+}
+
 static bool put_list(json_writer *w, const char *key, const json_writer *list)
 {
     json_open(w, key, '[');
@@ -225,6 +237,7 @@ static bool write_stats(FILE *file, void *context)
     json_put_number(&w, "width", run->width);
     json_put_number(&w, "height", run->height);
     json_put_boolean(&w, "materials", run->with_materials);
+    put_scene_settings(&w, run->scene_settings);
     json_put_number(&w, "first_frame", run->first_frame);
     json_put_number(&w, "warmup_frames", run->warmup);
     json_put_number(&w, "first_cycle", tally_first_cycle(run->tally));

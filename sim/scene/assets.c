@@ -10,6 +10,8 @@ typedef struct {
 struct assets {
     GArray *possessions;
     GHashTable *by_key;
+    GStringChunk *texts;
+    GChecksum *watcher; /* may be NULL */
 };
 
 static void release_possession(void *element)
@@ -21,18 +23,35 @@ static void release_possession(void *element)
 
 assets *assets_new(void)
 {
-    assets *a = g_new(assets, 1);
+    assets *a = g_rc_box_new0(assets);
     a->possessions = g_array_new(false, false, sizeof(possession));
     g_array_set_clear_func(a->possessions, release_possession);
     a->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    a->texts = g_string_chunk_new(1 << 12);
     return a;
 }
 
-void assets_free(assets *a)
+assets *assets_ref(assets *a)
 {
+    return g_rc_box_acquire(a);
+}
+
+static void clear_assets(void *store)
+{
+    assets *a = store;
     g_array_unref(a->possessions);
     g_hash_table_unref(a->by_key);
-    g_free(a);
+    g_string_chunk_free(a->texts);
+}
+
+void assets_unref(assets *a)
+{
+    g_rc_box_release_full(a, clear_assets);
+}
+
+void assets_watch_files(assets *a, GChecksum *sum)
+{
+    a->watcher = sum;
 }
 
 void *assets_find(const assets *a, const char *key)
@@ -51,7 +70,7 @@ void *assets_keep(assets *a, const char *key, void *thing, GDestroyNotify releas
 
 const char *assets_keep_text(assets *a, const char *text)
 {
-    return assets_keep(a, NULL, g_strdup(text), g_free);
+    return text ? g_string_chunk_insert_const(a->texts, text) : NULL;
 }
 
 static void free_mesh(void *m)
@@ -72,21 +91,80 @@ static char *file_key(const char *kind, const char *path)
     return g_strconcat(kind, " ", real ? real : path, NULL);
 }
 
+typedef void *(*file_loader)(const char *path, GError **error);
+
+/* The digest covers every file that the loader reads, such as a model's textures. */
+static void *load_once(assets *a, const char *key, const char *path, file_loader load,
+                       GDestroyNotify release, GError **error)
+{
+    g_autofree char *digest_key = g_strconcat("digest of ", key, NULL);
+    void *thing = assets_find(a, key);
+    if (!thing) {
+        g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA1);
+        file_watch_reads(a->watcher ? sum : NULL);
+        thing = assets_keep(a, key, load(path, error), release);
+        file_watch_reads(NULL);
+        assets_keep(a, digest_key, g_strdup(g_checksum_get_string(sum)), g_free);
+    }
+    if (a->watcher)
+        g_checksum_update(a->watcher, assets_find(a, digest_key), -1);
+    return thing;
+}
+
+static void *load_bytes(const char *path, GError **error)
+{
+    return file_read_unchecked(path, error);
+}
+
+static void *load_checked_bytes(const char *path, GError **error)
+{
+    return file_read(path, error);
+}
+
+static void *load_yaml(const char *path, GError **error)
+{
+    return yaml_load(path, error);
+}
+
+static void *load_model(const char *path, GError **error)
+{
+    return model_load(path, true, error);
+}
+
+static void *load_bare_model(const char *path, GError **error)
+{
+    return model_load(path, false, error);
+}
+
+static void *load_picture(const char *path, GError **error)
+{
+    return picture_load(path, error);
+}
+
+GBytes *assets_bytes(assets *a, const char *path, GError **error)
+{
+    g_autofree char *key = file_key("bytes", path);
+    return load_once(a, key, path, load_bytes, (GDestroyNotify)g_bytes_unref, error);
+}
+
+/* By the path's spelling, since the files that it names are found from there. */
+yaml_file *assets_yaml(assets *a, const char *path, GError **error)
+{
+    g_autofree char *key = g_strconcat("yaml ", path, NULL);
+    return load_once(a, key, path, load_yaml, (GDestroyNotify)yaml_file_free, error);
+}
+
 model *assets_model(assets *a, const char *path, bool with_materials, GError **error)
 {
     g_autofree char *key = file_key(with_materials ? "model" : "bare model", path);
-    model *known = assets_find(a, key);
-    return known ? known
-                 : assets_keep(a, key, model_load(path, with_materials, error),
-                               (GDestroyNotify)model_free);
+    return load_once(a, key, path, with_materials ? load_model : load_bare_model,
+                     (GDestroyNotify)model_free, error);
 }
 
 const picture *assets_picture(assets *a, const char *path, GError **error)
 {
     g_autofree char *key = file_key("picture", path);
-    const picture *known = assets_find(a, key);
-    return known ? known
-                 : assets_keep(a, key, picture_load(path, error), (GDestroyNotify)picture_free);
+    return load_once(a, key, path, load_picture, (GDestroyNotify)picture_free, error);
 }
 
 const picture *assets_pattern(assets *a, const pattern *p)
@@ -153,7 +231,9 @@ const own_shader *assets_shader(assets *a, const char *text, const char *file, s
 
 const own_shader *assets_shader_file(assets *a, const char *path, GError **error)
 {
-    g_autoptr(GBytes) file = file_read(path, error);
+    g_autofree char *key = file_key("text", path);
+    GBytes *file =
+        load_once(a, key, path, load_checked_bytes, (GDestroyNotify)g_bytes_unref, error);
     if (!file)
         return NULL;
     size_t length;

@@ -1,10 +1,11 @@
 /* The models, meshes, pictures and shaders of a scene. Each is made once, however many draws ask
- * for it, and lives as long as the store. */
+ * for it, and lives as long as the store. Scenes may share a store. */
 #pragma once
 
 #include "pipeline/shader/program.h"
 #include "sim/scene/patterns.h"
 #include "sim/scene/shapes.h"
+#include "sim/util/yaml.h"
 
 typedef struct assets assets;
 
@@ -15,7 +16,12 @@ typedef struct {
 } own_shader;
 
 assets *assets_new(void);
-void assets_free(assets *a);
+assets *assets_ref(assets *a);
+void assets_unref(assets *a);
+
+/* Adds to `sum` a digest of each file that is asked for from now on, as it was when the store read
+ * it. It must be called before the store reads any. NULL ends that. */
+void assets_watch_files(assets *a, GChecksum *sum);
 
 /* What has been kept under a key, or NULL. */
 void *assets_find(const assets *a, const char *key);
@@ -27,6 +33,8 @@ const char *assets_keep_text(assets *a, const char *text);
 /* Takes over what the mesh holds. */
 const mesh *assets_keep_mesh(assets *a, const char *key, mesh m);
 
+GBytes *assets_bytes(assets *a, const char *path, GError **error);
+yaml_file *assets_yaml(assets *a, const char *path, GError **error);
 model *assets_model(assets *a, const char *path, bool with_materials, GError **error);
 const picture *assets_picture(assets *a, const char *path, GError **error);
 const picture *assets_pattern(assets *a, const pattern *p);

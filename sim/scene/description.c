@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-void description_init(scene_description *d, const char *file)
+void description_init(scene_description *d, const char *file, assets *shared)
 {
-    assets *store = assets_new();
+    assets *store = shared ? assets_ref(shared) : assets_new();
     *d = (scene_description){
         .file = assets_keep_text(store, file),
         .extent = {.width = 1024, .height = 768, .frames = 1},
@@ -25,7 +25,7 @@ void description_init(scene_description *d, const char *file)
 void description_clear(scene_description *d)
 {
     g_array_unref(d->draws);
-    assets_free(d->assets);
+    assets_unref(d->assets);
 }
 
 void description_set_extent(scene_description *d, scene_extent overrides)

@@ -88,8 +88,8 @@ typedef struct {
     assets *assets; /* owns all that the draws point to */
 } scene_description;
 
-/* A scene with every default, and no draws. */
-void description_init(scene_description *d, const char *file);
+/* A scene with every default, and no draws. `shared` may be NULL. */
+void description_init(scene_description *d, const char *file, assets *shared);
 void description_clear(scene_description *d);
 
 /* Applies the overrides to the extent, and makes the region the whole picture. */
@@ -105,7 +105,8 @@ model_pose description_pose(const scene_description *d, const scene_draw *draw, 
                             mesh_instance *single);
 
 /* The three sources of a description. Each fills one that holds the defaults. */
-bool describe_scene_file(scene_description *d, scene_extent overrides, GError **error);
+bool describe_scene_file(scene_description *d, scene_extent overrides, const char *const *settings,
+                         GError **error);
 bool describe_model_file(scene_description *d, scene_extent overrides, GError **error);
 void describe_showcase(scene_description *d, scene_extent overrides);
 

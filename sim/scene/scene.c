@@ -29,27 +29,31 @@ typedef struct {
     uint32_t culled;
 } playback;
 
-static bool describe(scene_description *d, scene_extent overrides, GError **error)
+static bool describe(scene_description *d, scene_extent overrides, const char *const *settings,
+                     GError **error)
 {
-    if (!d->file) {
-        describe_showcase(d, overrides);
-        return true;
-    }
-    g_autofree char *extension = file_extension(d->file);
+    g_autofree char *extension = file_extension(d->file ? d->file : "");
     if (strcmp(extension, "yaml") == 0 || strcmp(extension, "yml") == 0)
-        return describe_scene_file(d, overrides, error);
-    return describe_model_file(d, overrides, error);
+        return describe_scene_file(d, overrides, settings, error);
+    if (settings && *settings)
+        return input_error(error, *settings, 0, "changes a scene file, but %s",
+                           d->file ? "the input is a model; name that in one: draws: [{mesh: FILE}]"
+                                   : "the built-in scene has none");
+    if (d->file)
+        return describe_model_file(d, overrides, error);
+    describe_showcase(d, overrides);
+    return true;
 }
 
 static const char *label_of(const scene_description *d, guint index, const mesh *m)
 {
     const scene_draw *draw = &g_array_index(d->draws, scene_draw, index);
-    GString *label = g_string_new(draw->name);
+    g_autoptr(GString) label = g_string_new(draw->name);
     if (!draw->name)
         g_string_printf(label, "draw %u", index);
     if (m->name && m->name[0])
         g_string_append_printf(label, "/%s", m->name);
-    return assets_keep(d->assets, NULL, g_string_free(label, false), g_free);
+    return assets_keep_text(d->assets, label->str);
 }
 
 static bool build_draw(scene *s, part_builder *builder, guint index, GError **error)
@@ -71,14 +75,20 @@ static bool build_draw(scene *s, part_builder *builder, guint index, GError **er
 
 scene *scene_load(const char *path, scene_extent overrides, bool with_materials, GError **error)
 {
+    return scene_load_variant(path, overrides, with_materials, (scene_variant){0}, error);
+}
+
+scene *scene_load_variant(const char *path, scene_extent overrides, bool with_materials,
+                          scene_variant variant, GError **error)
+{
     g_autoptr(scene) s = g_new0(scene, 1);
     scene_description *d = &s->description;
-    description_init(d, path);
+    description_init(d, path, variant.store);
     d->with_materials = with_materials;
     s->uploads = uploads_new();
     s->parts = g_array_new(false, false, sizeof(part));
     s->boundedness = g_hash_table_new(NULL, NULL);
-    if (!describe(d, overrides, error))
+    if (!describe(d, overrides, variant.settings, error))
         return NULL;
     if (!d->camera.has_eye)
         description_frame_draws(d);

@@ -16,7 +16,22 @@ scene *scene_load(const char *path, scene_extent overrides, bool with_materials,
 void scene_free(scene *s);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(scene, scene_free)
 
-/* The same, as an input. */
+/* What may be added to those arguments. Each part may be NULL. */
+typedef struct {
+    const char *const *settings; /* "camera.fovy=30", to change a scene file; they end in NULL */
+    struct assets *store;        /* keeps the files that are read, for later scenes */
+} scene_variant;
+
+scene *scene_load_variant(const char *path, scene_extent overrides, bool with_materials,
+                          scene_variant variant, GError **error);
+
+/* Whether "KEY" or "KEY=VALUE" begins with a top-level key of scene files. */
+bool is_scene_key(const char *key);
+
+/* Takes the scene over. NULL gives NULL. */
+input *scene_as_input(scene *loaded);
+
+/* scene_load, as an input. */
 input *scene_open(const char *path, scene_extent overrides, bool with_materials, GError **error);
 
 scene_extent scene_get_extent(const scene *s);

@@ -33,10 +33,9 @@ static void free_scene(input *in)
     g_free(in);
 }
 
-input *scene_open(const char *path, scene_extent overrides, bool with_materials, GError **error)
+input *scene_as_input(scene *loaded)
 {
     static const input_type type = {play_frame, rewind_scene, free_scene, NULL};
-    scene *loaded = scene_load(path, overrides, with_materials, error);
     if (!loaded)
         return NULL;
     const scene_extent extent = scene_get_extent(loaded);
@@ -49,4 +48,9 @@ input *scene_open(const char *path, scene_extent overrides, bool with_materials,
                                  .height = extent.height},
                        .scene = loaded};
     return &s->input;
+}
+
+input *scene_open(const char *path, scene_extent overrides, bool with_materials, GError **error)
+{
+    return scene_as_input(scene_load(path, overrides, with_materials, error));
 }

@@ -54,17 +54,32 @@ static bool check_readable(const char *path, GError **error)
     return true;
 }
 
-GBytes *file_read(const char *path, GError **error)
+static GChecksum *read_so_far;
+
+void file_watch_reads(GChecksum *sum)
 {
-    if (!check_readable(path, error))
-        return NULL;
+    read_so_far = sum;
+}
+
+GBytes *file_read_unchecked(const char *path, GError **error)
+{
     char *contents = NULL;
     size_t size = 0;
     g_autoptr(GError) cause = NULL;
-    if (g_file_get_contents(path, &contents, &size, &cause))
-        return g_bytes_new_take(contents, size);
-    input_error(error, NULL, 0, "%s", cause->message);
-    return NULL;
+    if (!g_file_get_contents(path, &contents, &size, &cause)) {
+        input_error(error, NULL, 0, "%s", cause->message);
+        return NULL;
+    }
+    if (read_so_far) {
+        g_checksum_update(read_so_far, (const guchar *)&size, sizeof size);
+        g_checksum_update(read_so_far, (const guchar *)contents, (gssize)size);
+    }
+    return g_bytes_new_take(contents, size);
+}
+
+GBytes *file_read(const char *path, GError **error)
+{
+    return check_readable(path, error) ? file_read_unchecked(path, error) : NULL;
 }
 
 const char *file_text(GBytes *file, size_t *length)

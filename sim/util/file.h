@@ -6,6 +6,12 @@
 /* The whole of a regular file that is not empty. */
 GBytes *file_read(const char *path, GError **error);
 
+/* Adds the contents of each file that is read from now on to `sum`. NULL ends that. */
+void file_watch_reads(GChecksum *sum);
+
+/* The whole of any file or pipe, followed by a NUL. */
+GBytes *file_read_unchecked(const char *path, GError **error);
+
 /* The file's text after any UTF-8 byte order mark. It does not end in a NUL. */
 const char *file_text(GBytes *file, size_t *length);
 

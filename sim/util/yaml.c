@@ -24,8 +24,14 @@ typedef struct {
     GArray *open_items;  /* of every list and mapping not closed yet, the innermost last */
     GHashTable *anchors; /* name to finished yaml_node, so no alias can form a cycle */
     int64_t merges_left;
+    bool no_lines; /* the source is not in the file */
     GError **error;
 } loader;
+
+static uint32_t line_of(const loader *l, yaml_mark_t mark)
+{
+    return l->no_lines ? 0 : mark.line + 1;
+}
 
 static bool syntax_error(const loader *l)
 {
@@ -36,8 +42,8 @@ static bool syntax_error(const loader *l)
             line += l->source[i] == '\n';
         return input_error(l->error, l->path, line, "not UTF-8 text: %s", parser->problem);
     }
-    const size_t line = parser->problem_mark.line + 1;
-    if (!parser->context)
+    const size_t line = line_of(l, parser->problem_mark);
+    if (!parser->context || l->no_lines)
         return input_error(l->error, l->path, line, "invalid YAML: %s", parser->problem);
     const bool at_tab = parser->buffer.pointer[0] == '\t';
     return input_error(l->error, l->path, line, "invalid YAML: %s %s from line %zu%s",
@@ -185,7 +191,7 @@ static bool load_mapping(loader *l, int depth, yaml_node *mapping)
 static bool load_node(loader *l, const char *key, int depth, yaml_node *node)
 {
     const yaml_event_t *event = &l->event;
-    *node = (yaml_node){.key = key, .file = l->path, .line = event->start_mark.line + 1};
+    *node = (yaml_node){.key = key, .file = l->path, .line = line_of(l, event->start_mark)};
     if (depth > MAX_DEPTH)
         return yaml_error(l->error, node, "nested more than %d deep", MAX_DEPTH);
 
@@ -212,10 +218,9 @@ static bool load_node(loader *l, const char *key, int depth, yaml_node *node)
 }
 
 /* Empty documents, as a stray `---` makes, do not count. */
-static bool load_stream(loader *l)
+static bool load_stream(loader *l, yaml_node *root)
 {
-    yaml_node *root = &l->file->root;
-    *root = (yaml_node){.text = "", .file = l->path, .line = 1};
+    *root = (yaml_node){.text = "", .file = l->path, .line = line_of(l, (yaml_mark_t){0})};
     while (advance(l)) {
         if (l->event.type == YAML_STREAM_END_EVENT)
             return true;
@@ -234,35 +239,54 @@ static bool load_stream(loader *l)
     return false;
 }
 
+static bool parse(loader l, size_t length, yaml_node *root)
+{
+    g_autoptr(GArray) open_items = g_array_sized_new(false, false, sizeof(yaml_node), 64);
+    g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    l.path = g_string_chunk_insert_const(l.file->strings, l.path);
+    l.open_items = open_items;
+    l.anchors = anchors;
+    l.merges_left = (int64_t)length * MERGED_KEYS_PER_BYTE;
+    yaml_parser_initialize(&l.parser);
+    yaml_parser_set_input_string(&l.parser, (const yaml_char_t *)(length ? l.source : ""), length);
+    const bool loaded = load_stream(&l, root);
+    yaml_event_delete(&l.event);
+    yaml_parser_delete(&l.parser);
+    return loaded;
+}
+
 yaml_file *yaml_load(const char *path, GError **error)
 {
-    if (!file_check_exists(path, error))
+    g_autoptr(GBytes) source =
+        file_check_exists(path, error) ? file_read_unchecked(path, error) : NULL;
+    if (!source)
         return NULL;
-    g_autofree char *source = NULL;
-    gsize length;
-    g_autoptr(GError) cause = NULL;
-    if (!g_file_get_contents(path, &source, &length, &cause)) {
-        input_error(error, NULL, 0, "%s", cause->message);
-        return NULL;
-    }
     g_autoptr(yaml_file) file = g_new0(yaml_file, 1);
     file->strings = g_string_chunk_new(1 << 16);
     file->item_arrays = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) open_items = g_array_sized_new(false, false, sizeof(yaml_node), 64);
-    g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    loader l = {.file = file,
-                .path = g_string_chunk_insert(file->strings, path),
-                .source = source,
-                .open_items = open_items,
-                .anchors = anchors,
-                .merges_left = (int64_t)length * MERGED_KEYS_PER_BYTE,
-                .error = error};
-    yaml_parser_initialize(&l.parser);
-    yaml_parser_set_input_string(&l.parser, (const yaml_char_t *)source, length);
-    const bool loaded = load_stream(&l);
-    yaml_event_delete(&l.event);
-    yaml_parser_delete(&l.parser);
-    return loaded ? g_steal_pointer(&file) : NULL;
+    const loader l = {
+        .file = file, .path = path, .source = g_bytes_get_data(source, NULL), .error = error};
+    return parse(l, g_bytes_get_size(source), &file->root) ? g_steal_pointer(&file) : NULL;
+}
+
+bool yaml_parse_into(yaml_file *file, const char *text, yaml_node *node, GError **error)
+{
+    const loader l = {
+        .file = file, .path = file->root.file, .source = text, .no_lines = true, .error = error};
+    return parse(l, strlen(text), node);
+}
+
+yaml_node *yaml_copy_items(yaml_file *file, yaml_node *node, const char *new_key)
+{
+    yaml_node *items = g_new(yaml_node, node->count + 1);
+    g_ptr_array_add(file->item_arrays, items);
+    for (uint32_t i = 0; i < node->count; i++)
+        items[i] = node->items[i];
+    if (new_key)
+        items[node->count++] = (yaml_node){
+            .text = "", .key = g_string_chunk_insert(file->strings, new_key), .file = node->file};
+    node->items = items;
+    return items;
 }
 
 void yaml_file_free(yaml_file *file)

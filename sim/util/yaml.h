@@ -31,6 +31,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(yaml_file, yaml_file_free)
 /* NODE_EMPTY if the file holds nothing but comments. */
 const yaml_node *yaml_root(const yaml_file *file);
 
+/* A copy of `root` in which the YAML text after "KEY=" stands at KEY. That is a path such as
+ * "camera.fovy" or "draws.0.scale", where `*` means every item of a list. The copy lasts as long as
+ * the file, whose own tree stays as it is. */
+bool yaml_edit(yaml_file *file, yaml_node *root, const char *setting, GError **error);
+
+/* For edits: nodes that belong to the file, but to none of its lines. The copy of the items gets an
+ * empty one more if there is a `new_key`. */
+bool yaml_parse_into(yaml_file *file, const char *text, yaml_node *node, GError **error);
+yaml_node *yaml_copy_items(yaml_file *file, yaml_node *node, const char *new_key);
+
 /* Sets "FILE:LINE: KEY: cause". Returns false. */
 bool yaml_error(GError **error, const yaml_node *node, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

@@ -1,4 +1,6 @@
 /* The top level of a scene file. */
+#include <string.h>
+
 #include "sim/scene/read/reader.h"
 #include "sim/scene/srgb.h"
 
@@ -110,12 +112,24 @@ static bool read_draws(reader *r, const yaml_node *root)
     return true;
 }
 
-bool describe_scene_file(scene_description *d, scene_extent overrides, GError **error)
+/* Aliases are resolved before any setting is applied, so one under `define` would do nothing. */
+bool is_scene_key(const char *key)
 {
-    g_autoptr(yaml_file) file = yaml_load(d->file, error);
+    g_autofree char *first = g_strstrip(g_strndup(key, strcspn(key, ".=")));
+    return g_strv_contains(scene_keys, first) && !g_str_equal(first, "define");
+}
+
+bool describe_scene_file(scene_description *d, scene_extent overrides, const char *const *settings,
+                         GError **error)
+{
+    yaml_file *file = assets_yaml(d->assets, d->file, error);
     if (!file)
         return false;
-    const yaml_node *root = yaml_root(file);
+    yaml_node edited = *yaml_root(file);
+    for (; settings && *settings; settings++)
+        if (!yaml_edit(file, &edited, *settings, error))
+            return false;
+    const yaml_node *root = &edited;
     reader r = {.description = d, .error = error};
     return yaml_mapping(root, scene_keys, error) && read_extent(&r, root, overrides) &&
            read_convention(&r, root) && read_clear(&r, yaml_get(root, "clear"), &d->clear) &&
