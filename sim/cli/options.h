@@ -109,6 +109,7 @@ typedef struct {
     uint32_t first_frame, warmup; /* the first that is timed, and how many before it fill caches */
     uint64_t max_cycles;
     const char *scene_settings[MAX_SCENE_SETTINGS + 1]; /* each "KEY=VALUE"; they end in NULL */
+    const struct coefficients *loaded_coefficients;     /* in place of the file; may be NULL */
     struct assets *store;           /* keeps the input's files for later runs; may be NULL */
     uint32_t frame, draw, triangle; /* each may be NOT_GIVEN */
     uint32_t tolerance;

@@ -30,7 +30,8 @@ gpu_run *gpu_run_open(const options *given, const char *folder, bool plays_once,
     }
     g_autoptr(gpu_run) run = g_new0(gpu_run, 1);
     run->given = given;
-    if (!(run->coefficients = coefficients_load(given->coefficients, error)))
+    if (!given->loaded_coefficients &&
+        !(run->coefficients = coefficients_load(given->coefficients, error)))
         return NULL;
     if (folder && !(run->output = output_open(folder, error)))
         return NULL;
@@ -97,12 +98,13 @@ bool gpu_run_play(gpu_run *run, input *in, command_tap tap, FILE *summary, GErro
                 .tap = tap,
                 .digest = digest,
                 .cold_frame = cold_frame(given)};
+    const coefficients *costs = run->coefficients ? run->coefficients : given->loaded_coefficients;
     g_autoptr(GError) stop = NULL;
     if (!tracing_check(t, in, error) ||
         !play_unrecorded(&p, given->first_frame, "Untimed frame", error) ||
         !tracing_start(t, error) ||
-        !simulate((simulation_setup){given, &p, run->output, tracing_scout(t), run->coefficients},
-                  &run->record, &stop, error))
+        !simulate((simulation_setup){given, &p, run->output, tracing_scout(t), costs}, &run->record,
+                  &stop, error))
         return false;
     if (!run->record.whole_frames && !stop)
         return true;

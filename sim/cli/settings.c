@@ -125,12 +125,18 @@ static bool apply_entry(gpu_config *config, const yaml_node *entry, GHashTable *
     return true;
 }
 
+static const char *const presets[] = {"fpga", "mobile-tiler", "desktop", NULL};
+
+bool is_preset(const char *name)
+{
+    return g_strv_contains(presets, name);
+}
+
 /* A preset's name always means the preset, as `-o fpga -c fpga` would otherwise work only once. */
 static char *config_path(const char *name, GError **error)
 {
-    static const char *const presets[] = {"fpga", "mobile-tiler", "desktop", NULL};
     g_autofree char *preset = g_strconcat("share/presets/", name, ".yaml", NULL);
-    if (g_strv_contains(presets, name))
+    if (is_preset(name))
         return installed_path(preset, error);
     if (strpbrk(name, "./") || g_file_test(name, G_FILE_TEST_EXISTS))
         return g_strdup(name);

@@ -7,6 +7,8 @@
 bool apply_config_file(gpu_config *config, const char *name, GError **error);
 bool apply_setting(gpu_config *config, const char *setting, GError **error);
 
+bool is_preset(const char *name);
+
 /* Whether a "KEY=VALUE" is for the scene, and not for the GPU. */
 bool is_scene_setting(const char *setting);
 

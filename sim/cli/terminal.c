@@ -6,8 +6,6 @@
 
 enum { FIRST_PROGRESS_US = 500000, NEXT_PROGRESS_US = 200000 };
 
-#define ERASE_LINE "\r\033[K"
-
 bool flush_stdout(GError **error)
 {
     return (fcntl(STDOUT_FILENO, F_GETFD) >= 0 && fflush(stdout) == 0 && !ferror(stdout)) ||

@@ -5,6 +5,8 @@
 
 #include "sim/util/error.h"
 
+#define ERASE_LINE "\r\033[K"
+
 /* Fails if stdout is closed, or did not take all that was printed to it. */
 bool flush_stdout(GError **error);
 

@@ -11,6 +11,8 @@
 
 #include "sim/util/fatal_signals.h"
 
+#define STAGE_PREFIX ".rastrum-"
+
 struct output {
     char *folder, *stage;
     GPtrArray *made_folders; /* the outermost first */
@@ -36,6 +38,16 @@ static void remove_flat_folder(const char *path)
         }
     close(folder);
     rmdir(path);
+}
+
+void output_remove_abandoned(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_str_has_prefix(name, STAGE_PREFIX) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            remove_flat_folder(path);
+    }
 }
 
 /* After a commit the made folders are not empty, so they stay. */
@@ -87,7 +99,7 @@ static bool make_folder(output *o, const char *path)
 
 static bool make_stage(output *o)
 {
-    g_autofree char *stage = g_build_filename(o->folder, ".rastrum-XXXXXX", NULL);
+    g_autofree char *stage = g_build_filename(o->folder, STAGE_PREFIX "XXXXXX", NULL);
     if (mkdtemp(stage))
         o->stage = g_steal_pointer(&stage);
     o->names = o->stage ? output_scratch_file(o, NULL) : NULL;

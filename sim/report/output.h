@@ -17,6 +17,9 @@ output *output_open_existing(const char *folder);
 void output_free(output *o);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(output, output_free)
 
+/* Removes the hidden folders of runs that were killed. No run may be using `folder`. */
+void output_remove_abandoned(const char *folder);
+
 /* Returns false, with errno set, if it could not write. */
 typedef bool (*file_writer)(FILE *file, void *context);
 bool write_file(const char *path, file_writer writer, void *context);

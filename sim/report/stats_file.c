@@ -1,5 +1,6 @@
 #include "sim/report/stats_file.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "sim/report/json_writer.h"
@@ -216,6 +217,17 @@ static void put_ending(json_writer *w, const run_record *run)
 bool is_partial_stats_file(const char *path)
 {
     return file_start_holds(path, "\n  \"partial\": true,");
+}
+
+char *stats_text_without_draws(const char *path)
+{
+    static const char start[] = "\n  \"draws\": [\n";
+    char *text = NULL;
+    char *draws = g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, start) : NULL;
+    const char *end = draws ? strstr(draws, "\n  ]") : NULL;
+    if (end)
+        memmove(draws + strlen(start) - 1, end, strlen(end) + 1);
+    return text;
 }
 
 static bool write_stats(FILE *file, void *context)

@@ -31,3 +31,7 @@ bool stats_file_finish(stats_file *stats, const run_record *run, GError **error)
 
 /* Whether the file is the statistics of a run that did not finish. */
 bool is_partial_stats_file(const char *path);
+
+/* The file's text with an empty list of draws, which are most of a long run's and slow to parse.
+ * NULL if it cannot be read. The caller frees it. */
+char *stats_text_without_draws(const char *path);
