@@ -23,12 +23,12 @@ static double number_at(const json_t *object, const char *key)
     return json_number_value(json_object_get(object, key));
 }
 
-static bool try_value(options run, const char *key, uint32_t value, GError **error)
+static void try_value(gpu_config config, const char *key, uint32_t value, GError **refusal)
 {
-    g_autofree char *setting = g_strdup_printf("%s=%u", key, value);
-    g_autoptr(GPtrArray) settings = g_ptr_array_new();
-    g_ptr_array_add(settings, setting);
-    return finish_options(&run_command, &run, settings, error);
+    *config_find(&config, key, NULL) = value;
+    config_conflict conflict;
+    if (!config_check(&config, &conflict))
+        input_error(refusal, NULL, 0, "%s", conflict.text);
 }
 
 static void consider(const options *base, const char *key, const param_info *param, uint32_t from,
@@ -43,7 +43,7 @@ static void consider(const options *base, const char *key, const param_info *par
     else if (!param_accepts(param, to))
         input_error(&refusal, NULL, 0, "at its limit: the values are %s", range);
     else
-        try_value(*base, key, to, &refusal);
+        try_value(base->config, key, to, &refusal);
     json_t *entry = json_pack("{ss sI}", "resource", key, "from", (json_int_t)from);
     json_object_set_new(entry, refusal ? "reason" : "to",
                         refusal ? json_string(refusal->message) : json_integer(to));
