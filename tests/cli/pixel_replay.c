@@ -57,7 +57,7 @@ static void invent_triangle(vertex corners[3])
     }
 }
 
-static draw invent_draw(void)
+static draw invent_draw(bool opaque)
 {
     static const char *const masks[] = {"rgba", "rgba", "rgba", "rgb", "ga", "none"};
     draw d = {.depth_test = ONE_OF(LESS, LESS, LEQUAL, GREATER, GEQUAL, ALWAYS, NO_TEST),
@@ -71,6 +71,11 @@ static draw invent_draw(void)
               .depth_fail = below(OPERATIONS),
               .pass = {below(OPERATIONS), below(OPERATIONS)},
               .mask = masks[below(G_N_ELEMENTS(masks))]};
+    if (opaque) {
+        d.blend = NO_BLEND;
+        d.discards = false;
+        d.mask = "rgba";
+    }
     for (int i = 0; i < TRIANGLES; i++)
         invent_triangle(d.vertices[i]);
     return d;
@@ -178,6 +183,8 @@ static const char *apply(pixel *p, const draw *d, const json_t *f, bool back)
         p->depth = depth;
     if (g_str_equal(d->mask, "none"))
         return "masked";
+    if (!output && d->blend == NO_BLEND && !d->discards && g_str_equal(d->mask, "rgba"))
+        return "overdrawn"; /* or the final colour will be wrong */
     blend(p, d, output);
     return "written";
 }
@@ -217,9 +224,11 @@ static bool was_hidden(const json_t *f)
 static void expect_rising_cycles(const json_t *f)
 {
     json_t *cycles = member(f, "cycles"), *value;
-    cr_assert_eq(json_object_size(cycles), json_object_get(f, "shader_output") ? 19
-                                           : was_hidden(f)                     ? 9
-                                                                               : 12);
+    const size_t tiling =
+        (json_object_get(cycles, "binner") ? 2 : 0) + !!json_object_get(cycles, "early_z_again");
+    cr_assert_eq(json_object_size(cycles) - tiling, json_object_get(f, "shader_output") ? 19
+                                                    : was_hidden(f)                     ? 9
+                                                                                        : 12);
     const char *unit;
     json_int_t last = 0;
     json_object_foreach (cycles, unit, value) {
@@ -266,7 +275,7 @@ static void check_scene(guint32 seed, const char *options)
         g_string_new("size: [16, 16]\ncamera: none\n"
                      "clear: {color: [0.2, 0.4, 0.6, 1], stencil: 2}\ndraws:\n");
     for (int i = 0; i < DRAWS; i++) {
-        draws[i] = invent_draw();
+        draws[i] = invent_draw(strstr(options, "deferred") && below(4));
         append_draw(text, &draws[i]);
     }
     scratch_write_text("random.yaml", text->str);
@@ -284,6 +293,7 @@ static void check_scene(guint32 seed, const char *options)
         }
     }
     cr_expect_geq(g_hash_table_size(outcomes), 4, "seed %u makes a dull scene", seed);
+    cr_expect_eq(g_hash_table_contains(outcomes, "overdrawn"), strstr(options, "deferred") != NULL);
 }
 
 Test(pixel_replay, on_the_default_gpu)
@@ -313,4 +323,15 @@ Test(pixel_replay, on_a_wide_gpu_with_short_queues)
 Test(pixel_replay, in_a_later_frame_with_one_draw_in_flight)
 {
     check_scene(6, "--frame 2 --set command_processor.draws_in_flight=1");
+}
+
+Test(pixel_replay, in_a_tiler_whose_lists_fill)
+{
+    check_scene(7, "--set render.mode=tiled --set render.tile_size=8 --set binner.list_kb=4");
+}
+
+Test(pixel_replay, with_deferred_shading)
+{
+    check_scene(8, "--frame 1 --set render.mode=tiled_deferred --set render.tile_size=8");
+    check_scene(9, "--set render.mode=tiled_deferred --set scan_converter.quads_per_cycle=4");
 }

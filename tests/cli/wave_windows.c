@@ -63,6 +63,11 @@ Test(wave_windows, so_it_does_where_links_fill)
     check_windows(CRAMPED_GPU, 2);
 }
 
+Test(wave_windows, so_it_does_in_a_tiler)
+{
+    check_windows("--set render.mode=tiled_deferred --set binner.list_kb=16", 3);
+}
+
 Test(wave_windows, either_end_may_be_left_out)
 {
     succeed("rastrum run small.yaml --wave a.vcd --wave-cycles :30 &&"
@@ -127,6 +132,19 @@ Test(wave_windows, a_draw_lasts_from_its_issue_to_its_retirement)
     cr_expect(wider.first == issued - 3 && wider.last == retired + 4);
     const span around = record("--wave-trigger draw=1:0 --wave-after 10");
     cr_expect(around.first == issued - 2000 && around.last == issued + 10);
+}
+
+Test(wave_windows, in_a_tiler_a_draw_lasts_until_its_pass_has_been_stored)
+{
+    scratch_write_text("busy.yaml", BUSY_SCENE);
+    succeed("rastrum run busy.yaml --set render.mode=tiled --wave whole.vcd "
+            "--wave-units command_processor,clipper,replayer");
+    const uint64_t issued = first_cycle_of(1, "command_processor.out", "1 begin", false) - 1;
+    const span draw = record("--set render.mode=tiled --wave-draw 1:1");
+    cr_expect_eq(draw.first, issued);
+    cr_expect_eq(draw.last + 1, (uint64_t)number(read_json("out/stats.json"), "cycles"));
+    const uint64_t replayed = first_cycle_of(1, "replayer.tile_walker", "1 end", true);
+    cr_expect(issued < replayed && replayed < draw.last);
 }
 
 Test(wave_windows, a_triangle_triggers_as_it_enters_the_clipper)

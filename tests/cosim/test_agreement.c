@@ -46,6 +46,16 @@ Test(agreement, on_both_sides_of_a_cut_and_with_a_plain_link_in_its_place)
     cr_expect_gt(number_after(plain, "interpolator.out"), number_after(cut, "interpolator.out"));
 }
 
+Test(agreement, on_both_sides_of_the_binner)
+{
+    const char *mirror = "rastrum cosim \"$SOURCE_DIR/traces/mirror.rtrace\" --frames 1";
+    const char *tiled = exits_with(0, scratch_format("%s --set render.mode=tiled", mirror));
+    const char *deferred =
+        exits_with(0, scratch_format("%s --set render.mode=tiled_deferred", mirror));
+    cr_expect_eq(number_after(tiled, "setup.out"), number_after(deferred, "setup.out"));
+    cr_expect_gt(number_after(deferred, "tile_walker.in"), number_after(tiled, "tile_walker.in"));
+}
+
 Test(agreement, of_a_later_unit_alone_with_state_and_other_parameters)
 {
     const char *out = exits_with(0, "rastrum cosim --random 2000 --unit viewport "
