@@ -17,6 +17,7 @@ declare -A packages=(
     [rtl]="verilator g++"
     [wave]="gtkwave"
     [test]="libcriterion-dev iverilog xvfb xauth libegl-dev libgl-dev libopengl-dev libx11-dev"
+    [slurm]="slurmctld slurmd slurm-client munge iproute2"
     [zstd]="zstd"
     [fuzz]="clang libclang-rt-dev llvm"
     [bench]="time"

@@ -12,6 +12,7 @@
 #include "sim/util/fatal_signals.h"
 
 #define STAGE_PREFIX ".rastrum-"
+#define ATTIC_PREFIX "old-"
 
 struct output {
     char *folder, *stage;
@@ -40,14 +41,21 @@ static void remove_flat_folder(const char *path)
     rmdir(path);
 }
 
+static void remove_folders_named(const char *parent, const char *prefix)
+{
+    g_autoptr(GDir) listing = g_dir_open(parent, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(parent, name, NULL);
+        if (!g_str_has_prefix(name, prefix) || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            continue;
+        remove_folders_named(path, ATTIC_PREFIX);
+        remove_flat_folder(path);
+    }
+}
+
 void output_remove_abandoned(const char *folder)
 {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (g_str_has_prefix(name, STAGE_PREFIX) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-            remove_flat_folder(path);
-    }
+    remove_folders_named(folder, STAGE_PREFIX);
 }
 
 /* After a commit the made folders are not empty, so they stay. */
@@ -270,7 +278,7 @@ static void undo(commit *c)
 
 static bool move_all_or_none(output *o, bool (*is_stale)(const char *path), GError **error)
 {
-    g_autofree char *attic = g_build_filename(o->stage, "old-XXXXXX", NULL);
+    g_autofree char *attic = g_build_filename(o->stage, ATTIC_PREFIX "XXXXXX", NULL);
     if (fflush(o->names) != 0 || ferror(o->names) || !mkdtemp(attic))
         return output_error(o, NULL, error);
     commit c = {.output = o, .attic = attic, .error = error};

@@ -31,19 +31,24 @@ static void try_value(gpu_config config, const char *key, uint32_t value, GError
         input_error(refusal, NULL, 0, "%s", conflict.text);
 }
 
-static void consider(const options *base, const char *key, const param_info *param, uint32_t from,
-                     json_t *members)
+static void consider(const gpu_config *config, size_t group, size_t index, json_t *members)
 {
-    const bool halves = resource_kind_of(param) == RESOURCE_INTERVAL;
-    const uint32_t to = halves ? from / 2 : from * 2;
+    const unit_type *unit = config_group(group);
+    const param_info *param = &unit->params[index];
+    const resource_kind kind = resource_kind_of(unit, param);
+    if (kind == NO_RESOURCE)
+        return;
+    const uint32_t from = config->values[group][index];
+    const uint32_t to = kind == RESOURCE_INTERVAL ? from / 2 : from * 2;
+    g_autofree char *key = g_strconcat(unit->name, ".", param->name, NULL);
     g_autofree char *range = param_range_text(param);
     g_autoptr(GError) refusal = NULL;
     if (!from)
         input_error(&refusal, NULL, 0, "there is none to double");
     else if (!param_accepts(param, to))
-        input_error(&refusal, NULL, 0, "at its limit: the values are %s", range);
+        input_error(&refusal, NULL, 0, "that would be %u, and the values are %s", to, range);
     else
-        try_value(base->config, key, to, &refusal);
+        try_value(*config, key, to, &refusal);
     json_t *entry = json_pack("{ss sI}", "resource", key, "from", (json_int_t)from);
     json_object_set_new(entry, refusal ? "reason" : "to",
                         refusal ? json_string(refusal->message) : json_integer(to));
@@ -54,14 +59,9 @@ static void choose_doublings(const options *base, json_t *members)
 {
     json_object_update_new(
         members, json_pack("{s[s] s[] s[]}", "keys", DOUBLED_KEY, "doubled", "not_doubled"));
-    for (size_t g = 0; g < config_group_count(); g++) {
-        const unit_type *group = config_group(g);
-        for (size_t p = 0; p < group->param_count; p++) {
-            g_autofree char *key = g_strconcat(group->name, ".", group->params[p].name, NULL);
-            if (resource_kind_of(&group->params[p]) != NO_RESOURCE)
-                consider(base, key, &group->params[p], base->config.values[g][p], members);
-        }
-    }
+    for (size_t g = 0; g < config_group_count(); g++)
+        for (size_t p = 0; p < config_group(g)->param_count; p++)
+            consider(&base->config, g, p, members);
 }
 
 /* Without a doubling, the GPU as it is. */

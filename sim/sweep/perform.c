@@ -5,6 +5,7 @@
 
 #include "sim/cli/commands.h"
 #include "sim/cli/interrupt.h"
+#include "sim/report/output.h"
 #include "sim/sweep/folder.h"
 #include "sim/sweep/gains.h"
 #include "sim/sweep/plan.h"
@@ -35,6 +36,16 @@ static json_t *describe_keys(const GPtrArray *axes, const char *line)
     return json_pack("{so so so}", "keys", keys, "linked", linked, "command", json_any_text(line));
 }
 
+/* A run can be killed between its results and its tidying up. */
+static bool was_done(const sweep *s, point *p)
+{
+    if (!point_read_results(s, p))
+        return false;
+    g_autofree char *folder = point_folder(s, p);
+    output_remove_abandoned(folder);
+    return true;
+}
+
 /* Shuffled, so that the points so far foretell the time left, and tasks get like shares. */
 static GPtrArray *points_to_run(const sweep *s)
 {
@@ -42,7 +53,7 @@ static GPtrArray *points_to_run(const sweep *s)
     GPtrArray *points = g_ptr_array_new();
     for (guint i = 0; i < s->points->len; i++) {
         point *p = s->points->pdata[i];
-        if (p->first != p || point_read_results(s, p))
+        if (p->first != p || was_done(s, p))
             continue;
         g_ptr_array_add(points, p);
         const int other = g_rand_int_range(random, 0, (int)points->len);

@@ -12,4 +12,4 @@ typedef enum {
     RESOURCE_INTERVAL, /* cycles for each item: halved, which doubles the rate */
 } resource_kind;
 
-resource_kind resource_kind_of(const param_info *param);
+resource_kind resource_kind_of(const unit_type *unit, const param_info *param);

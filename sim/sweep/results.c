@@ -14,8 +14,8 @@ static char *kind_of_unit(const char *unit)
 {
     for (size_t g = 0; g < config_group_count(); g++) {
         const char *group = config_group(g)->name;
-        if (g_str_has_prefix(unit, group) &&
-            !unit[strlen(group) + strspn(unit + strlen(group), "_" G_CSET_DIGITS)])
+        const char *copy = g_str_has_prefix(unit, group) ? unit + strlen(group) : NULL;
+        if (copy && !copy[strspn(copy, "_" G_CSET_DIGITS)])
             return g_strdup(group);
     }
     size_t length = strlen(unit);

@@ -82,6 +82,12 @@ GBytes *file_read(const char *path, GError **error)
     return check_readable(path, error) ? file_read_unchecked(path, error) : NULL;
 }
 
+void file_note_read(const char *path)
+{
+    if (read_so_far)
+        g_bytes_unref(file_read(path, NULL));
+}
+
 const char *file_text(GBytes *file, size_t *length)
 {
     const char *text = g_bytes_get_size(file) ? g_bytes_get_data(file, NULL) : "";

@@ -9,6 +9,9 @@ GBytes *file_read(const char *path, GError **error);
 /* Adds the contents of each file that is read from now on to `sum`. NULL ends that. */
 void file_watch_reads(GChecksum *sum);
 
+/* For a file that a library reads by itself. */
+void file_note_read(const char *path);
+
 /* The whole of any file or pipe, followed by a NUL. */
 GBytes *file_read_unchecked(const char *path, GError **error);
 

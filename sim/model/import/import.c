@@ -5,6 +5,7 @@
 #include <assimp/postprocess.h>
 #include <cglm/cglm.h>
 
+#include "sim/model/import/assimp_files.h"
 #include "sim/model/import/importer.h"
 #include "sim/util/file.h"
 
@@ -132,8 +133,9 @@ static bool import_unchecked(importer *im)
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     const unsigned steps =
         aiProcess_Triangulate | aiProcess_GenUVCoords | aiProcess_TransformUVCoords;
+    struct aiFileIO files = watched_files(im->path);
     g_autoptr(imported_scene) source =
-        aiImportFileExWithProperties(im->path, steps, NULL, settings);
+        aiImportFileExWithProperties(im->path, steps, &files, settings);
     aiReleasePropertyStore(settings);
     if (!source)
         return assimp_error(im);
