@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from peer import gl, glmark2, simulator, tracing
+from peer import gl, glmark2, simulator, sweeps, tracing
 from peer.assets import Folder
 from peer.pictures import compare
 from peer.renderer import Renderer
@@ -105,6 +105,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="time waveforms, timelines and `pixel` beside the plain run instead")
     parser.add_argument("--glmark2", action="store_true",
                         help="time replays of glmark2's scenes instead")
+    parser.add_argument("--sweep", action="store_true",
+                        help="time a sweep of 100 points beside its single runs instead")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the generated scenes in DIR")
     parser.add_argument("--generate-only", action="store_true", help="with --keep: time nothing")
     arguments = parser.parse_args()
@@ -122,6 +124,8 @@ def main() -> int:
         try:
             if arguments.glmark2:
                 return glmark2.report_speed(arguments.frames, arguments.repeats)
+            if arguments.sweep:
+                return sweeps.report(arguments.frames, arguments.repeats)
             folder = Folder(arguments.keep or Path(scratch))
             scenes = [folder.scene(name, WORKLOADS[name](folder)) if name in WORKLOADS
                       else Path(name) for name in arguments.inputs]

@@ -197,7 +197,9 @@ bool output_add(output *o, const char *name, file_writer writer, void *context, 
 FILE *output_scratch_file(output *o, GError **error)
 {
     g_autofree char *path = g_build_filename(o->stage, "scratch", NULL);
-    FILE *file = fopen(path, "w+be");
+    /* ext4 sends a file that was truncated to the disk when it is closed, even one with no name. */
+    const int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w+b");
     if (file)
         unlink(path);
     else
@@ -239,7 +241,9 @@ static bool make_way(commit *c, const char *name)
         return true;
     if (S_ISDIR(status.st_mode))
         return input_error(c->error, path, 0, "cannot write: a folder has this name");
-    return move_file(c->output->folder, c->attic, name) || output_error(c->output, NULL, c->error);
+    return ((mkdir(c->attic, 0700) == 0 || errno == EEXIST) &&
+            move_file(c->output->folder, c->attic, name)) ||
+           output_error(c->output, NULL, c->error);
 }
 
 static bool remove_stale(commit *c, bool (*is_stale)(const char *path))
@@ -278,8 +282,8 @@ static void undo(commit *c)
 
 static bool move_all_or_none(output *o, bool (*is_stale)(const char *path), GError **error)
 {
-    g_autofree char *attic = g_build_filename(o->stage, ATTIC_PREFIX "XXXXXX", NULL);
-    if (fflush(o->names) != 0 || ferror(o->names) || !mkdtemp(attic))
+    g_autofree char *attic = g_build_filename(o->stage, ATTIC_PREFIX "files", NULL);
+    if (fflush(o->names) != 0 || ferror(o->names))
         return output_error(o, NULL, error);
     commit c = {.output = o, .attic = attic, .error = error};
     const bool moved = for_each_added(&c, make_way) && (!is_stale || remove_stale(&c, is_stale)) &&

@@ -269,7 +269,8 @@ bool stats_file_finish(stats_file *stats, const run_record *run, GError **error)
 {
     stats->run = run;
     FILE *draws = stats->draws.file;
-    if (fflush(draws) != 0 || ftruncate(fileno(draws), stats->draws_end) != 0)
+    if (fflush(draws) != 0 ||
+        (ftello(draws) > stats->draws_end && ftruncate(fileno(draws), stats->draws_end) != 0))
         return output_error(stats->output, STATS_FILE_NAME, error);
     stats->draws.needs_comma = stats->draws_end > 0;
     return output_add(stats->output, STATS_FILE_NAME, write_stats, stats, error);

@@ -1,5 +1,7 @@
 #include "sim/sweep/plan.h"
 
+#include <string.h>
+
 #include "sim/cli/commands.h"
 #include "sim/sweep/keys.h"
 #include "sim/util/file.h"
@@ -79,6 +81,8 @@ static bool add_input(const planner *pl, const char *path, const GPtrArray *comb
     pl->sweep->impossible += refused;
     if (!refused || (pl->asked->skip_impossible && refused < combinations->len))
         return true;
+    if (strstr(first->message, "key 'inputs'") || strstr(first->message, "key 'vary'"))
+        return input_error(error, path, 0, "is a study, not a scene: put --study before it");
     g_propagate_error(error, g_steal_pointer(&first));
     return false;
 }

@@ -142,11 +142,20 @@ static void wait_for_job(const slurm_job *job, const GPtrArray *points)
     sweep_progress_end(&progress);
 }
 
+/* NFS remembers that a file was missing until its folder is opened again. */
+static bool is_finished_after_all(const sweep *s, point *p)
+{
+    g_autofree char *folder = point_folder(s, p), *parent = g_path_get_dirname(folder);
+    g_autoptr(GDir) outer = g_dir_open(parent, 0, NULL);
+    g_autoptr(GDir) inner = outer ? g_dir_open(folder, 0, NULL) : NULL;
+    return inner && point_read_results(s, p);
+}
+
 static void blame_ended_tasks(const slurm_job *job, const GPtrArray *points)
 {
     for (guint i = 0; i < points->len; i++) {
         point *p = points->pdata[i];
-        if (!p->error && !point_read_results(job->sweep, p))
+        if (!p->error && !p->results && !is_finished_after_all(job->sweep, p))
             p->error = g_strdup_printf("Slurm task %s_%u ended without it; see %s/%u.log", job->id,
                                        i % job->tasks, job->folder, i % job->tasks);
     }

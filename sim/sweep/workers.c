@@ -51,9 +51,10 @@ uint32_t usable_cores(void)
 static bool run_unless_done(const sweep *s, point *p, GError **error)
 {
     g_autofree char *folder = point_folder(s, p);
-    if (folder_lock_point(s, p))
+    const bool locked = folder_lock_point(s, p), begun = access(folder, F_OK) == 0;
+    if (locked && begun)
         output_remove_abandoned(folder);
-    return point_read_results(s, p) || point_run(s, p, error);
+    return (begun && point_read_results(s, p)) || point_run(s, p, error);
 }
 
 G_GNUC_NORETURN static void work(const crew *c, const worker *w)

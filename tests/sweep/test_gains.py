@@ -71,7 +71,8 @@ class Gains(SweepTest):
         file = read_json("out/sweep.json")
         speedups = [gain["speedup"] for gain in file["gains"]]
         self.assertEqual(speedups, sorted(speedups, reverse=True))
-        cores = {gain["input"]: gain for gain in file["gains"] if gain["resource"] == "shader.cores"}
+        cores = {gain["input"]: gain for gain in file["gains"]
+                 if gain["resource"] == "shader.cores"}
         base = file["points"][0]["command"].split()[2:]
         before, after = self.single_run(*base), self.single_run(*base, "--set=shader.cores=2")
         self.assertAlmostEqual(cores["scene.yaml"]["speedup"], before["cycles"] / after["cycles"])

@@ -20,7 +20,8 @@ class Points(SweepTest):
         seconds = stats["cycles"] / stats["config"]["gpu"]["clock_mhz"] / 1e6
         expected = {"cycles": stats["cycles"], "fps": len(stats["frames"]) / seconds,
                     "texture_hit_rate": hits / (hits + misses),
-                    **{key: stats["memory"][key] for key in ("dram_read_bytes", "dram_write_bytes")},
+                    "dram_read_bytes": stats["memory"]["dram_read_bytes"],
+                    "dram_write_bytes": stats["memory"]["dram_write_bytes"],
                     **{key: stats["estimates"][key] for key in ("area_mm2", "energy_mj")}}
         for column, value in expected.items():
             self.assertAlmostEqual(float(row[column]), value, delta=value * 1e-13, msg=column)
@@ -33,7 +34,8 @@ class Points(SweepTest):
         grid = itertools.product(["fpga", "desktop"], ["40x30", "24x24"], ["30", "75.5"],
                                  [("1", "1"), ("3", "2")])
         for row, (preset, size, fovy, (cores, frames)) in zip(read_rows(), grid, strict=True):
-            self.assertEqual(list(row.values())[:6], ["scene.yaml", preset, size, fovy, cores, frames])
+            self.assertEqual(list(row.values())[:6],
+                             ["scene.yaml", preset, size, fovy, cores, frames])
             self.check_row(row, "scene.yaml", "-c", preset, "--size", size, "--frames", frames,
                            "--set", "rop.count=4", "--set", f"camera.fovy={fovy}",
                            "--set", f"shader.cores={cores}")
@@ -69,7 +71,8 @@ class Points(SweepTest):
                          self.single_run("scene.yaml", "--set", "camera.fovy=90")["draws"])
 
     def test_ranges(self) -> None:
-        for values, expected in {"shader.cores=2..4,9": [2, 3, 4, 9], "rop.count=1..8": [1, 2, 4, 8],
+        for values, expected in {"shader.cores=2..4,9": [2, 3, 4, 9],
+                                 "rop.count=1..8": [1, 2, 4, 8],
                                  "shader.cores=1..8:3": [1, 4, 7],
                                  "shader.cores=1..10:x3": [1, 3, 9]}.items():
             self.sweep("scene.yaml", "--vary", values)
@@ -87,7 +90,8 @@ class Points(SweepTest):
             return {row["folder"] for row in read_rows()}
 
         self.assertIn("--sample", self.sweep("scene.yaml", *space, status=2))
-        few, more, others = drawn("--sample=4"), drawn("--sample=7"), drawn("--sample=4", "--seed=2")
+        few, more = drawn("--sample=4"), drawn("--sample=7")
+        others = drawn("--sample=4", "--seed=2")
         self.assertEqual((len(few), len(more), len(few & more), len(few & others)), (4, 7, 4, 0))
         self.sweep("scene.yaml", "--vary=shader.cores=1..6", "--sample=5")
         self.assertEqual(len({row["shader.cores"] for row in read_rows()}), 5)
@@ -135,6 +139,7 @@ class Points(SweepTest):
             "model.obj --vary camera.fovy=30": "is a model",
             "TRACE --vary size=8x8": "is a trace",
             "missing.yaml --vary rop.count=1": "missing.yaml",
+            "bad.yaml": "--study",
             "--study bad.yaml": "bad.yaml:3",
             "--coefficients scene.yaml": "scene.yaml:1",
             "--what-would-help --vary rop.count=1": "does not go with",
