@@ -65,7 +65,7 @@ static uint64_t highest_of(const uint64_t *loads, uint32_t count)
 
 /* A core stalls only while all its warps wait, and a texture unit only on memory. */
 static void add_bare_latency(const gpu_clock *clock, const stage_cycles *units, uint64_t *loads,
-                             uint64_t *memory_load)
+                             uint64_t *memory_wait)
 {
     uint64_t cores = 0;
     uint64_t textures = 0;
@@ -76,7 +76,7 @@ static void add_bare_latency(const gpu_clock *clock, const stage_cycles *units, 
             raise_to(&textures, units[i].stalled);
     }
     if (2 * textures > cores) {
-        raise_to(memory_load, cores);
+        raise_to(memory_wait, cores);
         return;
     }
     for (uint32_t i = 0; i < clock->unit_count; i++)
@@ -84,26 +84,39 @@ static void add_bare_latency(const gpu_clock *clock, const stage_cycles *units, 
             raise_to(&loads[i], units[i].stalled);
 }
 
-static const char *find_bottleneck(const gpu_clock *clock, const stage_cycles *units, cycle length)
+static uint32_t first_near_highest(const uint64_t *loads, uint32_t count)
 {
-    const uint32_t count = clock->unit_count;
-    uint64_t loads[MAX_STAGES] = {0};
-    uint64_t longest_wait = 0;
-    uint32_t memory = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        loads[i] = units[i].busy;
-        raise_to(&longest_wait, units[i].waiting);
-        memory = clock->units[i].type == &memory_type ? i : memory;
-    }
-    raise_to(&loads[memory], longest_wait);
-    if (2 * highest_of(loads, count) < length)
-        add_bare_latency(clock, units, loads, &loads[memory]);
-
     const uint64_t highest = highest_of(loads, count);
     uint32_t first = 0;
     while (first + 1 < count && loads[first] * 100 < highest * (100 - TIE_PERCENT))
         first++;
-    return clock->units[first].name;
+    return first;
+}
+
+/* The crossbar, the L2 and the channels are the last units, in that order. */
+static void blame_memory(const gpu_clock *clock, uint64_t *loads, uint64_t wait)
+{
+    uint32_t l2 = 0;
+    while (clock->units[l2].type != &l2_type)
+        l2++;
+    const uint32_t first = l2 - 1;
+    const uint32_t busiest = first + first_near_highest(loads + first, clock->unit_count - first);
+    raise_to(&loads[2 * loads[busiest] > wait ? busiest : l2], wait);
+}
+
+static const char *find_bottleneck(const gpu_clock *clock, const stage_cycles *units, cycle length)
+{
+    const uint32_t count = clock->unit_count;
+    uint64_t loads[MAX_STAGES] = {0};
+    uint64_t wait = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        loads[i] = units[i].busy;
+        raise_to(&wait, units[i].waiting);
+    }
+    if (2 * later(highest_of(loads, count), wait) < length)
+        add_bare_latency(clock, units, loads, &wait);
+    blame_memory(clock, loads, wait);
+    return clock->units[first_near_highest(loads, count)].name;
 }
 
 void activity_close(const gpu_clock *clock, activity_mark *mark, int slot,
@@ -120,8 +133,8 @@ void statistics_add(work_statistics *sum, const work_statistics *part)
 {
 #define ADD_COUNTER(name, meaning) sum->pipeline.name += part->pipeline.name;
     PIPELINE_COUNTERS(ADD_COUNTER)
+#define ADD_TRAFFIC(name, meaning) sum->memory[client].name += part->memory[client].name;
     for (int client = 0; client < CLIENT_COUNT; client++) {
-        sum->memory[client].read_bytes += part->memory[client].read_bytes;
-        sum->memory[client].write_bytes += part->memory[client].write_bytes;
+        TRAFFIC_COUNTERS(ADD_TRAFFIC)
     }
 }

@@ -26,11 +26,13 @@ enum { NO_SLOT = -1 };
 /* Sets `cycles` and `bottleneck` for the stretch from `mark` to now, and moves the mark to now. If
  * the stretch ends with the work in `slot`, the rasterizer's part of it ends where that work left.
  *
- * A unit's load is the busy cycles of its busiest stage. Memory's load is also at least the longest
- * that any stage waited for it with a full queue. If no load reaches half of the stretch, the
- * cycles in which all of a core's warps waited count as well: for memory if a texture unit waited
- * on it for over half as long, and otherwise for that core. The bottleneck is the first unit in
- * pipeline order whose load is within 2% of the highest: those after it only keep its pace. */
+ * A unit's load is the busy cycles of its busiest stage. The wait for memory is the longest that
+ * any stage waited with a full queue. If nothing reaches half of the stretch, the cycles in which
+ * all of a core's warps waited count as well: as a wait for memory if a texture unit waited on it
+ * for over half as long, and otherwise for that core. The wait is a load of the busiest unit from
+ * the crossbar on, if that was busy for over half as long, and otherwise of the L2. The bottleneck
+ * is the first unit in pipeline order whose load is within 2% of the highest: those after it only
+ * keep its pace. */
 void activity_close(const gpu_clock *clock, activity_mark *mark, int slot,
                     work_statistics *statistics);
 

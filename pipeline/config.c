@@ -36,6 +36,9 @@ static const unit_type *const groups[] = {
     &exporter_type,
     &rop_type,
     &memory_type,
+    &crossbar_type,
+    &l2_type,
+    &dram_type,
 };
 static_assert(COUNT_OF(groups) <= MAX_PARAM_GROUPS, "gpu_config must hold every group");
 
@@ -84,4 +87,9 @@ const uint32_t *config_values(const gpu_config *config, const unit_type *group)
         g++;
     assert(groups[g] == group);
     return config->values[g];
+}
+
+uint32_t config_clock_mhz(const gpu_config *config)
+{
+    return config_values(config, &gpu_type)[0];
 }

@@ -22,6 +22,8 @@ uint32_t *config_find(gpu_config *config, const char *key, const param_info **in
 /* The values of one group. */
 const uint32_t *config_values(const gpu_config *config, const unit_type *group);
 
+uint32_t config_clock_mhz(const gpu_config *config);
+
 /* Two parameters whose values cannot go together. */
 typedef struct {
     char keys[2][64];

@@ -48,6 +48,7 @@ static const struct {
     {"texture.cache_kb", "texture.cache_ways", "texture.cache_line_bytes"},
     {"rop.depth_cache_kb", "rop.depth_cache_ways", "rop.cache_line_bytes"},
     {"rop.color_cache_kb", "rop.color_cache_ways", "rop.cache_line_bytes"},
+    {"l2.size_kb", "l2.ways", "l2.line_bytes"},
 };
 
 static bool caches_hold_a_set(const gpu_config *config, config_conflict *conflict)
@@ -86,10 +87,21 @@ static bool slots_can_be_named(const gpu_config *config, config_conflict *confli
            refuse(config, conflict, issued, replayed, "in a tiled mode they share 64 slots");
 }
 
+static bool dram_can_work(const gpu_config *config, config_conflict *conflict)
+{
+    const dram_params *p = (const dram_params *)config_values(config, &dram_type);
+    if (p->interleave_bytes > p->row_bytes)
+        return refuse(config, conflict, "dram.interleave_bytes", "dram.row_bytes",
+                      "the bytes that lie together do not fit a row");
+    return p->trfc < p->trefi || refuse(config, conflict, "dram.trfc", "dram.trefi",
+                                        "a refresh would not end before the next is due");
+}
+
 static bool (*const rules[])(const gpu_config *, config_conflict *) = {
     caches_hold_a_set,
     tiles_fit,
     slots_can_be_named,
+    dram_can_work,
 };
 
 bool config_check(const gpu_config *config, config_conflict *conflict)

@@ -48,7 +48,7 @@ static void wire(gpu *g, board *b)
         else
             command_processor_connect_rop(g->commands, finished);
     }
-    memory_create(b);
+    g->memory = crossbar_create(b);
     chain_close(b->chain, b->clock);
 }
 

@@ -14,6 +14,7 @@ struct gpu {
     chain rasterizer;
     warp_buffer *warps;
     attribute_buffer attributes;
+    crossbar *memory;
 
     gpu_listener listener;
     cycle stop_at;

@@ -12,6 +12,11 @@ const board *gpu_board(const gpu *g)
     return &g->board;
 }
 
+const dram *gpu_dram(const gpu *g)
+{
+    return &g->memory->l2.dram;
+}
+
 const work_item *gpu_work(const gpu *g, uint32_t slot)
 {
     return &g->board.work[slot];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/gpu.h"
+#include "pipeline/memory/dram.h"
 #include "pipeline/shader/warp_buffer.h"
 
 /* The frame being drawn, from 0. */
@@ -9,6 +10,9 @@ uint64_t gpu_frame(const gpu *g);
 
 /* The clock, the parameters, the slots of work and the rasterizer's chain. */
 const board *gpu_board(const gpu *g);
+
+/* The channels, with the runs that wait in them. */
+const dram *gpu_dram(const gpu *g);
 
 /* A tag's `slot`. */
 const work_item *gpu_work(const gpu *g, uint32_t slot);

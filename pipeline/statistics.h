@@ -27,8 +27,17 @@ typedef struct {
     PIPELINE_COUNTERS(COUNTER_FIELD)
 } pipeline_counters;
 
+/* A write-back from the L2 counts for the client that wrote, in the work that caused it. */
+#define TRAFFIC_COUNTERS(X)                                       \
+    X(read_bytes, "from DRAM")                                    \
+    X(write_bytes, "to DRAM")                                     \
+    X(l2_read_bytes, "from the L2")                               \
+    X(l2_write_bytes, "to the L2")                                \
+    X(read_requests, "answered; exact for frames, not for draws") \
+    X(read_cycles, "that those took, from their cache and back")
+
 typedef struct {
-    uint64_t read_bytes, write_bytes;
+    TRAFFIC_COUNTERS(COUNTER_FIELD)
 } memory_traffic;
 
 /* Draws overlap, so a draw's `cycles` and `bottleneck` cover the time from the end of the work

@@ -51,8 +51,9 @@ static void add_to_totals(gpu *g, const work_statistics *work)
     statistics_add(&g->total, work);
 }
 
-static void report_work(gpu *g, const work_item *work)
+static void report_work(gpu *g, work_item *work)
 {
+    memory_close_account(g->memory, &work->statistics);
     add_to_totals(g, &work->statistics);
     if (work->kind == WORK_DRAW && g->listener.draw_done)
         g->listener.draw_done(g->listener.context, work->label, &work->statistics);
@@ -143,6 +144,7 @@ static void keep_in_step(gpu *g, bool in_step)
         return;
     g->in_step = in_step;
     clock_allow_streaks(g->board.clock, !in_step);
+    memory_change_pace(g->memory, g->board.clock->now);
     (in_step ? chain_dissolve : chain_form)(&g->rasterizer, g->board.clock->now);
 }
 
@@ -165,7 +167,9 @@ static gpu_status advance(gpu *g)
     if (clock->now >= g->stop_at)
         return fail(g, g->stop_reason);
     const cycle milestone = (clock->now / PROGRESS_CYCLES + 1) * PROGRESS_CYCLES;
-    if (clock_run(clock, earlier(milestone, set_pace(g))) == CLOCK_DEADLOCKED) {
+    const clock_result result = clock_run(clock, earlier(milestone, set_pace(g)));
+    memory_catch_up(g->memory, clock->now);
+    if (result == CLOCK_DEADLOCKED) {
         keep_in_step(g, true);
         return fail(g, GPU_DEADLOCK);
     }
@@ -211,12 +215,14 @@ static gpu_status submit_to_host(gpu *g, const command *c)
         return g->failure;
     g->commands->epoch += needs.outdates_all;
     g->commands->buffer_changes += needs.outdates_buffers;
+    l2_forget(&g->memory->l2, needs.written_address, needs.written_bytes);
     return host_command_run(c, &g->resources, g->error, sizeof g->error) ? GPU_OK : GPU_BAD_COMMAND;
 }
 
 void gpu_empty_caches(gpu *g)
 {
     g->commands->epoch++;
+    tags_forget_all(&g->memory->l2.tags);
 }
 
 static gpu_status check(gpu *g, const command *c, uint64_t *highest_index)

@@ -4,7 +4,7 @@
 #include "pipeline/command/command_processor.h"
 #include "pipeline/geometry/primitive_assembly.h"
 #include "pipeline/geometry/vertex_fetch.h"
-#include "pipeline/memory/memory.h"
+#include "pipeline/memory/crossbar.h"
 #include "pipeline/raster/clipper.h"
 #include "pipeline/raster/culler.h"
 #include "pipeline/raster/divider.h"

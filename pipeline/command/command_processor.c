@@ -103,9 +103,10 @@ static void issue(command_processor *unit, const next_work *next, cycle now)
     work->sequence = unit->issued;
     work->statistics = (work_statistics){0};
     prepare(unit, next, work);
+    work->ends_frame = unit->pending->kind == COMMAND_END_FRAME;
     if (unit->is_tiled)
         planner_add(&unit->planner, work, unit->pending);
-    if (unit->pending->kind == COMMAND_END_FRAME) {
+    if (work->ends_frame) {
         unit->draws_in_frame = 0;
         unit->last_frame_end = work->sequence;
     }
@@ -155,12 +156,21 @@ static bool retire_pass(command_processor *unit, cycle now)
     return true;
 }
 
+/* In a tiled mode, it is the tile buffer that has the L2 cleaned. */
+static bool is_finished(command_processor *unit, cycle now)
+{
+    work_item *work = command_processor_work(unit, unit->freed + 1);
+    return end_markers_have_come(&unit->finished, now) &&
+           (unit->is_tiled || !work->ends_frame ||
+            memory_clean_l2(&unit->cleaner, &work->statistics, now));
+}
+
 /* Retiring comes last, so that the host reads a slot's statistics before the slot is used again. */
 static stage_state command_processor_step(void *self, cycle now)
 {
     command_processor *unit = self;
     const stage_state state = decode(unit, now);
-    const bool frees = end_markers_take(&unit->finished, now);
+    const bool frees = is_finished(unit, now) && end_markers_take(&unit->finished, now);
     unit->freed += frees;
     if (frees && !unit->is_tiled)
         retire(unit, now);
@@ -189,6 +199,8 @@ command_processor *command_processor_create(board *b, resource_table *resources)
     if (!unit->is_tiled)
         clock_add_link(b->clock, &unit->retirements, &unit->stage, "retirements",
                        token_tag_format(), 1, 1);
+    if (!unit->is_tiled)
+        memory_attach_cleaner(b, &unit->cleaner, &unit->stage);
     return unit;
 }
 

@@ -7,7 +7,8 @@
  *
  * A draw that samples a level rendered since the last flush causes a flush, and waits for it. So
  * does one that uses as depth what was written as colour, or the reverse. One that samples a level
- * which it writes then has the ROPs copy a snapshot, and waits for that too.
+ * which it writes then has the ROPs copy a snapshot, and waits for that too. A frame's end is a
+ * flush, after which the L2 writes its dirty lines to DRAM.
  *
  * In a tiled mode, a slot is free once its work is binned, and the work retires with its pass.
  * Passes are drawn in order, so only a draw whose vertex shader samples waits for a flush.
@@ -16,6 +17,7 @@
 
 #include "pipeline/command/end_markers.h"
 #include "pipeline/flow.h"
+#include "pipeline/memory/memory.h"
 #include "pipeline/tiler/planner.h"
 
 #define COMMAND_PROCESSOR_PARAMS(X)                                                       \
@@ -53,6 +55,7 @@ typedef struct {
     uint64_t passes_retired;
     fifo *ended_passes, *used_lists;
     fifo out, retirements;
+    memory_link cleaner;
     command_processor_params param;
     command_processor_counters count;
 } command_processor;

@@ -47,9 +47,12 @@ static bool overlaps_reads(const write_buffer_command *write, const resource *bu
 static host_needs needs_to_change(const resource *r)
 {
     const bool was_used = r->last_used != 0;
-    return (host_needs){r->last_used, was_used && r->kind == RESOURCE_BUFFER,
+    return (host_needs){r->last_used,
+                        was_used && r->kind == RESOURCE_BUFFER,
                         was_used && (r->kind == RESOURCE_IMAGE || r->kind == RESOURCE_SHADER),
-                        r->kind == RESOURCE_BUFFER};
+                        r->kind == RESOURCE_BUFFER,
+                        r->address,
+                        was_used && r->kind != RESOURCE_SHADER ? r->bytes : 0};
 }
 
 /* Even bytes that nothing has read may share a cached line with some that it has. */
@@ -57,6 +60,8 @@ static host_needs needs_to_write(const write_buffer_command *write, const resour
 {
     host_needs needs = needs_to_change(buffer);
     needs.waits_for = overlaps_reads(write, buffer) ? needs.waits_for : 0;
+    needs.written_address += write->offset;
+    needs.written_bytes = earlier(needs.written_bytes, write->bytes);
     return needs;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     bool outdates_buffers; /* in the caches of indices and attributes */
     bool outdates_all;     /* in the texture caches too */
     bool is_of_buffer; /* only vertex fetch reads it, so the work need only have left its slot */
+    uint64_t written_address, written_bytes; /* which the L2 must drop */
 } host_needs;
 
 host_needs host_command_needs(const command *c, const resource_table *resources);

@@ -73,6 +73,7 @@ typedef struct work_item {
     raster_state raster;
     work_statistics statistics;
     work_kind kind;
+    bool ends_frame;
     uint64_t sequence;     /* from 1 */
     uint64_t epoch;        /* rises when something that texture caches may hold has changed */
     uint64_t buffer_epoch; /* rises with it, and when a buffer has changed */

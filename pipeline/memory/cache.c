@@ -145,6 +145,10 @@ bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycl
     uint32_t next = c->ideal ? list->count : list->next;
     next = look_up_range(c, list->lines, next, read_only, ACCESS_READ, most, &burst, now);
     next = look_up_range(c, list->lines, next, list->count, ACCESS_UPDATE, most, &burst, now);
+    if (UNLIKELY(burst.request->writes.count)) { /* so that no write outlives its work */
+        burst.fetches += !burst.fetches;
+        burst.ticket = c->requested + 1;
+    }
     finish(c, &burst, next - list->next, account, now);
     list->next = next;
     list->ticket = burst.ticket;

@@ -1,69 +1,17 @@
 #include "pipeline/memory/memory.h"
 
-DEFINE_UNIT_TYPE(memory, MEMORY_PARAMS, MEMORY_COUNTERS, "the port that all caches share");
+#include <assert.h>
 
-typedef struct {
-    stage stage;
-    cycle free_at;
-    uint32_t carried_bytes; /* the part of a cycle that the last transfer ran over */
-    link_set in_use;
-    link_set after_last; /* the links that come after the one served last */
-    memory_params param;
-    memory_counters count;
-    memory_link *links[MAX_MEMORY_LINKS];
-} memory_port;
+#include "pipeline/activity.h"
+#include "pipeline/memory/crossbar.h"
 
-ALWAYS_INLINE memory_link *first_with_request(const memory_port *unit, link_set links, cycle now)
-{
-    for (; links; links &= links - 1) {
-        const uint64_t low = (uint64_t)links;
-        memory_link *link =
-            unit->links[low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(links >> 64))];
-        if (fifo_has_token(&link->requests, now))
-            return link;
-    }
-    return NULL;
-}
-
-static memory_link *arbitrate(const memory_port *unit, cycle now)
-{
-    memory_link *link = first_with_request(unit, unit->in_use & unit->after_last, now);
-    return link ? link : first_with_request(unit, unit->in_use & ~unit->after_last, now);
-}
-
-static uint32_t transfer_cycles(memory_port *unit, const memory_request *request)
-{
-    const uint32_t bytes = unit->carried_bytes + memory_spans_bytes(&request->reads) +
-                           memory_spans_bytes(&request->writes);
-    const uint32_t cycles = bytes / unit->param.bytes_per_cycle;
-    unit->carried_bytes = cycles ? bytes % unit->param.bytes_per_cycle : 0;
-    return cycles ? cycles : 1;
-}
-
-static stage_state memory_step(void *self, cycle now)
-{
-    memory_port *unit = self;
-    if (now < unit->free_at)
-        return stage_busy_until(&unit->stage, now, unit->free_at);
-    memory_link *link = arbitrate(unit, now);
-    if (!link)
-        return STAGE_STARVED;
-
-    const memory_request *request = fifo_pop(&link->requests, now);
-    unit->after_last = -(link->bit << 1);
-    if (fifo_is_empty(&link->requests))
-        unit->in_use &= ~link->bit;
-    const uint32_t cycles = transfer_cycles(unit, request);
-    if (request->misses)
-        *(memory_reply *)fifo_push_delayed(&link->replies, now,
-                                           earlier(cycles, WHEEL_CYCLES / 2) - 1) =
-            (memory_reply){request->misses};
-    unit->count.requests++;
-    unit->count.read_bytes += memory_spans_bytes(&request->reads);
-    unit->count.write_bytes += memory_spans_bytes(&request->writes);
-    unit->free_at = now + cycles;
-    return stage_busy_until(&unit->stage, now, unit->free_at);
-}
+static const param_info memory_param_info[] = {MEMORY_PARAMS(PARAM_INFO)};
+const unit_type memory_type = {"memory",
+                               "everything from the units' caches to DRAM",
+                               memory_param_info,
+                               COUNT_OF(memory_param_info),
+                               NULL,
+                               0};
 
 #define LINK_NAMES(name, meaning) {#name "_requests", #name "_replies"},
 static const struct {
@@ -73,24 +21,79 @@ static const struct {
 void memory_attach(board *b, memory_link *link, memory_client client, const stage *requester,
                    uint32_t most_replies)
 {
-    link->most_replies = most_replies;
+    assert(b->memory_link_count < MAX_MEMORY_LINKS);
     link->client = client;
     link->replies.name = link_names[client].replies;
+    link->most_replies = most_replies;
+    link->pending_mask = ring_mask(most_replies);
+    link->pending = clock_allocate(b->clock, link->pending_mask + 1, sizeof(pending_reply));
     clock_add_link(b->clock, &link->requests, requester, link_names[client].requests,
-                   memory_request_format(), 1, BOARD_PARAMS(b, memory).queue_depth);
+                   memory_request_format(), 1, BOARD_PARAMS(b, crossbar).queue_depth);
     b->memory_links[b->memory_link_count++] = link;
 }
 
-void memory_create(board *b)
+void memory_connect(board *b, memory_link *link, const stage *server)
 {
-    BOARD_ADD_UNIT(b, memory_port, memory, SINGLE_UNIT);
-    clock_add_stage(b->clock, &unit->stage, "port", memory_step, unit);
-    for (uint32_t i = 0; i < b->memory_link_count; i++) {
-        memory_link *link = unit->links[i] = b->memory_links[i];
-        link->bit = (link_set)1 << i;
-        link->in_use = &unit->in_use;
-        fifo_connect_input(&link->requests, &unit->stage);
-        clock_add_link(b->clock, &link->replies, &unit->stage, link->replies.name,
-                       memory_reply_format(), unit->param.latency, link->most_replies);
+    fifo_connect_input(&link->requests, server);
+    clock_add_link(b->clock, &link->replies, server, link->replies.name, memory_reply_format(), 1,
+                   link->most_replies);
+}
+
+void memory_attach_cleaner(board *b, memory_link *link, const stage *s)
+{
+    memory_attach(b, link, CLIENT_color, s, 1);
+    MEMORY_NAME_LINK(*link, "clean");
+    fifo_connect(&link->replies, s);
+    link->has_l2 = !BOARD_PARAMS(b, memory).ideal;
+}
+
+bool memory_clean_l2(memory_link *link, work_statistics *account, cycle now)
+{
+    if (!link->has_l2)
+        return true;
+    if (fifo_has_token(&link->replies, now)) {
+        fifo_pop(&link->replies, now);
+        link->is_cleaning = false;
+        return true;
     }
+    if (!link->is_cleaning) {
+        memory_request *request = memory_begin_request(link);
+        request->misses = 1;
+        request->cleans_l2 = link->is_cleaning = true;
+        memory_send(link, account, now);
+    }
+    return false;
+}
+
+void memory_catch_up(crossbar *memory, cycle end)
+{
+    l2_cache *l2 = &memory->l2;
+    if (end)
+        l2_catch_up(l2, end - 1);
+    follower_settle(&l2->follower, end);
+    for (uint32_t i = 0; i < l2->dram.param.channels; i++)
+        follower_settle(&l2->dram.channels[i].follower, end);
+}
+
+void memory_change_pace(crossbar *memory, cycle now)
+{
+    alarm_set(&memory->stage.alarm, now);
+    alarm_set(&memory->l2.follower.stage.alarm, now);
+    for (uint32_t i = 0; i < memory->l2.dram.param.channels; i++)
+        alarm_set(&memory->l2.dram.channels[i].follower.stage.alarm, now);
+}
+
+void memory_close_account(crossbar *memory, work_statistics *account)
+{
+    for (link_set links = memory->in_use; links; links &= links - 1) {
+        const fifo *requests = &crossbar_first_link(memory, links)->requests;
+        fifo_slot *slot = requests->head;
+        do {
+            memory_request *request = (memory_request *)(slot + 1);
+            if (request->account == account)
+                request->account = &memory->unclaimed;
+        } while ((slot = slot->next) != requests->tail);
+    }
+    statistics_add(account, &memory->unclaimed);
+    memory->unclaimed = (work_statistics){0};
 }

@@ -1,27 +1,15 @@
-/* memory: the one port that every cache shares.
- *
- * Input       a link of requests from each cache, served in turn
- * Output      a reply to each request that reads, in order
- * Throughput  bytes_per_cycle, and at most one request a cycle
- * Latency     a reply comes `latency` cycles after the last byte has crossed the port
- */
+/* The way to memory, as the units and the host see it: crossbar.h, l2.h and dram.h lie behind. */
 #pragma once
 
 #include "pipeline/memory/tags.h"
 #include "pipeline/statistics.h"
 
-#define MEMORY_PARAMS(X)                                                              \
-    X(ideal, BOOLEAN(false), "every access hits, at no cost")                         \
-    X(latency, INTEGER(100, 1, 2000), "cycles from a transfer to its reply")          \
-    X(bytes_per_cycle, INTEGER(64, 1, 1024), "bandwidth, shared by reads and writes") \
-    X(queue_depth, INTEGER(8, 1, MAX_FIFO_DEPTH), "requests from each cache that can wait")
+#define MEMORY_PARAMS(X) X(ideal, BOOLEAN(false), "every access hits, at no cost")
 
-#define MEMORY_COUNTERS(X)         \
-    X(requests, "requests served") \
-    X(read_bytes, "bytes read")    \
-    X(write_bytes, "bytes written")
-
-DECLARE_UNIT_TYPE(memory, MEMORY_PARAMS, MEMORY_COUNTERS);
+typedef struct {
+    MEMORY_PARAMS(PARAM_FIELD)
+} memory_params;
+extern const unit_type memory_type;
 
 enum {
     MAX_REQUEST_LINES = 8,
@@ -43,23 +31,20 @@ ALWAYS_INLINE void memory_spans_add(memory_spans *list, uint32_t address, uint32
     list->sectors[i] = (uint8_t)sectors;
 }
 
-/* With neither reads nor writes, it is a fence. */
-#define MEMORY_REQUEST_FIELDS(F, A) \
-    F(memory_spans, reads, 0)       \
-    F(memory_spans, writes, 0)      \
-    F(uint8_t, misses, 4) /* that the reply answers; with 0 there is none */
-DEFINE_TOKEN(memory_request, MEMORY_REQUEST_FIELDS)
+/* With neither reads nor writes, it is a fence. One with reads must want a reply. */
+#define MEMORY_REQUEST_FIELDS(F, A)                                          \
+    F(memory_spans, reads, 0)                                                \
+    F(memory_spans, writes, 0)                                               \
+    F(uint8_t, misses, 4) /* that the reply answers; with 0 there is none */ \
+    F(uint8_t, cleans_l2, 1)
+typedef struct {
+    MEMORY_REQUEST_FIELDS(TOKEN_FIELD, TOKEN_ARRAY)
+    work_statistics *account;
+} memory_request;
+DESCRIBE_TOKEN(memory_request, MEMORY_REQUEST_FIELDS)
 
 #define MEMORY_REPLY_FIELDS(F, A) F(uint8_t, misses, 4)
 DEFINE_TOKEN(memory_reply, MEMORY_REPLY_FIELDS)
-
-static inline uint32_t memory_spans_bytes(const memory_spans *list)
-{
-    uint32_t sectors = 0;
-    for (uint32_t i = 0; i < list->count; i++)
-        sectors += list->sectors[i];
-    return sectors * SECTOR_BYTES;
-}
 
 typedef unsigned __int128 link_set;
 
@@ -67,9 +52,13 @@ typedef unsigned __int128 link_set;
 typedef struct memory_link {
     fifo requests, replies;
     memory_client client;
-    uint32_t most_replies;
+    bool has_l2, is_cleaning; /* of a cleaner */
     link_set bit;
-    link_set *in_use; /* the port's: the links that are not empty, which spares it a search */
+    link_set *in_use; /* the crossbar's: the links that are not empty, which spares it a search */
+    struct pending_reply *pending; /* a ring */
+    uint32_t most_replies, pending_mask, opened, sent;
+    cycle crossed_at;   /* the end of its last data on the crossbar */
+    cycle last_arrival; /* of a reply */
 } memory_link;
 
 /* An empty request to fill in, which lies in the link's next slot. The link must have room. */
@@ -83,21 +72,40 @@ ALWAYS_INLINE memory_request *memory_begin_request(memory_link *link)
 /* Sends that request. Its traffic is charged to `account`, which a fence does without. */
 ALWAYS_INLINE void memory_send(memory_link *link, work_statistics *account, cycle now)
 {
-    const memory_request *request = fifo_push(&link->requests, now);
+    ((memory_request *)fifo_push(&link->requests, now))->account = account;
     *link->in_use |= link->bit;
-    if (account) {
-        account->memory[link->client].read_bytes += memory_spans_bytes(&request->reads);
-        account->memory[link->client].write_bytes += memory_spans_bytes(&request->writes);
-    }
 }
+
+/* A link for memory_clean_l2 alone, with `s` at both of its ends. */
+void memory_attach_cleaner(board *b, memory_link *link, const stage *s);
+
+/* Has the L2 write every dirty line to DRAM. Call it in each step until it returns true. */
+bool memory_clean_l2(memory_link *link, work_statistics *account, cycle now);
 
 /* The client never awaits more than `most_replies`. */
 void memory_attach(board *b, memory_link *link, memory_client client, const stage *requester,
                    uint32_t most_replies);
+void memory_connect(board *b, memory_link *link, const stage *server);
 
 /* For a unit with several links of one client, which its name cannot tell apart. */
 #define MEMORY_NAME_LINK(link, prefix) \
     ((link).requests.name = prefix "_requests", (link).replies.name = prefix "_replies")
 
-/* Call after every client is attached. */
-void memory_create(board *b);
+/* ---- For the host, between cycles. ---- */
+
+struct crossbar;
+
+/* Makes the cycles and counters of the L2 and DRAM right for all cycles before `end`. */
+void memory_catch_up(struct crossbar *memory, cycle end);
+
+/* Call whenever streaks are allowed or forbidden. */
+void memory_change_pace(struct crossbar *memory, cycle now);
+
+/* For work that has retired. Its writes that still wait will be charged to the next to retire. */
+void memory_close_account(struct crossbar *memory, work_statistics *account);
+
+/* Of a ring of at least this many places. */
+static inline uint32_t ring_mask(uint32_t places)
+{
+    return UINT32_MAX >> __builtin_clz((places - 1) | 1);
+}

@@ -23,6 +23,7 @@ typedef struct {
     uint32_t tiles_stored, members_counted;
     bool is_fenced;
     cache_ticket fences[PASS_TARGETS];
+    memory_link cleaner;
 
     tile_buffer_params param;
     tile_buffer_counters count;
@@ -171,6 +172,9 @@ static stage_state end_pass(tile_buffer *unit, uint8_t number, cycle now)
     for (target_role role = 0; role < PASS_TARGETS; role++)
         if (!cache_has_served(&unit->stores[role], unit->fences[role]))
             return STAGE_WAITING;
+    if (pass_last_member(pass)->work->ends_frame &&
+        !memory_clean_l2(&unit->cleaner, pass_account(pass), now))
+        return STAGE_WAITING;
     unit->is_fenced = false;
     unit->members_counted = 0;
     pass_share_cycles(pass, pass_last_member(pass)->work, now + RETIREMENT_CYCLES);
@@ -224,5 +228,6 @@ tile_buffer_output tile_buffer_create(board *b, fetched_items in, render_pass *p
     MEMORY_NAME_LINK(unit->loads[TARGET_DEPTH].link, "depth_load");
     for (target_role role = 0; role < PASS_TARGETS; role++)
         cache_connect(&unit->stores[role], storer);
+    memory_attach_cleaner(b, &unit->cleaner, storer);
     return (tile_buffer_output){items, unit->loads, &unit->retired, ended, places};
 }

@@ -31,7 +31,7 @@ static inline void run_record_clear(run_record *run)
 
 static inline memory_traffic total_traffic(const work_statistics *work)
 {
-    memory_traffic total = {0, 0};
+    memory_traffic total = {0};
     for (int client = 0; client < CLIENT_COUNT; client++) {
         total.read_bytes += work->memory[client].read_bytes;
         total.write_bytes += work->memory[client].write_bytes;

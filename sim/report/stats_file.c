@@ -49,7 +49,15 @@ static void put_traffic(json_writer *w, memory_traffic traffic)
     json_put_number(w, "dram_write_bytes", traffic.write_bytes);
 }
 
-static void put_work(json_writer *w, const work_statistics *work)
+static void put_l2_traffic(json_writer *w, memory_traffic traffic)
+{
+    json_put_number(w, "l2_read_bytes", traffic.l2_read_bytes);
+    json_put_number(w, "l2_write_bytes", traffic.l2_write_bytes);
+    json_put_number(w, "read_requests", traffic.read_requests);
+    json_put_number(w, "read_cycles", traffic.read_cycles);
+}
+
+static void put_work(json_writer *w, const work_statistics *work, bool is_draw)
 {
     json_put_number(w, "cycles", work->cycles);
     json_put_text(w, "bottleneck", work->bottleneck);
@@ -65,6 +73,8 @@ static void put_work(json_writer *w, const work_statistics *work)
     for (int client = 0; client < CLIENT_COUNT; client++) {
         json_open(w, client_name(client), '{');
         put_traffic(w, work->memory[client]);
+        if (!is_draw)
+            put_l2_traffic(w, work->memory[client]);
         json_close(w, '}');
     }
     json_close(w, '}');
@@ -78,7 +88,7 @@ void stats_file_add_draw(stats_file *stats, const char *label, const work_statis
     json_put_number(w, "frame", stats->frame);
     json_put_number(w, "index", stats->draws_in_frame++);
     json_put_text(w, "name", label);
-    put_work(w, draw);
+    put_work(w, draw, true);
     json_close(w, '}');
 }
 
@@ -92,7 +102,7 @@ bool stats_file_add_frame(stats_file *stats, const frame_record *frame, GError *
     json_put_number(w, "width", frame->width);
     json_put_number(w, "height", frame->height);
     json_put_number(w, "culled_draws", frame->culled_draws);
-    put_work(w, frame->work);
+    put_work(w, frame->work, false);
     json_close(w, '}');
     stats->draws_in_frame = 0;
     stats->draws_end = ftello(stats->draws.file);
@@ -254,7 +264,7 @@ static bool write_stats(FILE *file, void *context)
     json_put_number(&w, "warmup_frames", run->warmup);
     json_put_number(&w, "first_cycle", tally_first_cycle(run->tally));
     json_put_number(&w, "culled_draws", run->culled_draws);
-    put_work(&w, &totals);
+    put_work(&w, &totals, false);
     put_units(&w, run);
     put_links(&w, run);
     put_estimates(&w, run);

@@ -83,7 +83,8 @@ units:
     area_um2:
       - attributes_per_cycle * 4 * converter_gates * gate_um2
       - cache_entries * 32 * indices_per_cycle * gate_um2
-      - 2 * cache_kb * sram_kb_um2
+      - cache_kb * sram_kb_um2
+      - index_cache_kb * sram_kb_um2
     energy_pj:
       - reuse_misses * 8 * converter_gates * gate_pj
       - attribute_hits * 64 * cache_byte_pj * sqrt(cache_kb)
@@ -183,3 +184,12 @@ units:
       - quads * 2 * 16 * cache_byte_pj * sqrt(color_cache_kb)
       - color_misses * 256 * cache_byte_pj * sqrt(color_cache_kb)
       - depth_misses * 256 * cache_byte_pj * sqrt(depth_cache_kb)
+  crossbar: # what it costs in wires is not counted
+    energy_pj:
+      - read_bytes * cache_byte_pj * sqrt(l2.size_kb)
+      - write_bytes * cache_byte_pj * sqrt(l2.size_kb)
+  l2: # the crossbar counts its bytes
+    area_um2: size_kb * sram_kb_um2
+  dram: # only its controller's queue of writes is on the chip
+    area_um2: queue_depth / 4 * sram_kb_um2
+    energy_pj: [read_bytes * dram_byte_pj, write_bytes * dram_byte_pj]

@@ -12,11 +12,11 @@ enum { LEAST_SAMPLE_GAP = 1024, MOST_SAMPLES_IN_BUCKET = 16 };
  * of warp. The sum of the clients comes before them. */
 enum { PAIR = 2 };
 
-void graphs_init(graphs *g, const gpu_clock *clock, const port_meter *meter, const warp_log *warps,
+void graphs_init(graphs *g, const gpu_clock *clock, const dram *memory, const warp_log *warps,
                  cycle from)
 {
     g->clock = clock;
-    g->meter = meter;
+    g->dram = memory;
     g->warps = warps;
     g->first_client = PAIR * clock->stage_count + PAIR;
     g->first_link = g->first_client + PAIR * CLIENT_COUNT;
@@ -46,9 +46,10 @@ static void add_row(graphs *g, cycle end)
     uint64_t *sum = column;
     column = put_pair(column, 0, 0);
     for (int client = 0; client < CLIENT_COUNT; client++) {
-        const memory_traffic traffic = port_meter_read(g->meter, client, end);
-        column = put_pair(column, traffic.read_bytes, traffic.write_bytes);
-        put_pair(sum, sum[0] + traffic.read_bytes, sum[1] + traffic.write_bytes);
+        const uint64_t read = dram_bytes_before(g->dram, client, false, end);
+        const uint64_t written = dram_bytes_before(g->dram, client, true, end);
+        column = put_pair(column, read, written);
+        put_pair(sum, sum[0] + read, sum[1] + written);
     }
     column = mempcpy(column, g->token_cycles, g->clock->link_count * sizeof *column);
     for (uint32_t i = 0; i < g->warps->core_count; i++)
@@ -130,7 +131,7 @@ void graphs_write_bandwidth(const graphs *g, trace_writer *w)
         g_autofree char *name = numbered(i, CLIENT_COUNT, i ? client_name(i - 1) : "all");
         const uint32_t column = g->first_client - PAIR + PAIR * i;
         buckets_write(&g->buckets,
-                      (graph){name, {"read", "write"}, column, 1, g->meter->bytes_per_cycle}, w);
+                      (graph){name, {"read", "write"}, column, 1, dram_peak_bytes(g->dram)}, w);
     }
 }
 

@@ -3,13 +3,13 @@
 #pragma once
 
 #include "pipeline/kernel/monitor.h"
+#include "pipeline/memory/dram.h"
 #include "sim/timeline/buckets.h"
-#include "sim/timeline/port_meter.h"
 #include "sim/timeline/warp_log.h"
 
 typedef struct {
     const gpu_clock *clock;
-    const port_meter *meter;
+    const dram *dram;
     const warp_log *warps;
     buckets buckets;
     uint32_t first_client, first_link, first_core; /* columns; the stages' come before */
@@ -19,7 +19,7 @@ typedef struct {
     uint64_t token_cycles[MAX_LINKS];
 } graphs;
 
-void graphs_init(graphs *g, const gpu_clock *clock, const port_meter *meter, const warp_log *warps,
+void graphs_init(graphs *g, const gpu_clock *clock, const dram *memory, const warp_log *warps,
                  cycle from);
 void graphs_clear(graphs *g);
 

@@ -1,5 +1,6 @@
 #include "sim/timeline/timeline.h"
 
+#include "pipeline/inspect.h"
 #include "sim/timeline/graphs.h"
 #include "sim/timeline/state_log.h"
 #include "sim/timeline/work_log.h"
@@ -15,7 +16,6 @@ struct timeline {
     cycle from;
     cycle end;       /* NEVER until it is finished */
     cycle milestone; /* the next cycle before which it starts, samples or finishes */
-    port_meter meter;
     work_log work;
     warp_log warps;
     state_log states;
@@ -46,8 +46,6 @@ static bool has_stepped(const stage *s, cycle now)
 
 static void record(timeline *t, cycle now)
 {
-    if (has_stepped(t->meter.port, now))
-        port_meter_observe(&t->meter, now);
     if (now < t->from)
         return;
     if (has_stepped(&t->work.commands->stage, now))
@@ -82,21 +80,18 @@ static void observe(void *context, gpu_clock *clock, cycle now)
 timeline *timeline_new(gpu *g, const gpu_config *config, uint64_t from, uint64_t until)
 {
     timeline *t = g_new0(timeline, 1);
-    gpu_config settings = *config;
-    t->clock_mhz = *config_find(&settings, "gpu.clock_mhz", NULL);
+    t->clock_mhz = config_clock_mhz(config);
     t->clock = gpu_get_clock(g);
     t->from = t->milestone = from;
     t->end = NEVER;
-    port_meter_init(&t->meter, t->clock, config);
     work_log_init(&t->work, g);
     warp_log_init(&t->warps, g, config);
     state_log_init(&t->states, t->clock);
-    graphs_init(&t->graphs, t->clock, &t->meter, &t->warps, from);
+    graphs_init(&t->graphs, t->clock, gpu_dram(g), &t->warps, from);
 
-    /* It begins early, to see the start of a transfer that is under way. */
+    /* It begins a cycle early, to read where the counts start. */
     t->probe = (probe){.observe = observe, .context = t};
-    clock_add_probe_between(t->clock, &t->probe,
-                            from - earlier(from - t->clock->now, LONGEST_TRANSFER), until);
+    clock_add_probe_between(t->clock, &t->probe, from - earlier(from - t->clock->now, 1), until);
     if (from == t->clock->now)
         pass_milestone(t, from);
     return t;

@@ -287,7 +287,7 @@ Test(capture, gives_its_trace_no_name_that_another_output_would_replace)
 Test(capture, has_results_that_diff_explains)
 {
     expect_status(0, "rastrum capture --results a gl_cases texture 2 && "
-                     "rastrum capture --results b --set memory.latency=500 gl_cases contexts 1");
+                     "rastrum capture --results b --set l2.latency=500 gl_cases contexts 1");
     const char *told = shell("rastrum diff a b").out;
     expect_text(told, "frame 0, draw 0  ");
     expect_text(told, "needs this capture's trace");

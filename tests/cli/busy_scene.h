@@ -28,4 +28,5 @@
     "--set shader.cores=2 --set shader.warps=2 --set rop.count=4 --set rop.interval=3 " \
     "--set primitive_assembly.attribute_kb=16 "                                         \
     "--set divider.interval=4 --set divider.fifo_depth=1 --set early_z.fifo_depth=2 "   \
-    "--set scan_converter.quads_per_cycle=4 --set memory.queue_depth=1 --set shader.warp_size=64"
+    "--set scan_converter.quads_per_cycle=4 --set crossbar.queue_depth=1 --set "        \
+    "shader.warp_size=64"

@@ -98,7 +98,7 @@ Test(diff_runs, thousands_of_draws_take_a_few_lines)
 Test(diff_runs, another_gpu_changes_counters_and_no_pixel)
 {
     succeed("rastrum run small.yaml --frames 2 -o a");
-    succeed("rastrum run small.yaml --frames 2 -o b --set rop.count=1 --set memory.latency=999");
+    succeed("rastrum run small.yaml --frames 2 -o b --set rop.count=1 --set l2.latency=999");
     expect_text(succeed("rastrum diff a a/stats.json"), "The runs' counters are equal.");
     const char *report = succeed("rastrum diff a/ b | tr -s ' ' | tr -d ,");
     expect_text(report,

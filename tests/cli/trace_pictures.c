@@ -182,7 +182,7 @@ Test(trace_pictures, a_texture_that_was_drawn_to_is_fetched_again_in_the_next_fr
     succeed("rastrum run t.rtrace --set shader.cores=1");
     const json_t *frames = member(read_json("out/stats.json"), "frames");
     for (size_t i = 0; i < 3; i++) /* one cache line */
-        cr_expect_eq(number(json_array_get(frames, i), "memory.clients.texture.dram_read_bytes"),
+        cr_expect_eq(number(json_array_get(frames, i), "memory.clients.texture.l2_read_bytes"),
                      i == 1 ? 0 : 64);
 }
 

@@ -92,8 +92,8 @@ Test(traces, with_a_full_warmup_the_timed_frames_are_those_of_the_whole_run)
     const json_t *part = statistics_of("--frames 2:3 --warmup 2");
     cr_expect_str_eq(succeed("ls out"), "frame_0002.png\nframe_0003.png\nstats.json\n");
     cr_expect_eq(number(part, "first_cycle"), number(start, "cycles"));
-    const char *const sums[] = {"cycles",       "pipeline",      "memory",      "links",
-                                "culled_draws", "units.divider", "units.memory"};
+    const char *const sums[] = {"cycles",       "pipeline",      "memory",     "links",
+                                "culled_draws", "units.divider", "units.dram0"};
     for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
         expect_difference(member(whole, sums[i]), member(start, sums[i]), member(part, sums[i]));
     cr_assert_eq(json_array_size(member(part, "draws")), 4);

@@ -72,10 +72,10 @@ Test(usage, the_summary_agrees_with_the_statistics)
 
 Test(usage, the_summary_names_the_parameters_of_the_bottleneck)
 {
-    const char *summary = succeed("rastrum run small.yaml --set memory.bytes_per_cycle=1");
-    expect_text(summary, "Bottleneck  memory,");
-    expect_text(summary, "\n  memory.bytes_per_cycle=1 ");
-    expect_text(summary, "\n  memory.latency=");
+    const char *summary = succeed("rastrum run small.yaml --set dram.tck_ps=20000");
+    expect_text(summary, "Bottleneck  dram0,");
+    expect_text(summary, "\n  dram.tck_ps=20000 ");
+    expect_text(summary, "\n  dram.channels=");
 }
 
 Test(usage, control_characters_do_not_reach_the_terminal)

@@ -156,8 +156,9 @@ Test(wave_contents, tokens_add_up_to_the_units_own_counters)
 /* The statistics come from a run without probes, in which units work ahead of the clock. */
 Test(wave_contents, states_add_up_to_the_statistics)
 {
-    static const char *const units[] = {"command_processor", "divider", "interpolator", "packer",
-                                        "dispatcher",        "shader1", "exporter",     "memory"};
+    static const char *const units[] = {
+        "command_processor", "divider",  "interpolator", "packer", "dispatcher", "shader1",
+        "exporter",          "crossbar", "l2",           "dram0",  "dram1"};
     static const char *const states[] = {"starved", "stalled", "busy"};
     scratch_write_text("busy.yaml", BUSY_SCENE);
     succeed("rastrum run busy.yaml --wave w.vcd " CRAMPED_GPU

@@ -27,6 +27,10 @@ typedef struct {
 extern const char *const PASS_VERTEX_SHADER;
 extern const char *const TEXTURE_SHADER;
 
+/* DRAM so quick that one port of the crossbar is all that memory costs. */
+#define ONE_PORT \
+    "dram.channels=1 dram.tck_ps=100 dram.bus_bits=256 dram.tccd_l=1 l2.write_policy=1 "
+
 /* `settings` is a list such as "divider.latency=3 memory.ideal=1"; later ones win. */
 gpu_config rig_config(const char *settings);
 rig *rig_from_config(const gpu_config *config, uint32_t width, uint32_t height);

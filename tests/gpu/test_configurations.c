@@ -11,7 +11,11 @@ enum { MODES = RENDER_TILED_DEFERRED + 1 };
  */
 static uint32_t random_value(GRand *random, const param_info *param, bool tame)
 {
-    const bool slows = strstr(param->name, "interval") || g_str_has_suffix(param->name, "_cycles");
+    const bool slows = strstr(param->name, "interval") ||
+                       g_str_has_suffix(param->name, "_cycles") ||
+                       g_str_equal(param->name, "tck_ps");
+    if (g_str_equal(param->name, "clock_mhz")) /* at its extremes, DRAM takes no time or ages */
+        return (uint32_t)g_rand_int_range(random, 300, tame ? 1500 : 5000);
     const int32_t choice = g_rand_int_range(random, 0, 10);
     if (choice < 2 || g_str_equal(param->name, "max_instructions"))
         return param->initial;
@@ -152,7 +156,6 @@ Test(configurations, stepping_every_stage_in_every_cycle_in_any_order_changes_no
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (uint32_t seed = 0; seed < 8; seed++) {
         gpu_config config = seed < 2 ? config_default() : random_config(seed, true);
-        *config_find(&config, "memory.bytes_per_cycle", NULL) = 48;
         *config_find(&config, "shader.lanes", NULL) = 16;
         probe shuffler = {.observe = wake_and_shuffle, .context = random};
         g_autoptr(rig) asleep = play(&config, seed, NULL);

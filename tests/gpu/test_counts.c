@@ -141,11 +141,11 @@ Test(counts, a_frame_moves_each_pixel_as_often_as_its_state_demands)
     rig_fill(r, 0, 1); /* reads and writes colour */
     rig_end_frame(r);
     const memory_traffic *traffic = r->frame.memory;
-    cr_expect_eq(traffic[CLIENT_depth].read_bytes, 2 * target);
-    cr_expect_eq(traffic[CLIENT_depth].write_bytes, 2 * target);
-    cr_expect_eq(traffic[CLIENT_color].read_bytes, target);
-    cr_expect_eq(traffic[CLIENT_color].write_bytes, 3 * target);
-    cr_expect_eq(rig_counter(r, "memory", "write_bytes"), 5 * target);
-    cr_expect_eq(rig_counter(r, "memory", "read_bytes"), 3 * target + 3ULL * (64 + 128));
+    cr_expect_eq(traffic[CLIENT_depth].l2_read_bytes, 2 * target);
+    cr_expect_eq(traffic[CLIENT_depth].l2_write_bytes, 2 * target);
+    cr_expect_eq(traffic[CLIENT_color].l2_read_bytes, target);
+    cr_expect_eq(traffic[CLIENT_color].l2_write_bytes, 3 * target);
+    cr_expect_eq(rig_counter(r, "crossbar", "write_bytes"), 5 * target);
+    cr_expect_eq(rig_counter(r, "crossbar", "read_bytes"), 3 * target + 3ULL * (64 + 128));
     cr_expect_eq(r->frame.pipeline.fs_invocations, 2 * target / 4);
 }

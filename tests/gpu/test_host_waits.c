@@ -28,7 +28,7 @@ Test(host_waits, each_rop_writes_a_line_for_a_query_and_waits_for_memory)
 {
     work_statistics draws[2];
     for (int i = 0; i < 2; i++) {
-        g_autoptr(rig) r = rig_create("rop.count=4 memory.latency=500", SIDE, SIDE);
+        g_autoptr(rig) r = rig_create(ONE_PORT "rop.count=4 l2.latency=500", SIDE, SIDE);
         r->state.query = i ? rig_query(r) : 0;
         rig_fill(r, 2, 1);
         rig_submit(r, (command){.kind = COMMAND_END_FRAME});

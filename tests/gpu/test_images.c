@@ -186,7 +186,7 @@ static work_statistics snapshot_cost(const char *settings, uint8_t write_mask)
 Test(images, a_snapshot_costs_a_cycle_a_tile_and_its_traffic_both_ways)
 {
     enum { BYTES = 1024 * 1024 * 4 };
-    const work_statistics real = snapshot_cost("memory.bytes_per_cycle=64", CHANNELS_ALL);
+    const work_statistics real = snapshot_cost(ONE_PORT, CHANNELS_ALL);
     cr_assert_eq(real.memory[CLIENT_color].read_bytes, BYTES);
     cr_assert_eq(real.memory[CLIENT_color].write_bytes, BYTES);
     cr_assert_float_eq((double)real.cycles, 2.0 * BYTES / 64, 1500);

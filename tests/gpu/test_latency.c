@@ -102,6 +102,6 @@ Test(latency, a_frame_of_one_triangle_grows_by_each_latency_on_its_way)
     expect_growth("memory.ideal=1", "vertex_fetch.latency", 1);
     expect_growth("memory.ideal=1", "shader.latency", 1);
     expect_growth("memory.ideal=1", "rop.latency", 1);
-    /* The attributes, the depth tile, and the last write. */
-    expect_growth("memory.ideal=0", "memory.latency", 3);
+    /* The attributes, the depth tile, the last write, and the cleaning of the L2. */
+    expect_growth("memory.ideal=0", "l2.latency", 4);
 }

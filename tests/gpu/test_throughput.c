@@ -247,8 +247,8 @@ Test(throughput, latency_that_too_few_warps_leave_bare)
                  warps_per_core * 1000);
     expect_limit(draw_layers("shader.warps=1 shader.latency=1000", "MOV OUT[0], IN[0]"), "shader",
                  warps_per_core * 1000);
-    expect_limit(draw_texture("shader.warps=1 memory.ideal=0 memory.latency=2000", SIDE, nearest),
-                 "memory", warps_per_core * 2000);
+    expect_limit(draw_texture("shader.warps=1 memory.ideal=0 l2.latency=2000", SIDE, nearest), "l2",
+                 warps_per_core * 2000);
 }
 
 Test(throughput, rop)
@@ -262,26 +262,26 @@ Test(throughput, rop)
     expect_limit(r, "rop", 2048.0 * 2048 / 64 / 2);
 }
 
-Test(throughput, memory_bandwidth)
+Test(throughput, crossbar)
 {
-    for (uint32_t bandwidth = 3; bandwidth < 200; bandwidth *= 5) {
-        g_autofree char *settings = g_strdup_printf("memory.bytes_per_cycle=%u", bandwidth);
+    for (uint32_t bandwidth = 2; bandwidth < 200; bandwidth *= 4) {
+        g_autofree char *settings =
+            g_strdup_printf(ONE_PORT "crossbar.bytes_per_cycle=%u", bandwidth);
         rig *r = rig_create(settings, 512, 512);
         rig_clear(r);
-        expect_limit(r, "memory", 512.0 * 512 * 8 / bandwidth);
+        expect_limit(r, "crossbar", 512.0 * 512 * 8 / bandwidth);
     }
-    rig *r = rig_create("memory.bytes_per_cycle=16", SIDE, SIDE);
+    rig *r = rig_create(ONE_PORT "crossbar.bytes_per_cycle=4 dram.channels=4", SIDE, SIDE);
     rig_blend_add(r);
     rig_fill(r, 0, LAYERS);
-    expect_limit(r, "memory", PIXELS * 8 / 16.0);
+    expect_limit(r, "crossbar", PIXELS * 8 / 16.0);
 }
 
 /* Each of the runs that a ROP's queue holds waits out the latency; two runs share a tile. */
 Test(throughput, memory_latency)
 {
-    rig *r =
-        rig_create("memory.latency=2000 rop.latency=1 rop.fifo_depth=7 rop.count=1", SIDE, SIDE);
+    rig *r = rig_create("l2.latency=2000 rop.latency=1 rop.fifo_depth=7 rop.count=1", SIDE, SIDE);
     rig_blend_add(r);
     rig_fill(r, 0, LAYERS);
-    expect_limit(r, "memory", QUADS / 8.0 / 8 * 2000);
+    expect_limit(r, "l2", QUADS / 8.0 / 8 * 2000);
 }

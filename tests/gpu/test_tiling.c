@@ -249,7 +249,7 @@ static void add_cycles(void *sum, const char *label, const work_statistics *draw
 
 Test(tiling, draws_share_the_cycles_of_their_pass_by_their_work)
 {
-    g_autoptr(rig) r = rig_create("render.mode=1 render.tile_size=64", WIDTH, HEIGHT);
+    g_autoptr(rig) r = rig_create(ONE_PORT "render.mode=1 render.tile_size=64", WIDTH, HEIGHT);
     g_autoptr(GArray) cycles = g_array_new(false, false, sizeof(uint64_t));
     gpu_set_listener(r->gpu, &(gpu_listener){cycles, .draw_done = add_cycles});
     rig_fill(r, 0, 3);

@@ -60,7 +60,8 @@ class Gains(SweepTest):
                          shaded_by("RSQ TEMP[0], TEMP[0].xxxx", 12), "shader.special_lanes=1")
 
     def test_memory(self) -> None:
-        self.check_first({"memory.bytes_per_cycle"}, layers(1), "memory.bytes_per_cycle=1")
+        self.check_first({"dram.bus_bits", "dram.channels"}, layers(1), "dram.bus_bits=8",
+                         "dram.tck_ps=8000")
 
     def test_gains_are_those_of_single_runs(self) -> None:
         Path("other.yaml").write_text(TRIANGLES)

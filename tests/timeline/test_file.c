@@ -15,8 +15,10 @@ Test(file, slices_stay_apart_at_every_clock_frequency)
 {
     static const uint32_t frequencies[] = {1, 333, 999, 1001, 1733, 2000, 100000};
     for (size_t i = 0; i < COUNT_OF(frequencies); i++) {
-        const recording r = record((run_plan){
-            .settings = {{"gpu.clock_mhz", frequencies[i]}}, .from = 1500, .until = 2500});
+        const recording r =
+            record((run_plan){.settings = {{"gpu.clock_mhz", frequencies[i]}, {"memory.ideal", 1}},
+                              .from = 1500,
+                              .until = 2500});
         cr_expect_eq(json_integer_value(json_object_get(r.metadata, "clock_mhz")), frequencies[i]);
         cr_expect_gt(json_array_size(slices(r, "state")), 500);
     }

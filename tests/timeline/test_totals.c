@@ -10,7 +10,7 @@ TIMELINE_SUITE(totals);
 static const run_plan plans[] = {
     {0},
     {.settings = {{"shader.cores", 64}, {"rop.count", 16}, {"shader.warps", 64}}},
-    {.settings = {{"shader.cores", 1}, {"shader.warps", 1}, {"memory.bytes_per_cycle", 7}}},
+    {.settings = {{"shader.cores", 1}, {"shader.warps", 1}, {"dram.tck_ps", 4567}}},
     {.settings = {{"command_processor.draws_in_flight", 1},
                   {"command_processor.command_cycles", 1},
                   {"memory.ideal", 1}}},
@@ -149,8 +149,8 @@ Test(totals, activity_and_bandwidth_integrate_to_the_statistics)
             expect_area(r, client_name(client), "read", totals.memory[client].read_bytes);
             expect_area(r, client_name(client), "write", totals.memory[client].write_bytes);
         }
-        expect_area(r, "all", "read", unit_counter(r, "memory", "read_bytes"));
-        expect_area(r, "all", "write", unit_counter(r, "memory", "write_bytes"));
+        expect_area(r, "all", "read", unit_counter(r, "dram", "read_bytes"));
+        expect_area(r, "all", "write", unit_counter(r, "dram", "write_bytes"));
     }
 }
 

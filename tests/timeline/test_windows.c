@@ -79,14 +79,17 @@ Test(windows, one_that_is_a_frame_has_its_statistics)
                          json_object_get(frame, "args")));
 }
 
-/* The clear keeps the port busy, and each of its bursts takes many cycles. */
-Test(windows, a_busy_port_moves_its_width_in_every_cycle)
+/* Both channels have a backlog, and each moves two bytes in a clock of two cycles. */
+Test(windows, busy_channels_move_their_width_in_every_cycle)
 {
-    const recording r =
-        record((run_plan){.settings = {{"memory.bytes_per_cycle", 2}}, .from = 700, .until = 900});
-    cr_assert_eq(area(r, "memory", "busy %", 700, 900), 100 * 200);
+    const recording r = record((run_plan){
+        .settings = {{"dram.tck_ps", 2000}, {"dram.bus_bits", 8}, {"l2.write_policy", 1}},
+        .from = 700,
+        .until = 900});
+    cr_assert_eq(area(r, "dram1", "busy %", 700, 900), 100 * 200);
     for (cycle now = 700; now < 900; now++)
-        cr_expect_eq(area(r, "all", "write", now, now + 1), 2, "in cycle %lu", now);
+        cr_expect_eq(area(r, "all", "read", now, now + 1) + area(r, "all", "write", now, now + 1),
+                     2, "in cycle %lu", now);
 }
 
 Test(windows, a_partial_run_says_so_and_shows_what_was_unfinished)

@@ -1,0 +1,44 @@
+/* A follower is a stage whose work is done in another's step, to spare the host steps of its own.
+ * That work books the cycles that it keeps the follower busy; in all others it is starved.
+ *
+ * Under a probe it is woken wherever its state changes. Otherwise its cycles are right only after
+ * follower_settle. */
+#pragma once
+
+#include "pipeline/kernel/stage.h"
+
+typedef struct {
+    stage stage;
+    cycle from, until; /* the last stretch booked */
+    uint64_t busy;     /* in all the stretches */
+} follower;
+
+/* `from` is no later than the next cycle, and no earlier than the last `until`. */
+ALWAYS_INLINE void follower_book(follower *f, cycle from, cycle until)
+{
+    f->from = from > f->until ? from : f->from;
+    f->until = until;
+    f->busy += until - from;
+}
+
+static inline stage_state follower_settle(follower *f, cycle now)
+{
+    const uint64_t busy_later = f->until - earlier(later(now, f->from), f->until);
+    f->stage.cycles[STAGE_STARVED] = now - (f->busy - busy_later);
+    f->stage.since = now;
+    f->stage.state = f->from <= now && now < f->until ? STAGE_OCCUPIED : STAGE_STARVED;
+    return (stage_state)f->stage.state;
+}
+
+static inline bool stage_is_in_step(const stage *s)
+{
+    return s->longest_streak == 1;
+}
+
+/* Ends a step, once everything that begins in this cycle has been booked. */
+static inline stage_state follower_step(follower *f, cycle now)
+{
+    if (stage_is_in_step(&f->stage) && f->until > now)
+        stage_wake_at(&f->stage, now, f->from > now ? f->from : f->until);
+    return follower_settle(f, now);
+}

@@ -1,0 +1,151 @@
+/* dram: one channel, with its controller and one rank of banks. The defaults are DDR4-2400.
+ *
+ * Input       runs from the L2: up to 4 sectors of one aligned 256 bytes, to read or to write
+ * Addresses   from the lowest bits: interleave_bytes of a row, channel, bank group, the rest of the
+ *             row, bank, row
+ * Order       reads go first. Once none waits, or the writes fill their queue, as many writes go as
+ *             are waiting. Among either, the run that can start first goes, and of equals the
+ *             oldest. A row stays open until another is needed and no such run wants it (FR-FCFS).
+ * Throughput  a sector every burst = 256 / bus_bits clocks; within a bank group, every tccd_l.
+ *             Every trefi, all rows close and the channel rests for trfc.
+ * Latency     of one sector: cl + burst from an open row, trcd more from a closed bank, and trp
+ *             more again if another row is open
+ *
+ * It decides once for each run, when the data bus comes free. The run's precharge and activation
+ * are then dated as early as its arrival and the timings allowed. */
+#pragma once
+
+#include "pipeline/board.h"
+#include "pipeline/kernel/follower.h"
+#include "pipeline/statistics.h"
+
+enum { MAX_CHANNELS = 8, MAX_BANK_GROUPS = 8, MAX_GROUP_BANKS = 16, MAX_DRAM_QUEUE = 256 };
+
+#define DRAM_CLOCKS(initial) INTEGER(initial, 1, 255)
+
+#define DRAM_PARAMS(X)                                                                          \
+    X(channels, POWER_OF_TWO(2, 1, MAX_CHANNELS), "channels, each with a slice of the L2")      \
+    X(bus_bits, POWER_OF_TWO(64, 8, 256), "data pins of each, which move two bits a clock")     \
+    X(tck_ps, INTEGER(830, 100, 20000), "picoseconds in a clock, the unit of the timings")      \
+    X(bank_groups, POWER_OF_TWO(4, 1, MAX_BANK_GROUPS), "bank groups in a channel")             \
+    X(banks, POWER_OF_TWO(4, 1, MAX_GROUP_BANKS), "banks in a group")                           \
+    X(row_bytes, POWER_OF_TWO(8192, 256, 65536), "bytes in a row, across all the pins")         \
+    X(interleave_bytes, POWER_OF_TWO(256, 256, 65536), "consecutive bytes that lie in one row") \
+    X(queue_depth, INTEGER(32, 1, MAX_DRAM_QUEUE), "runs that can wait to read, and to write")  \
+    X(cl, DRAM_CLOCKS(17), "from a read to its data")                                           \
+    X(cwl, DRAM_CLOCKS(12), "from a write to its data")                                         \
+    X(trcd, DRAM_CLOCKS(17), "from opening a row to using it")                                  \
+    X(trp, DRAM_CLOCKS(17), "from closing a row to opening the next")                           \
+    X(tras, DRAM_CLOCKS(39), "from opening a row to closing it")                                \
+    X(trtp, DRAM_CLOCKS(9), "from a read to closing its row")                                   \
+    X(twr, DRAM_CLOCKS(18), "from a write's last data to closing its row")                      \
+    X(tccd_l, DRAM_CLOCKS(6), "between sectors in one bank group")                              \
+    X(trrd, DRAM_CLOCKS(4), "between opening two rows")                                         \
+    X(tfaw, DRAM_CLOCKS(26), "in which at most four rows open")                                 \
+    X(twtr_s, DRAM_CLOCKS(3), "from a write's last data to a read")                             \
+    X(twtr_l, DRAM_CLOCKS(9), "the same within one bank group")                                 \
+    X(bus_turnaround, DRAM_CLOCKS(2), "from a read's last data to a write's first")             \
+    X(trfc, INTEGER(420, 1, 4096), "that a refresh takes")                                      \
+    X(trefi, INTEGER(9360, 256, 1000000), "between refreshes")
+
+#define DRAM_COUNTERS(X)                                   \
+    X(read_bytes, "bytes read")                            \
+    X(write_bytes, "bytes written")                        \
+    X(row_hits, "runs whose row was open")                 \
+    X(row_misses, "runs whose bank had no row open")       \
+    X(row_conflicts, "runs that had to close another row") \
+    X(turnarounds, "changes between reading and writing")  \
+    X(refreshes, "refreshes, up to the last run")
+
+DECLARE_UNIT_TYPE(dram, DRAM_PARAMS, DRAM_COUNTERS);
+
+/* DRAM has its own clock, so its times are in fractions of the GPU's cycle. */
+typedef uint64_t dram_time;
+enum { DRAM_TIME_BITS = 20 };
+
+typedef struct {
+    dram_time arrival;
+    uint32_t address; /* of the aligned 256 bytes, in sectors */
+    uint16_t ticket;  /* the sender's */
+    uint8_t sectors;  /* a bit for each of the four */
+    uint8_t client;
+    uint32_t row, bank;
+} dram_run;
+
+/* A sender looks for room once, and may then add many runs. */
+enum { DRAM_QUEUE_PLACES = 2 * MAX_DRAM_QUEUE };
+
+typedef struct {
+    uint32_t first, count;
+    dram_run runs[DRAM_QUEUE_PLACES]; /* a ring, in order of arrival */
+} dram_queue;
+
+ALWAYS_INLINE dram_run *dram_queue_at(const dram_queue *queue, uint32_t index)
+{
+    return (dram_run *)&queue->runs[(queue->first + index) % DRAM_QUEUE_PLACES];
+}
+
+typedef struct {
+    dram_time usable_at, closable_at; /* without a row: when one can open */
+    uint32_t row;
+    uint16_t wanted[2]; /* by waiting reads, and writes */
+} dram_bank;
+
+/* Arrays of two are indexed by `is_write`. */
+typedef struct {
+    follower follower;
+    void *owner;
+    dram_time decides_at; /* NEVER while no run waits */
+    dram_time bus_free_at, refresh_at;
+    dram_time turned_at[2];
+    dram_time group_free_at[MAX_BANK_GROUPS][2];
+    dram_time window_ends[4]; /* tfaw after each of the last rows opened */
+    dram_time next_opening;
+    uint32_t openings;
+    uint32_t writes_due;
+    bool wrote_last;
+    uint8_t last_client, last_sectors;
+    dram_counters count;
+    dram_bank banks[MAX_BANK_GROUPS * MAX_GROUP_BANKS];
+    dram_queue queues[2];
+} dram_channel;
+
+typedef struct {
+    dram_params param;
+    struct {
+        dram_time clock, burst, spacing, trcd, trp, tras, trrd, tfaw, trfc, trefi;
+        /* From a run's last command: */
+        dram_time to_data_end[2], to_close[2], to_turn[2], to_turn_in_group[2];
+    } time;
+    uint32_t channel_shift, group_shift, bank_shift, row_shift;
+    uint32_t full_queues;
+    uint64_t served_bytes[CLIENT_COUNT][2]; /* counted as each run is decided */
+    dram_channel *channels;
+} dram;
+
+/* Adds the channels as units, whose stages call `step` with their dram_channel. */
+void dram_init(dram *d, board *b, step_function step, void *owner);
+
+ALWAYS_INLINE uint32_t dram_channel_of(const dram *d, uint32_t address)
+{
+    return address >> d->channel_shift & (d->param.channels - 1);
+}
+
+/* Every decision before the run's arrival must have been made. `row` and `bank` are set here.
+ * Returns the time of its channel's next decision. */
+dram_time dram_add(dram *d, dram_run run, bool is_write);
+
+typedef struct {
+    dram_time arrival, done; /* when the last data has crossed the pins */
+    uint16_t ticket;
+    bool is_write;
+} dram_result;
+
+/* Makes the decision that is due at `decides_at`. */
+dram_result dram_decide(dram *d, dram_channel *channel);
+
+/* For probes: a client's bytes that have had their turn on a bus before cycle `end`. */
+uint64_t dram_bytes_before(const dram *d, memory_client client, bool is_write, cycle end);
+
+/* Bytes that all channels can move in a cycle of the GPU, rounded up. */
+uint32_t dram_peak_bytes(const dram *d);
