@@ -242,8 +242,9 @@ binner_output binner_create(board *b, fifo *in, attribute_buffer *attributes, re
     clock_add_link(b->clock, &unit->used_lists, s, "used_lists", uint8_t_format(), 1,
                    PASSES_IN_FLIGHT - 1);
     cache_init(&unit->cache, b,
-               (cache_shape){list_cache_design(unit->param.cache_kb), LIST_LINE_BYTES, CLIENT_lists,
-                             &unit->count.cache_hits, &unit->count.cache_misses},
+               (cache_shape){list_cache_design(unit->param.cache_kb, LIST_LINE_BYTES),
+                             LIST_LINE_BYTES, CLIENT_lists, &unit->count.cache_hits,
+                             &unit->count.cache_misses},
                s);
     cache_connect(&unit->cache, s);
     return (binner_output){out, &unit->binned, &unit->used_lists};

@@ -53,9 +53,11 @@ static stage_state walk_step(void *self, cycle now)
 static void want_bytes(list_reader *unit, const render_pass *pass, uint32_t offset, uint32_t bytes)
 {
     uint32_t *count = &unit->wanted.count;
-    uint32_t line = pass_record_line(pass, offset);
-    line += *count && unit->lines[*count - 1] == line;
-    for (const uint32_t last = pass_record_line(pass, offset + bytes - 1); line <= last; line++)
+    const uint32_t step = unit->param.cache_line_bytes / LIST_LINE_BYTES;
+    uint32_t line = pass_record_line(pass, offset) & -step;
+    line += *count && unit->lines[*count - 1] == line ? step : 0;
+    for (const uint32_t last = pass_record_line(pass, offset + bytes - 1); line <= last;
+         line += step)
         unit->lines[(*count)++] = line;
 }
 
@@ -106,14 +108,15 @@ fetched_items list_reader_create(board *b, fifo *in, render_pass *passes)
     fifo *walked = ADD_FLOW(b, walk, in, list_item, timing);
     fifo *fetched = ADD_FLOW(b, fetch, walked, list_item, timing);
     cache_init(&unit->pointers, b,
-               (cache_shape){list_cache_design(POINTER_CACHE_KB), LIST_LINE_BYTES, CLIENT_lists,
-                             &count->pointer_hits, &count->pointer_misses},
+               (cache_shape){list_cache_design(POINTER_CACHE_KB, LIST_LINE_BYTES), LIST_LINE_BYTES,
+                             CLIENT_lists, &count->pointer_hits, &count->pointer_misses},
                &unit->walk.stage);
     MEMORY_NAME_LINK(unit->pointers.link, "pointer");
     cache_connect(&unit->pointers, &unit->fetch.stage);
     cache_init(&unit->records, b,
-               (cache_shape){list_cache_design(unit->param.cache_kb), LIST_LINE_BYTES, CLIENT_lists,
-                             &count->record_hits, &count->record_misses},
+               (cache_shape){list_cache_design(unit->param.cache_kb, unit->param.cache_line_bytes),
+                             LIST_LINE_BYTES, CLIENT_lists, &count->record_hits,
+                             &count->record_misses},
                &unit->fetch.stage);
     return (fetched_items){fetched, &unit->records};
 }

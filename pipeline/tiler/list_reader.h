@@ -12,10 +12,11 @@
 #include "pipeline/memory/cache.h"
 #include "pipeline/tiler/list_walk.h"
 
-#define LIST_READER_PARAMS(X)                         \
-    X(prefetch_depth, INTEGER(64, 1, MAX_FIFO_DEPTH), \
-      "items that can wait for each stage's lines")   \
-    X(cache_kb, POWER_OF_TWO(16, 1, 4096), "cache for state, triangles and varyings")
+#define LIST_READER_PARAMS(X)                                                         \
+    X(prefetch_depth, INTEGER(64, 1, MAX_FIFO_DEPTH),                                 \
+      "items that can wait for each stage's lines")                                   \
+    X(cache_kb, POWER_OF_TWO(16, 1, 4096), "cache for state, triangles and varyings") \
+    X(cache_line_bytes, POWER_OF_TWO(256, 64, 256), "bytes that it fetches at once, in four ways")
 
 #define LIST_READER_COUNTERS(X)                                    \
     X(pointer_hits, "lines of pointers found in their 1 KB cache") \

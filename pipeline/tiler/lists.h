@@ -78,9 +78,9 @@ typedef struct {
     size_t member_room, block_room, triangle_room;
 } render_pass;
 
-static inline cache_design list_cache_design(uint32_t size_kb)
+static inline cache_design list_cache_design(uint32_t size_kb, uint32_t line_bytes)
 {
-    return (cache_design){size_kb, 4, REPLACE_LRU, 256, LIST_LINE_BYTES, WRITE_BACK};
+    return (cache_design){size_kb, 4, REPLACE_LRU, 256, line_bytes, WRITE_BACK};
 }
 
 static inline uint32_t draw_state_bytes(const work_item *draw)

@@ -18,6 +18,15 @@ static const char *const OPENGL_VERTEX_SHADER = "VERT\n"
                                                 "SGE OUT[4], IN[1].x, IN[1].y\n"
                                                 "END\n";
 
+static const char *const SAMPLING_VERTEX_SHADER = "VERT\n"
+                                                  "DCL IN[0..1]\n"
+                                                  "DCL OUT[0], POSITION\n"
+                                                  "DCL OUT[1], GENERIC[0]\n"
+                                                  "DCL SAMP[0]\n"
+                                                  "MOV OUT[0], IN[0]\n"
+                                                  "TXL OUT[1], IN[1], SAMP[0], 2D\n"
+                                                  "END\n";
+
 static const char *const FRAGMENT_SHADERS[] = {
     "DCL IN[1], COLOR, COLOR\n"
     "MUL OUT[0], IN[0], IN[1]",
@@ -145,14 +154,19 @@ static void random_draw(rig *r, GRand *random)
     }
 }
 
+static void create_fragment_shaders(rig *r, resource_id *shaders)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(FRAGMENT_SHADERS); i++) {
+        rig_fragment_shader(r, FRAGMENT_SHADERS[i]);
+        shaders[i] = r->state.fragment_shader;
+    }
+}
+
 void medley_play(rig *r, uint32_t seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     resource_id shaders[G_N_ELEMENTS(FRAGMENT_SHADERS)];
-    for (size_t i = 0; i < G_N_ELEMENTS(shaders); i++) {
-        rig_fragment_shader(r, FRAGMENT_SHADERS[i]);
-        shaders[i] = r->state.fragment_shader;
-    }
+    create_fragment_shaders(r, shaders);
     const medley_images images = medley_images_create(r, random);
     const resource_id vertex_shaders[] = {r->state.vertex_shader,
                                           rig_shader(r, OPENGL_VERTEX_SHADER)};
@@ -172,4 +186,69 @@ void medley_play(rig *r, uint32_t seed)
             rig_submit(r, (command){COMMAND_CLEAR, .clear = clear});
     }
     medley_images_end_frame(r, &images);
+}
+
+/* Returns a hash of what the host has read. */
+static uint32_t interrupt_pass(rig *r, const medley_images *images, GRand *random)
+{
+    const resource_id image = images->ids[PICK(MEDLEY_IMAGES)];
+    uint32_t pixel = g_rand_int(random);
+    const image_box box = {PICK(50), PICK(50), 0, 1, 1, 1};
+    clear_command clear = {r->state.framebuffer, .color = {0.2F, 0.4F, 0.6F, 0.8F}};
+    clear.planes = ONE_IN(2) ? CLEAR_COLOR | CLEAR_DEPTH | CLEAR_STENCIL : 1 + PICK(7);
+    clear.depth = uniform(random, 0.4, 1);
+    clear.stencil = PICK(2);
+    switch (PICK(8)) {
+    case 0:
+        return (uint32_t)rig_read_query(r, images->query);
+    case 1:
+        rig_submit(r, (command){COMMAND_READ_IMAGE, .read_image = {image, 0, box, &pixel}});
+        return pixel;
+    case 2:
+        rig_submit(r, (command){COMMAND_WRITE_IMAGE, .write_image = {image, 0, box, &pixel}});
+        return 0;
+    case 3:
+        rig_submit(r, (command){.kind = COMMAND_END_FRAME});
+        return 0;
+    default:
+        rig_submit(r, (command){COMMAND_CLEAR, .clear = clear});
+        return 0;
+    }
+}
+
+static void make_opaque(draw_state *state)
+{
+    state->blend = (blend_state){.write_mask = CHANNELS_ALL};
+    state->alpha_test.enabled = false;
+    state->rasterizer.smooth_modes = 0;
+}
+
+void medley_play_passes(rig *r, uint32_t seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    resource_id shaders[G_N_ELEMENTS(FRAGMENT_SHADERS)];
+    create_fragment_shaders(r, shaders);
+    const medley_images images = medley_images_create(r, random);
+    const resource_id vertex_shaders[] = {rig_shader(r, OPENGL_VERTEX_SHADER),
+                                          rig_shader(r, SAMPLING_VERTEX_SHADER)};
+    uint32_t read = 0;
+    rig_clear(r);
+    for (int i = 0; i < DRAWS; i++) {
+        const draw_state before = r->state;
+        randomize_state(&r->state, random);
+        randomize_opengl_state(&r->state, random);
+        r->state.blend.write_mask = ONE_IN(3) ? 0 : CHANNELS_ALL;
+        if (!ONE_IN(5))
+            make_opaque(&r->state);
+        r->state.vertex_shader = vertex_shaders[ONE_IN(8)];
+        r->state.fragment_shader = shaders[PICK(ONE_IN(4) ? G_N_ELEMENTS(shaders) : 3)];
+        medley_images_bind(r, &images, random);
+        r->state.framebuffer = ONE_IN(5) ? r->state.framebuffer : before.framebuffer;
+        r->state.vertex_textures[0] = r->state.textures[0];
+        if (ONE_IN(4))
+            read = read * 31 + interrupt_pass(r, &images, random);
+        random_draw(r, random);
+    }
+    medley_images_end_frame(r, &images);
+    r->unseen_hash += read;
 }

@@ -108,6 +108,30 @@ Test(configurations, the_savers_change_no_pixel_of_any_target_and_no_query)
     cr_expect_gt(hidden, 200 * STRATA_WIDTH * STRATA_HEIGHT);
 }
 
+Test(configurations, tilers_give_the_same_picture_wherever_their_passes_end)
+{
+    const gpu_config standard = config_default();
+    uint64_t deferred = 0, overflows = 0, late_stores = 0;
+    for (uint32_t scene = 0; scene < 40; scene++) {
+        g_autoptr(rig) expected = rig_from_config(&standard, MEDLEY_WIDTH, MEDLEY_HEIGHT);
+        medley_play_passes(expected, scene);
+        for (uint32_t mode = RENDER_TILED; mode < MODES; mode++) {
+            gpu_config config = scene % 2 ? standard : random_config(scene * MODES + mode, true);
+            *config_find(&config, "render.mode", NULL) = mode;
+            *config_find(&config, "binner.draws", NULL) = 64;
+            g_autoptr(rig) r = rig_from_config(&config, MEDLEY_WIDTH, MEDLEY_HEIGHT);
+            medley_play_passes(r, scene);
+            cr_assert(same_picture(r, expected), "scene %u in mode %d", scene, mode);
+            cr_assert_eq(gpu_totals(r->gpu).pipeline.samples_passed,
+                         gpu_totals(expected->gpu).pipeline.samples_passed);
+            deferred += rig_counter(r, "replayer", "depth_triangles");
+            overflows += rig_counter(r, "binner", "overflows");
+            late_stores += rig_counter(r, "tile_buffer", "late_depth_stores");
+        }
+    }
+    cr_expect(deferred && overflows && late_stores);
+}
+
 /* Wakes every stage for the next cycle, in a new order. */
 static void wake_and_shuffle(void *random, gpu_clock *clock, cycle now)
 {
