@@ -28,7 +28,7 @@ static const struct argp_option sweep_options[] = {
     OPTION("tasks", OPTION_TASKS, "N", "Share the points among at most N Slurm tasks"),
     {"slurm-task", OPTION_SLURM_TASK, "DIR", OPTION_HIDDEN, NULL, 0},
     OPTION("images", OPTION_IMAGES, NULL, "Keep each point's PNG files"),
-    OPTION("no-images", OPTION_NO_IMAGES, NULL, "Do not (the default)"),
+    OPTION("no-images", OPTION_NO_IMAGES, NULL, "Write no PNG files (the default)"),
     TIMED_SCENE_OPTIONS,
     MAX_CYCLES_OPTION,
     CONFIG_OPTIONS,
@@ -47,7 +47,7 @@ const cli_command sweep_command = {
         "the points that are missing, or whose input has changed."
         "\vExamples:\n"
         "  rastrum sweep scene.yaml --vary shader.cores=2,4,8 --vary rop.count=1,2,4\n"
-        "  rastrum sweep scene.yaml --vary camera.fovy=30..90:15 --vary preset=fpga,desktop\n"
+        "  rastrum sweep a.yaml --vary camera.fovy=30..90:15 --vary preset=fpga,desktop\n"
         "  rastrum sweep game.rtrace --vary shader.cores=2,4,8 --with rop.count=1,2,4\n"
         "  rastrum sweep a.gltf b.rtrace --what-would-help\n"
         "  rastrum sweep --study study.yaml --slurm --sbatch=--time=30\n\n"

@@ -41,14 +41,15 @@ static bool blame(const yaml_node *node, GError **error)
     return false;
 }
 
-/* A file's name is relative to the study's. */
+/* A file's name is relative to the study's. A bare word that is no file there meant a preset. */
 static char *resolved(const yaml_node *node, key_kind kind, const char *text)
 {
     g_autofree char *folder = g_path_get_dirname(node->file);
-    const bool is_path = kind == TAKES_PATH || (kind == TAKES_CONFIG && !is_preset(text));
-    return is_path && *text && !g_path_is_absolute(text) && !g_str_equal(folder, ".")
-               ? g_build_filename(folder, text, NULL)
-               : g_strdup(text);
+    if (kind == TAKES_TEXT || !*text || g_path_is_absolute(text) || g_str_equal(folder, "."))
+        return g_strdup(text);
+    g_autofree char *path = g_build_filename(folder, text, NULL);
+    const bool is_word = !strpbrk(text, "./") && !g_file_test(path, G_FILE_TEST_EXISTS);
+    return g_strdup(kind == TAKES_CONFIG && (is_preset(text) || is_word) ? text : path);
 }
 
 static bool take_text(study *s, int option, const char *text, const yaml_node *node, GError **error)

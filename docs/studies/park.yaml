@@ -1,0 +1,134 @@
+# A park of 120 sculptures, 6 to 160 units from the eye and up to 70 degrees to each side. The host
+# sends only those within the view, so a wider or deeper one has more triangles, and smaller ones.
+size: [1280, 720]
+clear: {color: [0.6, 0.75, 0.92]}
+camera: {eye: [0, 3, 0], at: [0, 1.5, -20], near: 0.5, far: 200}
+define:
+  - &knot {shape: knot, scale: 1.4, color: [1, 0.6, 0.25], rotate: {pitch: 80}}
+  - &ball {shape: sphere, scale: 1.4, texture: {pattern: marble}}
+  - &ring {shape: torus, scale: 1.4, color: [0.35, 0.5, 1], rotate: {pitch: 90}}
+draws:  # the nearest first
+  - {<<: *knot, translate: [2, 1.5, -6]}
+  - {<<: *ball, translate: [-5, 1.5, -8]}
+  - {<<: *ring, translate: [10, 1.5, -7]}
+  - {<<: *knot, translate: [0, 1.5, -14]}
+  - {<<: *ball, translate: [-13, 1.5, -10]}
+  - {<<: *ring, translate: [10, 1.5, -15]}
+  - {<<: *knot, translate: [-7, 1.5, -19]}
+  - {<<: *ball, translate: [20, 1.5, -9]}
+  - {<<: *ring, translate: [5, 1.5, -23]}
+  - {<<: *knot, translate: [-16, 1.5, -19]}
+  - {<<: *ball, translate: [20, 1.5, -19]}
+  - {<<: *ring, translate: [-4, 1.5, -29]}
+  - {<<: *knot, translate: [-27, 1.5, -15]}
+  - {<<: *ball, translate: [14, 1.5, -29]}
+  - {<<: *ring, translate: [-16, 1.5, -30]}
+  - {<<: *knot, translate: [30, 1.5, -18]}
+  - {<<: *ball, translate: [3, 1.5, -37]}
+  - {<<: *ring, translate: [-29, 1.5, -26]}
+  - {<<: *knot, translate: [25, 1.5, -31]}
+  - {<<: *ball, translate: [-11, 1.5, -40]}
+  - {<<: *ring, translate: [-40, 1.5, -16]}
+  - {<<: *knot, translate: [14, 1.5, -42]}
+  - {<<: *ball, translate: [-27, 1.5, -37]}
+  - {<<: *ring, translate: [37, 1.5, -30]}
+  - {<<: *knot, translate: [-2, 1.5, -49]}
+  - {<<: *ball, translate: [-42, 1.5, -28]}
+  - {<<: *ring, translate: [26, 1.5, -44]}
+  - {<<: *knot, translate: [-21, 1.5, -49]}
+  - {<<: *ball, translate: [49, 1.5, -24]}
+  - {<<: *ring, translate: [10, 1.5, -55]}
+  - {<<: *knot, translate: [-39, 1.5, -42]}
+  - {<<: *ball, translate: [40, 1.5, -43]}
+  - {<<: *ring, translate: [-11, 1.5, -59]}
+  - {<<: *knot, translate: [-55, 1.5, -27]}
+  - {<<: *ball, translate: [24, 1.5, -58]}
+  - {<<: *ring, translate: [-33, 1.5, -55]}
+  - {<<: *knot, translate: [54, 1.5, -37]}
+  - {<<: *ball, translate: [3, 1.5, -66]}
+  - {<<: *ring, translate: [-53, 1.5, -43]}
+  - {<<: *knot, translate: [40, 1.5, -56]}
+  - {<<: *ball, translate: [-22, 1.5, -67]}
+  - {<<: *ring, translate: [67, 1.5, -26]}
+  - {<<: *knot, translate: [19, 1.5, -70]}
+  - {<<: *ball, translate: [-46, 1.5, -58]}
+  - {<<: *ring, translate: [56, 1.5, -50]}
+  - {<<: *knot, translate: [-7, 1.5, -76]}
+  - {<<: *ball, translate: [-67, 1.5, -40]}
+  - {<<: *ring, translate: [37, 1.5, -70]}
+  - {<<: *knot, translate: [-35, 1.5, -72]}
+  - {<<: *ball, translate: [71, 1.5, -40]}
+  - {<<: *ring, translate: [10, 1.5, -82]}
+  - {<<: *knot, translate: [-61, 1.5, -58]}
+  - {<<: *ball, translate: [55, 1.5, -65]}
+  - {<<: *ring, translate: [-20, 1.5, -84]}
+  - {<<: *knot, translate: [-81, 1.5, -35]}
+  - {<<: *ball, translate: [30, 1.5, -84]}
+  - {<<: *ring, translate: [-50, 1.5, -75]}
+  - {<<: *knot, translate: [73, 1.5, -55]}
+  - {<<: *ball, translate: [-1, 1.5, -93]}
+  - {<<: *ring, translate: [-76, 1.5, -55]}
+  - {<<: *knot, translate: [51, 1.5, -80]}
+  - {<<: *ball, translate: [-34, 1.5, -90]}
+  - {<<: *ring, translate: [89, 1.5, -40]}
+  - {<<: *knot, translate: [21, 1.5, -96]}
+  - {<<: *ball, translate: [-66, 1.5, -75]}
+  - {<<: *ring, translate: [72, 1.5, -71]}
+  - {<<: *knot, translate: [-15, 1.5, -101]}
+  - {<<: *ball, translate: [-91, 1.5, -49]}
+  - {<<: *ring, translate: [44, 1.5, -95]}
+  - {<<: *knot, translate: [-51, 1.5, -93]}
+  - {<<: *ball, translate: [90, 1.5, -57]}
+  - {<<: *ring, translate: [8, 1.5, -108]}
+  - {<<: *knot, translate: [-83, 1.5, -71]}
+  - {<<: *ball, translate: [67, 1.5, -88]}
+  - {<<: *ring, translate: [-31, 1.5, -107]}
+  - {<<: *knot, translate: [-105, 1.5, -39]}
+  - {<<: *ball, translate: [33, 1.5, -109]}
+  - {<<: *ring, translate: [-68, 1.5, -92]}
+  - {<<: *knot, translate: [89, 1.5, -75]}
+  - {<<: *ball, translate: [-7, 1.5, -117]}
+  - {<<: *ring, translate: [-99, 1.5, -64]}
+  - {<<: *knot, translate: [59, 1.5, -104]}
+  - {<<: *ball, translate: [-49, 1.5, -110]}
+  - {<<: *ring, translate: [108, 1.5, -56]}
+  - {<<: *knot, translate: [19, 1.5, -121]}
+  - {<<: *ball, translate: [-87, 1.5, -88]}
+  - {<<: *ring, translate: [84, 1.5, -93]}
+  - {<<: *knot, translate: [-25, 1.5, -123]}
+  - {<<: *ball, translate: [-115, 1.5, -54]}
+  - {<<: *ring, translate: [47, 1.5, -119]}
+  - {<<: *knot, translate: [-68, 1.5, -110]}
+  - {<<: *ball, translate: [106, 1.5, -75]}
+  - {<<: *ring, translate: [3, 1.5, -131]}
+  - {<<: *knot, translate: [-105, 1.5, -81]}
+  - {<<: *ball, translate: [75, 1.5, -110]}
+  - {<<: *ring, translate: [-44, 1.5, -127]}
+  - {<<: *knot, translate: [125, 1.5, -52]}
+  - {<<: *ball, translate: [33, 1.5, -133]}
+  - {<<: *ring, translate: [-88, 1.5, -106]}
+  - {<<: *knot, translate: [102, 1.5, -95]}
+  - {<<: *ball, translate: [-16, 1.5, -139]}
+  - {<<: *ring, translate: [-122, 1.5, -71]}
+  - {<<: *knot, translate: [63, 1.5, -127]}
+  - {<<: *ball, translate: [-65, 1.5, -128]}
+  - {<<: *ring, translate: [124, 1.5, -73]}
+  - {<<: *knot, translate: [15, 1.5, -145]}
+  - {<<: *ball, translate: [-108, 1.5, -99]}
+  - {<<: *ring, translate: [93, 1.5, -114]}
+  - {<<: *knot, translate: [-37, 1.5, -144]}
+  - {<<: *ball, translate: [-138, 1.5, -57]}
+  - {<<: *ring, translate: [48, 1.5, -143]}
+  - {<<: *knot, translate: [-86, 1.5, -125]}
+  - {<<: *ball, translate: [120, 1.5, -94]}
+  - {<<: *ring, translate: [-5, 1.5, -154]}
+  - {<<: *knot, translate: [-127, 1.5, -88]}
+  - {<<: *ball, translate: [81, 1.5, -133]}
+  - {<<: *ring, translate: [-59, 1.5, -145]}
+  - {<<: *knot, translate: [142, 1.5, -68]}
+  - {<<: *ball, translate: [30, 1.5, -156]}
+  - {<<: *ring, translate: [-108, 1.5, -118]}
+  - name: lawn
+    shape: plane
+    scale: 200
+    texture: {pattern: checker, size: 1024, cells: 128, colors: [[0.3, 0.55, 0.25], [0.45, 0.7, 0.35]]}
