@@ -105,8 +105,9 @@ static bool has_left_queue(const slurm_job *job)
     g_autofree char *tasks = ask((const char *[]){"squeue", "--noheader", "--format=%F", "--jobs",
                                                   job->id, job->cluster, NULL},
                                  &refusal);
-    return tasks ? !strstr(tasks, job->id)
-                 : refusal->domain != TOOL_ERROR || strstr(refusal->message, "Invalid job id");
+    if (refusal)
+        return refusal->domain != TOOL_ERROR || strstr(refusal->message, "Invalid job id");
+    return !g_strrstr(tasks, job->id);
 }
 
 /* A task runs its points in order, so only its next one is looked for. */

@@ -114,8 +114,8 @@ static uint32_t *random_combination(const GPtrArray *axes, GRand *random)
     uint32_t *indices = g_new(uint32_t, axes->len + 1);
     for (guint i = 0; i < axes->len; i++) {
         const axis *a = axes->pdata[i];
-        indices[i] =
-            a->follows ? indices[i - 1] : (uint32_t)g_rand_int_range(random, 0, a->values->len);
+        indices[i] = i && a->follows ? indices[i - 1]
+                                     : (uint32_t)g_rand_int_range(random, 0, a->values->len);
     }
     return indices;
 }

@@ -158,6 +158,9 @@ class Points(SweepTest):
         self.assertEqual([(row["camera.near"], row["camera.far"]) for row in read_rows()],
                          [("1", "9"), ("1", "2"), ("5", "9")])
         self.sweep("scene.yaml", "--vary=camera.fov=1,5", "--skip-impossible", status=2)
+        Path("scene.yaml").write_text(SCENE + "  - {shape: cube, constants: [[oops]]}\n")
+        self.assertIn("oops", self.sweep("scene.yaml", "--vary=frames=1,2", "--skip-impossible",
+                                         status=2))
 
     def test_names_stay_text(self) -> None:
         names = [f"{name}.yaml" for name in AWKWARD_NAMES]

@@ -168,12 +168,12 @@ static bool read_constants(reader *r, const yaml_node *node, scene_draw *draw)
     draw->constants = assets_find(r->description->assets, key);
     if (draw->constants)
         return true;
-    vec4s *values = assets_keep(r->description->assets, key, g_new0(vec4s, node->count), g_free);
-    draw->constants = values;
-    bool read = true;
-    for (uint32_t i = 0; read && i < node->count; i++)
-        read = read_floats(r, &node->items[i], 1, 4, values[i].raw);
-    return read;
+    g_autofree vec4s *values = g_new0(vec4s, node->count);
+    for (uint32_t i = 0; i < node->count; i++)
+        if (!read_floats(r, &node->items[i], 1, 4, values[i].raw))
+            return false;
+    draw->constants = assets_keep(r->description->assets, key, g_steal_pointer(&values), g_free);
+    return true;
 }
 
 bool read_draw(reader *r, const yaml_node *mapping, scene_draw *draw)
