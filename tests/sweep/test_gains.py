@@ -59,6 +59,11 @@ class Gains(SweepTest):
         self.check_first({"shader.special_lanes", "shader.cores"},
                          shaded_by("RSQ TEMP[0], TEMP[0].xxxx", 12), "shader.special_lanes=1")
 
+    def test_the_texture_units(self) -> None:
+        scene = layers(12, ", uvs: [[0, 0], [1, 0], [0, 1]], texture: {pattern: checker, size: 16}")
+        self.check_first({"texture.interval", "shader.cores"}, scene, "texture.interval=64",
+                         "shader.cores=1")
+
     def test_memory(self) -> None:
         self.check_first({"dram.bus_bits", "dram.channels"}, layers(1), "dram.bus_bits=8",
                          "dram.tck_ps=8000")

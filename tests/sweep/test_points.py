@@ -115,6 +115,12 @@ class Points(SweepTest):
         self.sweep("--study", "s.yaml")
         self.assertEqual(len(read_rows()), 4)
 
+    def test_the_manuals_studies_are_accepted(self) -> None:
+        for name, inputs in ("bandwidth", 3), ("field_of_view", 1):
+            self.sweep("--study", str(TRACES.parent / "docs" / "studies" / f"{name}.yaml"),
+                       "--sample=2", "--max-cycles=1", status=1)
+            self.assertEqual(["limit" in row["error"] for row in read_rows()], [True] * 2 * inputs)
+
     def test_faults_are_refused_before_any_point_runs(self) -> None:
         Path("bad.yaml").write_text("inputs: [scene.yaml]\nvary:\n  shader.cores: [1, 99]\n")
         Path("model.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
