@@ -16,15 +16,24 @@ activity stage_activity(const stage *s, cycle end)
     return spent;
 }
 
+uint32_t busiest_stage(const gpu_clock *clock, uint32_t unit, const uint64_t *busy)
+{
+    uint32_t busiest = 0;
+    uint64_t most = 0;
+    for (uint32_t i = 0; i < clock->stage_count; i++)
+        if (clock->stages[i]->unit_index == unit && busy[i] >= most) {
+            busiest = i;
+            most = busy[i];
+        }
+    return busiest;
+}
+
 activity unit_activity(const gpu_clock *clock, uint32_t unit)
 {
-    activity busiest = {0};
-    for (uint32_t i = 0; i < clock->stage_count; i++) {
-        const activity spent = stage_activity(clock->stages[i], clock->now);
-        if (clock->stages[i]->unit_index == unit && spent.busy >= busiest.busy)
-            busiest = spent;
-    }
-    return busiest;
+    uint64_t busy[MAX_STAGES] = {0};
+    for (uint32_t i = 0; i < clock->stage_count; i++)
+        busy[i] = stage_activity(clock->stages[i], clock->now).busy;
+    return stage_activity(clock->stages[busiest_stage(clock, unit, busy)], clock->now);
 }
 
 static void raise_to(uint64_t *value, uint64_t least)

@@ -7,6 +7,9 @@
 /* From cycle 0 to before `end`, the next cycle to run. */
 activity stage_activity(const stage *s, cycle end);
 
+/* The index of the unit's stage with most `busy` cycles; of equals, the last. */
+uint32_t busiest_stage(const gpu_clock *clock, uint32_t unit, const uint64_t *busy);
+
 /* That of the unit's busiest stage, from cycle 0. */
 activity unit_activity(const gpu_clock *clock, uint32_t unit);
 

@@ -10,7 +10,7 @@ export PYTHONPATH=$root/scripts
 
 declare -A packages=(
     [build]="gcc libc6-dev make cmake pkgconf libglib2.0-dev libjansson-dev libyaml-dev
-             libassimp-dev libpng-dev libstb-dev libcglm-dev libzstd-dev"
+             libassimp-dev libpng-dev libstb-dev libcglm-dev libzstd-dev libjs-chart.js"
     [mesa]="python3 python3-numpy python3-pil python3-yaml libegl1 libegl-mesa0 libgles2
             libgl1-mesa-dri"
     [python]="python3"
@@ -18,13 +18,14 @@ declare -A packages=(
     [wave]="gtkwave"
     [test]="libcriterion-dev iverilog xvfb xauth libegl-dev libgl-dev libopengl-dev libx11-dev"
     [slurm]="slurmctld slurmd slurm-client munge iproute2"
+    [browser]="chromium chromium-driver python3-selenium"
     [zstd]="zstd"
     [fuzz]="clang libclang-rt-dev llvm"
     [bench]="time"
     [glmark2]="glmark2-x11 glmark2-es2-x11 xvfb xauth"
     [piglit]="piglit"
     [neverball]="neverball apitrace"
-    [lint]="git clang clang-format clang-tidy shellcheck flake8 mypy python3-typeshed"
+    [lint]="git clang clang-format clang-tidy shellcheck flake8 mypy python3-typeshed eslint"
 )
 
 is_installed() {

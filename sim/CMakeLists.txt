@@ -9,6 +9,9 @@ add_library(sim STATIC ${sources})
 target_compile_definitions(sim PUBLIC _GNU_SOURCE RASTRUM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sim PUBLIC rtl_model pipeline PkgConfig::SIM_LIBRARIES m)
 
+add_subdirectory(page)
+target_link_libraries(sim PRIVATE page_texts)
+
 add_subdirectory(api)
 
 add_executable(rastrum cli/main.c)

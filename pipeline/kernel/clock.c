@@ -145,9 +145,10 @@ void clock_add_probe_between(gpu_clock *clock, probe *p, cycle from, cycle until
 void clock_remove_probe(gpu_clock *clock, const probe *p)
 {
     probe **place = &clock->probes;
-    while (*place != p)
+    while (*place && *place != p)
         place = &(*place)->next;
-    *place = p->next;
+    if (*place)
+        *place = p->next;
 }
 
 watch_span clock_next_watch(const gpu_clock *clock)

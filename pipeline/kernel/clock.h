@@ -91,6 +91,7 @@ static inline void clock_add_probe(gpu_clock *clock, probe *p)
     clock_add_probe_between(clock, p, clock->now, NEVER);
 }
 
+/* It need not be on the clock. */
 void clock_remove_probe(gpu_clock *clock, const probe *p);
 
 /* The earliest `from` and the earliest `until` among the probes whose watch is not over. */

@@ -107,6 +107,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="time replays of glmark2's scenes instead")
     parser.add_argument("--sweep", action="store_true",
                         help="time a sweep of 100 points beside its single runs instead")
+    parser.add_argument("--reports", action="store_true",
+                        help="time the writing and opening of large HTML reports instead")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the generated scenes in DIR")
     parser.add_argument("--generate-only", action="store_true", help="with --keep: time nothing")
     arguments = parser.parse_args()
@@ -126,6 +128,9 @@ def main() -> int:
                 return glmark2.report_speed(arguments.frames, arguments.repeats)
             if arguments.sweep:
                 return sweeps.report(arguments.frames, arguments.repeats)
+            if arguments.reports:
+                from peer import reports  # only this needs Selenium
+                return reports.report(arguments.repeats)
             folder = Folder(arguments.keep or Path(scratch))
             scenes = [folder.scene(name, WORKLOADS[name](folder)) if name in WORKLOADS
                       else Path(name) for name in arguments.inputs]

@@ -8,9 +8,10 @@
 
 enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
 
-static const cli_command *const commands[] = {
-    &run_command,  &capture_command, &trace_command, &sweep_command,   &pixel_command,
-    &diff_command, &shaders_command, &cosim_command, &vectors_command, &config_command};
+static const cli_command *const commands[] = {&run_command,     &capture_command, &trace_command,
+                                              &sweep_command,   &report_command,  &pixel_command,
+                                              &diff_command,    &shaders_command, &cosim_command,
+                                              &vectors_command, &config_command};
 enum { COMMAND_COUNT = G_N_ELEMENTS(commands) };
 
 static void print_help(FILE *out)

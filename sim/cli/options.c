@@ -159,6 +159,11 @@ static bool take_option(parser *p, int key, char *value)
         return take_name("-o", value, &given->output_folder, p->error);
     case OPTION_RESULTS:
         return take_name("--results", value, &given->results_folder, p->error);
+    case OPTION_INPUT:
+        return take_name("--input", value, &given->moved_input, p->error);
+    case OPTION_NO_REPLAY:
+        given->no_replay = true;
+        return true;
     case OPTION_SIZE:
         return parse_size(value, &given->extent, p->error);
     case OPTION_FRAMES:

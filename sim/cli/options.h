@@ -38,6 +38,8 @@ enum {
     OPTION_PIN,
     OPTION_OPERATORS,
     OPTION_RESULTS,
+    OPTION_INPUT,
+    OPTION_NO_REPLAY,
     OPTION_LINKS,
     OPTION_LIST,
     OPTION_MAX_TOKENS,
@@ -102,6 +104,7 @@ typedef struct {
     const char *input, *second_operand; /* each may be NULL */
     const char *output_folder;          /* may be NULL */
     char **program;                     /* with its arguments; may be NULL */
+    const char *moved_input;            /* of a run that is replayed; may be NULL */
     const char *results_folder;         /* may be NULL */
     const char *coefficients;           /* may be NULL */
     gpu_config config;
@@ -116,7 +119,7 @@ typedef struct {
     trace_options trace;
     cosim_options cosim;
     vectors_options vectors;
-    bool no_images, no_materials, markdown, systemverilog, json, help;
+    bool no_images, no_materials, no_replay, markdown, systemverilog, json, help;
 } options;
 
 typedef struct {

@@ -145,7 +145,7 @@ run_changes *compare_runs(const saved_run *a, const saved_run *b, uint32_t frame
 {
     static const char *const settings[] = {"rastrum_version", "input",     "width",
                                            "height",          "materials", "first_frame",
-                                           "warmup_frames",   NULL};
+                                           "warmup_frames",   "scene",     NULL};
     static const char *const totals[] = {"cycles",   "bottleneck", "culled_draws",
                                          "pipeline", "memory",     NULL};
     run_changes *changes = g_new(run_changes, 1);

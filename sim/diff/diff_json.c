@@ -1,6 +1,5 @@
 /* Whatever has a value on each side is a list of two: A's, then B's. */
 #include "sim/diff/diff_report.h"
-#include "sim/report/json_writer.h"
 
 /* Each side, frame and change takes one line. */
 enum { LINE_DEPTH = 2 };
@@ -155,7 +154,7 @@ static void put_changes(json_writer *w, const run_changes *changes)
     put_work_changes(w, changes->draws.changes, true);
 }
 
-void print_diff_json(FILE *out, const diff_report *report)
+void put_diff_json(json_writer *w, const char *key, const diff_report *report)
 {
     static const char *const verdicts[] = {
         [PICTURES_EQUAL] = "equal",
@@ -166,20 +165,24 @@ void print_diff_json(FILE *out, const diff_report *report)
         [PICTURES_IGNORED] = "pictures_ignored",
     };
     const comparison *c = report->comparison;
-    json_writer w = {.file = out, .line_depth = LINE_DEPTH};
-    json_open(&w, NULL, '{');
-    json_put_text(&w, "verdict", verdicts[c->verdict]);
-    json_put_number(&w, "tolerance", c->tolerance);
-    json_open(&w, "sides", '[');
+    json_open(w, key, '{');
+    json_put_text(w, "verdict", verdicts[c->verdict]);
+    json_put_number(w, "tolerance", c->tolerance);
+    json_open(w, "sides", '[');
     for (int side = 0; side < SIDES; side++)
-        put_side(&w, &c->sides[side], &report->hints[side]);
-    json_close(&w, ']');
-    json_open(&w, "pictures", '[');
+        put_side(w, &c->sides[side], &report->hints[side]);
+    json_close(w, ']');
+    json_open(w, "pictures", '[');
     for (guint i = 0; i < c->frames->len; i++)
-        put_picture(&w, report, &g_array_index(c->frames, frame_comparison, i));
-    json_close(&w, ']');
+        put_picture(w, report, &g_array_index(c->frames, frame_comparison, i));
+    json_close(w, ']');
     if (c->changes)
-        put_changes(&w, c->changes);
-    json_close(&w, '}');
+        put_changes(w, c->changes);
+    json_close(w, '}');
+}
+
+void print_diff_json(FILE *out, const diff_report *report)
+{
+    put_diff_json(&(json_writer){.file = out, .line_depth = LINE_DEPTH}, NULL, report);
     fputc('\n', out);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "sim/diff/comparison.h"
+#include "sim/report/json_writer.h"
 
 #define DIFF_FILE_FORMAT "diff_%04u.png"
 
@@ -21,6 +22,7 @@ typedef struct {
 
 void print_diff_text(FILE *out, const diff_report *report);
 void print_diff_json(FILE *out, const diff_report *report);
+void put_diff_json(json_writer *w, const char *key, const diff_report *report);
 
 /* The table of settings and counters, which is a part of the text. */
 void print_run_changes(FILE *out, const run_changes *changes, bool with_frames);

@@ -1,7 +1,7 @@
 #include "sim/report/json_writer.h"
 
+#include <float.h>
 #include <glib.h>
-#include <jansson.h>
 #include <math.h>
 
 /* A timeline has millions of small values, on which fprintf would spend most of a run. */
@@ -107,6 +107,12 @@ void json_put_text(json_writer *w, const char *key, const char *text)
     json_t *value = valid ? json_string(valid) : json_null();
     json_dumpf(value, w->file, JSON_ENCODE_ANY);
     json_decref(value);
+}
+
+void json_put_tree(json_writer *w, const char *key, const json_t *tree)
+{
+    start_value(w, key);
+    json_dumpf(tree, w->file, JSON_COMPACT | JSON_REAL_PRECISION(DBL_DIG));
 }
 
 bool json_append(json_writer *w, const json_writer *other)

@@ -1,6 +1,7 @@
 /* JSON written as it comes, since a tree of every draw would not fit a long run. */
 #pragma once
 
+#include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -25,6 +26,8 @@ void json_put_real(json_writer *w, const char *key, double value);
 
 /* NULL gives null. Bytes that are not UTF-8 become U+FFFD. */
 void json_put_text(json_writer *w, const char *key, const char *text);
+
+void json_put_tree(json_writer *w, const char *key, const json_t *tree);
 
 /* Copies the values that another writer has left in its file. Returns false, with errno set, if
  * that file failed. */

@@ -33,7 +33,7 @@ static void encode(png_structp png, png_infop info, const picture *p)
     png_write_end(png, NULL);
 }
 
-static bool write_png(FILE *file, void *p)
+bool write_png(FILE *file, void *p)
 {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail_quietly, NULL);
     png_infop info = png_create_info_struct(png);

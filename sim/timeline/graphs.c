@@ -101,26 +101,14 @@ static char *numbered(uint32_t number, uint32_t count, const char *name)
     return g_strdup_printf("%0*u %s", count > 100 ? 3 : 2, number, name);
 }
 
-/* Of equals it is the last, as in the statistics. */
-static uint32_t busiest_stage(const graphs *g, uint32_t unit)
-{
-    uint32_t busiest = 0;
-    uint64_t most = 0;
-    for (uint32_t i = 0; i < g->clock->stage_count; i++) {
-        const uint64_t busy = buckets_total(&g->buckets, PAIR * i);
-        if (g->clock->stages[i]->unit_index == unit && busy >= most) {
-            busiest = i;
-            most = busy;
-        }
-    }
-    return busiest;
-}
-
 void graphs_write_activity(const graphs *g, trace_writer *w)
 {
+    uint64_t busy[MAX_STAGES] = {0};
+    for (uint32_t i = 0; i < g->clock->stage_count; i++)
+        busy[i] = buckets_total(&g->buckets, PAIR * i);
     for (uint32_t unit = 0; unit < g->clock->unit_count; unit++) {
         g_autofree char *name = numbered(unit, g->clock->unit_count, g->clock->units[unit].name);
-        const uint32_t column = PAIR * busiest_stage(g, unit);
+        const uint32_t column = PAIR * busiest_stage(g->clock, unit, busy);
         buckets_write(&g->buckets, (graph){name, {"busy %", "stalled %"}, column, 100, 100}, w);
     }
 }

@@ -165,6 +165,15 @@ bool file_start_holds(const char *path, const char *text)
     return found;
 }
 
+bool is_newer_file(const char *path, const char *other)
+{
+    struct stat a, b;
+    if (stat(path, &a) != 0 || stat(other, &b) != 0)
+        return false;
+    return a.st_mtim.tv_sec != b.st_mtim.tv_sec ? a.st_mtim.tv_sec > b.st_mtim.tv_sec
+                                                : a.st_mtim.tv_nsec > b.st_mtim.tv_nsec;
+}
+
 bool file_has_contents(const char *path)
 {
     struct stat status;

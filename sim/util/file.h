@@ -39,5 +39,8 @@ bool file_start_holds(const char *path, const char *text);
 /* Whether both exist and are one file. */
 bool is_same_file(const char *path, const char *other);
 
+/* Whether both exist, and the first was modified later. */
+bool is_newer_file(const char *path, const char *other);
+
 /* Whether it is a regular file, and not empty. */
 bool file_has_contents(const char *path);

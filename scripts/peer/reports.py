@@ -1,0 +1,51 @@
+"""Times large reports: writing each, and opening it in headless Chromium until it is painted."""
+
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from peer import simulator
+from peer.browser import Browser
+
+ROW = "{:<26}{:>12}{:>10}{:>10}{:>10}{:>10}"
+HEADINGS = ("report of", "run CPU s", "CPU s", "peak MB", "file MB", "opens, s")
+SPACE = ("shader.cores=1..10", "rop.count=1,2,4,8,16", "dram.channels=1,2,4,8",
+         "l2.size_kb=64..1024:x2", "shader.warps=2..32:x2")
+PAINTED = """new Promise(painted => requestAnimationFrame(
+    () => setTimeout(() => painted(performance.now() / 1000))))"""
+
+
+def workloads(folder: Path) -> dict[str, list[str | Path]]:
+    small, many = folder / "small.yaml", folder / "many.yaml"
+    corners = [[-0.5, -0.5, 0], [0.5, -0.5, 0], [0, 0.5, 0]]
+    small.write_text(json.dumps({"size": [64, 64], "draws": [{"positions": corners}]}))
+    many.write_text(json.dumps({"size": [256, 256], "frames": 100, "draws": [
+        {"positions": corners, "translate": [i % 40, i // 40, 0]} for i in range(1000)]}))
+    return {"a sweep of 5,000 points": ["sweep", small, *(f"--vary={key}" for key in SPACE)],
+            "the built-in scene": ["run", "--no-images"],
+            "100 frames of it": ["run", "--no-images", "--frames", "100"],
+            "a run of 100,000 draws": ["run", "--no-images", many]}
+
+
+def seconds_to_open(page: Path) -> float:
+    browser = Browser()  # a new one, which has compiled no script yet
+    try:
+        browser.open(page)
+        return float(browser.evaluate(PAINTED))
+    finally:
+        browser.close()
+
+
+def report(repeats: int) -> int:
+    print(ROW.format(*HEADINGS), flush=True)
+    with TemporaryDirectory() as scratch:
+        for name, arguments in workloads(Path(scratch)).items():
+            folder = Path(scratch, name)
+            run_seconds, _ = simulator.cost([*arguments, "-o", folder])
+            seconds, peak_bytes = min(simulator.cost(["report", folder]) for _ in range(repeats))
+            page = folder / "report.html"
+            opens = min(seconds_to_open(page) for _ in range(repeats))
+            print(ROW.format(name, f"{run_seconds:.2f}", f"{seconds:.2f}",
+                             f"{peak_bytes / 1e6:.0f}", f"{page.stat().st_size / 1e6:.1f}",
+                             f"{opens:.2f}"), flush=True)
+    return 0
