@@ -35,8 +35,8 @@ class Browser:
     def evaluate(self, expression: str, *arguments: object) -> Any:
         return self.driver.execute_script(f"return {expression}", *arguments)
 
-    def wait_for(self, condition: str) -> None:
-        WebDriverWait(self.driver, 60, 0.02).until(lambda _: self.evaluate(condition))
+    def wait_for(self, condition: str, *arguments: object) -> None:
+        WebDriverWait(self.driver, 60, 0.02).until(lambda _: self.evaluate(condition, *arguments))
 
     def open(self, report: Path) -> None:
         """Returns once the whole report is shown."""

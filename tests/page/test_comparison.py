@@ -24,7 +24,9 @@ class ComparisonPage(PageTest):
                                    100 * stats["units"]["scan_converter"]["busy"] / stats["cycles"])
 
         self.click("draws", "Δ cycles")
-        *paired, lone = self.table("draws")
-        changes = (new["cycles"] - old["cycles"] for old, new in zip(a["draws"], b["draws"]))
-        self.assertEqual([number(row["Δ cycles"]) for row in paired], sorted(changes, reverse=True))
-        self.assertEqual(lone["Name"], "<b>red (only in B)")
+        changes = [(new["cycles"] - old["cycles"], new["name"])
+                   for old, new in zip(a["draws"], b["draws"])]
+        changes.append((b["draws"][3]["cycles"], "<b>red (only in B)"))
+        self.assertEqual([(number(row["Δ cycles"]), row["Name"]) for row in self.table("draws")],
+                         sorted(changes, reverse=True))
+        self.assertIn("different commands", self.text(".notice"))

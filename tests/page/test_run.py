@@ -19,13 +19,23 @@ def dram_bytes(traffic):
 
 
 class RunPage(PageTest):
-    def reading_at(self, name, across):
-        """Points at a map, at a share of its width."""
-        canvas = self.find(f"//canvas[@data-map='{name}']")
+    def point_at(self, canvas, across):
+        """At a share of its width."""
         browser().evaluate("arguments[0].scrollIntoView({block: 'center'})", canvas)
         offset = int((across - 0.5) * canvas.size["width"])
         ActionChains(browser().driver, 0).move_to_element_with_offset(canvas, offset, 0).perform()
+
+    def reading_at(self, name, across):
+        self.point_at(self.find(f"//canvas[@data-map='{name}']"), across)
         return self.find(f"//canvas[@data-map='{name}']/../p").text
+
+    def check_tooltips(self):
+        for name, text in ("activity", "busy: "), ("bandwidth", " GB/s"), ("area_mm2", " mm²"):
+            canvas = self.find(f"//canvas[@data-chart='{name}']")
+            self.point_at(canvas, 0.6)
+            browser().wait_for("Chart.getChart(arguments[0]).tooltip.body?.length", canvas)
+            self.assertIn(text, browser().evaluate(
+                "Chart.getChart(arguments[0]).tooltip.body[0].lines[0]", canvas))
 
     def check_bandwidth(self, memory, stats):
         """The area under each client's curve is its traffic."""
@@ -71,6 +81,7 @@ class RunPage(PageTest):
                          [[frame["frame"], frame["cycles"]] for frame in stats["frames"]])
         self.check_draws(stats)
         self.check_activity(stats)
+        self.check_tooltips()
         self.check_bandwidth(stats["memory"], stats)
         self.choose("Span", "Frame 5")
         self.check_bandwidth(stats["frames"][5]["memory"], stats)

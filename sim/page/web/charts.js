@@ -72,6 +72,7 @@ export function barChart(name, labels, datasets, x, describe) {
         plugins: [BAR_NOTES],
         options: {
             indexAxis: 'y',
+            interaction: {mode: 'index', axis: 'y', intersect: false},
             scales: {x, y: {stacked: isStacked, grid: {display: false}, ticks}},
             plugins: {
                 legend: {display: datasets.length > 1},

@@ -1,8 +1,8 @@
 // Two runs side by side. What differs between them is what `rastrum diff` found.
 import {axis, barChart, show} from './charts.js';
 import {SERIES_COLORS, legend} from './colors.js';
-import {addFigures, addSection, addToPage, attachedPicture, el, fill, hint, setHeading, titled}
-    from './dom.js';
+import {addFigures, addSection, addToPage, attachedPicture, el, fill, hint, notice, setHeading,
+        titled} from './dom.js';
 import {byteSize, compact, counted, inputName, largest, percent, rounded, signedPercent, times,
         whole} from './format.js';
 import {partialNotice} from './run.js';
@@ -37,6 +37,9 @@ function addComparisonHeading({sides, diff}) {
         `${SIDE_NAMES[i]}: ${diff.sides[i].path} (${inputName(side.stats.input)}, ` +
         `${counted(side.finished_frames, 'frame')})`).join(' · '));
     sides.forEach(({stats}, i) => stats.partial && addToPage(partialNotice(SIDE_NAMES[i], stats)));
+    if (sides[0].stats.input_digest !== sides[1].stats.input_digest)
+        addToPage(notice('The runs were given different commands: the input, its size, its keys ' +
+                         'or the frames differ. So this compares more than two GPUs.'));
     const figure = (label, key, format) => {
         const pair = numbers.map(side => side[key]);
         return [label, signedPercent(relativeChange(pair)), pair.map(format).join(' → ')];
@@ -116,8 +119,8 @@ function pairColumns(titles, pairOf) {
 }
 
 function addWorkChanges(noun, rows, {compared, changed}) {
-    const change = (title, key) =>
-        numberColumn(title, row => absoluteChange(row[key]), signedWhole);
+    const gain = pair => (pair ? (pair[1] || 0) - (pair[0] || 0) : 0); // what a side lacks is 0
+    const change = (title, key) => numberColumn(title, row => gain(row[key]), signedWhole);
     const title = noun === 'draw' ? 'Draws' : 'Frames';
     const presence = ({index}) => (index[0] === null ? ' (only in B)'
         : index[1] === null ? ' (only in A)' : '');
@@ -133,9 +136,9 @@ function addWorkChanges(noun, rows, {compared, changed}) {
         change('Δ bytes read', 'dram_read_bytes'),
         change('Δ bytes written', 'dram_write_bytes'),
     ];
-    const weight = row => Math.abs(absoluteChange(row.cycles)) || 0;
+    const weight = row => Math.abs(gain(row.cycles));
     fill(addSection(`${noun}s`, title, title, `${whole(changed)} of ${whole(compared)} differ. ` +
-                    'Δ is B less A, and a dash is no change.'),
+                    'Δ is B less A.'),
          rows.length < changed && hint(`These are the ${whole(rows.length)} that differ most.`),
          changed > 0 && sortableTable(columns, [...rows].sort((a, b) => weight(b) - weight(a))));
 }

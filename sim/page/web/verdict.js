@@ -20,7 +20,7 @@ function describeLoad(limit, others, busy) {
 function describeHeadroom(next, busy) {
     return next && next.busy > 0 && next.busy <= busy &&
         el('p', 'The next busiest is ', code(next.name), `, at ${roughPercent(next.busy)}. ` +
-           `Unless that is relieved too, the run can get at most ${times(1 / next.busy)} as fast.`);
+           `Unless it is relieved too, the run can get at most ${times(1 / next.busy)} as fast.`);
 }
 
 function describePhases(draws, glossary) {
