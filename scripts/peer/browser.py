@@ -18,7 +18,7 @@ FLAGS = ("--headless=new", "--disable-gpu", "--disable-dev-shm-usage", "--hide-s
 
 class Browser:
     def __init__(self) -> None:
-        options = ChromeOptions()
+        options: Any = ChromeOptions()
         for flag in FLAGS:
             options.add_argument(flag)
         options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})

@@ -17,7 +17,7 @@ export function axis(text, more = {}) {
     return {
         type: 'linear',
         title: {display: true, text},
-        ticks: {callback: compact, maxRotation: 0, maxTicksLimit: 8},
+        ticks: {callback: compact, maxRotation: 0, autoSkipPadding: 16, includeBounds: false},
         ...more,
     };
 }

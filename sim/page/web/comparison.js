@@ -106,12 +106,12 @@ function addLoads({sides, glossary}) {
     const loads = sides.map(({stats}) =>
         new Map(unitKinds(stats, glossary).map(kind => [kind.name, 100 * kind.busy])));
     const traffic = sides.map(({stats}) => new Map(Object.entries(stats.memory.clients).map(
-        ([client, bytes]) => [client, dramBytes(bytes) / 1e6])));
+        ([client, bytes]) => [client, dramBytes(bytes)])));
     show(addSection('loads', 'Loads', 'Where the time and the traffic go'), el('div.columns',
         titled('The busiest units', 'Copies of a unit show their mean.',
                pairedBars('loads', loads, "% of the run's cycles", value => percent(value / 100))),
         titled('DRAM traffic', 'Read and written by each client, in the whole run.',
-               pairedBars('traffic', traffic, 'MB', value => byteSize(value * 1e6)))));
+               pairedBars('traffic', traffic, 'Bytes', byteSize))));
 }
 
 function pairColumns(titles, pairOf) {

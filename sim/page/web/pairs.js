@@ -4,7 +4,7 @@ import {el, titled, withProperties, withStyle} from './dom.js';
 import {compact, groupBy, largest, roughPercent, smallest} from './format.js';
 import {average, averagingNote} from './space.js';
 
-const MOST_COLUMNS = 8, MOST_ROWS = 16;
+const MOST_COLUMNS = 8, MOST_ROWS = 12;
 
 // Neighbouring values share a band where there are too many.
 function bandsOf({labels, placeOf}, most) {

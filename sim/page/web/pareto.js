@@ -44,7 +44,8 @@ function frontChart(marks, front, {speed, cost, dimensions, pick}) {
              pointRadius: marks.length > 500 ? 2 : 3.5, backgroundColor: '#8c96a399'},
         ]},
         options: {
-            scales: {x: axis(cost.title), y: axis(speed.title, {grace: '5%'})},
+            scales: {x: axis(cost.title), y: axis(speed.title)},
+            clip: false,
             elements: {point: {hitRadius: 5}},
             interaction: {mode: 'nearest'},
             onClick(_, [hit], chart) {

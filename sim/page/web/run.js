@@ -122,10 +122,10 @@ function addFrames(data, frames) {
 function trafficChart({clients}) {
     const bars = [['Read', 'dram_read_bytes'], ['Written', 'dram_write_bytes']].map(
         ([label, key], i) => ({label, backgroundColor: SERIES_COLORS[i],
-                               data: Object.values(clients).map(client => client[key] / 1e6)}));
+                               data: Object.values(clients).map(client => client[key])}));
     return titled('DRAM traffic', 'By client, in the whole run', barChart(
-        'traffic', Object.keys(clients), bars, axis('MB', {stacked: true}),
-        (value, label) => `${label}: ${byteSize(value * 1e6)}`));
+        'traffic', Object.keys(clients), bars, axis('Bytes', {stacked: true}),
+        (value, label) => `${label}: ${byteSize(value)}`));
 }
 
 function estimateChart(title, key, unit, kinds, estimates) {

@@ -16,7 +16,6 @@ const steps = (edges, values) =>
 
 function overTime(edges, datasets, y, options) {
     const x = axis('Clock cycles', {min: edges[0], max: edges[edges.length - 1]});
-    x.ticks.includeBounds = false;
     x.afterFit = scale => (scale.paddingRight = 12);
     y.afterFit = scale => (scale.width = LABEL_WIDTH);
     options.plugins.tooltip.callbacks.title = ([item]) => `From cycle ${whole(item.raw.x)}`;
