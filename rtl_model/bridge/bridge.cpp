@@ -1,4 +1,5 @@
 /* The Verilated module `bench` behind a C interface. Only a model's own build compiles this. */
+#define INSTANCE_NAME ""
 #include "instance.h"
 
 #if VM_COVERAGE

@@ -29,6 +29,9 @@ typedef struct {
     const char *(*dump)(bridge_model *m, const bridge_tracer *tracer);
 } bridge_table;
 
+/* Around a user's top, in waveforms and messages. Verilators differ in what they call no name. */
+#define DESIGN_SCOPE "dut"
+
 /* The table of a user's design, whose ports the program reads and writes in place. */
 typedef struct {
     bridge_model *(*create)(uint64_t power_on_seed, bool quiet);

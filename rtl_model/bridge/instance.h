@@ -1,5 +1,5 @@
 /* What both bridges share: an instance of Vbench, whose failures and output reach the program as
- * text. A library includes it once. */
+ * text. A library includes it once, after naming the outermost scope INSTANCE_NAME. */
 #pragma once
 
 #include "bridge.h"
@@ -106,7 +106,7 @@ bridge_model *create(uint64_t seed, bool quiet)
     m->context.randReset(seed < power_on_random ? static_cast<int>(seed) : power_on_random);
     /* Small seeds would give Verilator's first bits much alike, and 0 asks for any seed. */
     m->context.randSeed(static_cast<int>(std::mt19937_64{seed}() % INT_MAX) + 1);
-    m->bench.reset(new Vbench{&m->context, ""});
+    m->bench.reset(new Vbench{&m->context, INSTANCE_NAME});
     return m;
 }
 

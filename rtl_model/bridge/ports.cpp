@@ -1,4 +1,5 @@
 /* A user's Verilated design behind a C interface. Only its own build compiles this. */
+#define INSTANCE_NAME DESIGN_SCOPE
 #include "instance.h"
 
 namespace

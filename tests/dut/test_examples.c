@@ -71,7 +71,9 @@ Test(examples, a_wrong_tie_rule)
 {
     expect_text(diagnose(plant_in_box_scan(WRONG_TIES), 1, "matches with ties: inclusive ("),
                 "drawn by both");
-    edit(BOX, "top-left", "inclusive");
+    edit(BOX, "fault: 1", "fault: 0");
+    exits_with(0, "out/mismatch.sh");
+    edit(BOX, "fault: 0", "fault: 1", "top-left", "inclusive");
     dut(0, BOX " --random 300");
     cr_expect_str_eq(succeed("ls out"), "");
     expect_text(diagnose(plant_in_quad_stream(WRONG_TIES), 1, "matches with ties: bottom-left ("),
@@ -172,7 +174,11 @@ Test(examples, the_picture_and_the_waveform_show_the_pixel)
     cr_expect_eq(value_in_cycle("px_x", marker), x);
     cr_expect_eq(value_in_cycle("px_y", marker), y);
     cr_expect_eq(value_in_cycle("state", marker), 2, "it is scanning");
-    expect_text(text_of("out/mismatch.gtkw"), "box_scan.px_x[11:0]");
+    const char *declared = succeed(
+        "fst2vcd out/mismatch.fst | awk '$1 == \"$scope\" {n++; path[n] = path[n - 1] $3 \".\"} "
+        "$1 == \"$upscope\" {n--} $1 == \"$var\" {print path[n] $5 ($6 == \"$end\" ? \"\" : $6)}' "
+        "> declared && sed -n 's/^+{.*} //p' out/mismatch.gtkw | grep -cxFf declared");
+    cr_expect_str_eq(declared, "14\n", "the layout shows each mapped port by its true name");
 }
 
 Test(examples, a_scene_and_a_trace_give_their_own_triangles)
@@ -193,6 +199,7 @@ Test(examples, a_whole_waveform_and_a_limit_on_cycles)
 {
     expect_text(dut(0, BOX " --random 20 --wave w.vcd --wave-cycles 20:29"), "(cycles 20 to 29)");
     cr_expect_str_eq(succeed("grep '^#' w.vcd | sed -n '1p;$p'"), "#200\n#300\n");
+    expect_text(dut(3, BOX " --random 50 --wave w.vcd --wave-limit 20K"), "its --wave-limit");
     expect_text(dut(3, BOX " --max-cycles 5000"), "stopped by --max-cycles after 5000 cycles");
 }
 

@@ -26,6 +26,7 @@ Test(refusals, no_unruly_design_passes)
         "unruly.sv:28: Assertion failed",
         "a loop in the RTL never ends",
         "a count is wrong",
+        "it passes with gap: 8",
     };
     with_vice(0, 0);
     expect_text(text_of("j.xml"), "failures=\"0\" errors=\"0\"");
@@ -144,4 +145,13 @@ Test(refusals, odd_names_stay_text_and_an_edit_to_an_included_file_is_noticed)
     expect_text(dut(1, arguments), "matches with ties: inclusive");
     exits_with(1, "\"$ODD/out/mismatch.sh\"");
     cr_expect_str_eq(succeed("find . -name x -o -name y"), "");
+}
+
+Test(refusals, verilog_may_use_systemverilog_s_keywords_as_names)
+{
+    scratch_write_text("old.v",
+                       "module old(clk, bit, inside); input clk, bit; output inside; endmodule");
+    expect_text(succeed("rastrum cosim --draft old.v"), "# Outputs: inside\n");
+    scratch_write_text("new.v", "module newer(input logic clk, output logic done); endmodule");
+    expect_text(succeed("rastrum cosim --draft new.v"), "top: newer\n");
 }

@@ -133,3 +133,8 @@ ALWAYS_INLINE uint64_t covered_pixels(const edge_functions *edges, const pixel_b
     }
     return ~uncovered & pixels_in_box(box, x, y);
 }
+
+/* Both steps for a block that meets the box: sets pixels[4 j + i] of each tile that it returns, as
+ * touched_tiles does. For callers outside the GPU, who get its choice of instruction set so. */
+uint32_t cover_block(const edge_functions *edges, const pixel_box *box, int32_t tile_x,
+                     int32_t tile_y, uint64_t *pixels);

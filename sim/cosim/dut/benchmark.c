@@ -1,5 +1,6 @@
 #include "sim/cosim/dut/benchmark.h"
 
+#include "rtl_model/model_library.h"
 #include "sim/cosim/c_model.h"
 #include "sim/util/text.h"
 
@@ -36,6 +37,7 @@ static void catch_up(follower *f, uint64_t until)
         i->bridge->settle(i->model, now);
         pin_write(&f->clock, true);
         i->bridge->settle(i->model, now);
+        watchdog_feed();
     }
     f->seconds += cpu_seconds() - start;
     f->now = until;

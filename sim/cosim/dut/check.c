@@ -185,7 +185,7 @@ static bool passes_other_plays(const check *c, GError **error)
 static bool record_wave(const check *c, const dut_play *p, GError **error)
 {
     const trace_options *asked = &c->given->trace;
-    wave_window window = {asked->from, asked->until, asked->from, false};
+    wave_window window = {asked->from, asked->until, asked->from, false, false};
     if (dut_play_failed(p)) {
         window.marker = dut_failure_window(p).marker;
         window.until = asked->window_option ? window.until : dut_failure_window(p).until;
@@ -196,7 +196,12 @@ static bool record_wave(const check *c, const dut_play *p, GError **error)
     waveform_append_files(c->wave, viewer);
     fprintf(c->out, "Signals   %s   (cycles %" PRIu64 " to %" PRIu64 ")\n", viewer->str,
             window.from, window.until - 1);
-    return true;
+    if (window.ran_out_of_room)
+        g_set_error(
+            error, SIMULATION_ERROR, 0,
+            "the waveform ends at its --wave-limit or for want of disk space; choose cycles "
+            "with --wave-cycles A:B");
+    return !window.ran_out_of_room;
 }
 
 static void print_pass(const check *c, const dut_play *p)

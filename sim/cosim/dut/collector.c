@@ -65,9 +65,7 @@ static void put_row(collector *c, int32_t x, int32_t y, uint64_t pixels, uint32_
     while (pixels) {
         const uint32_t room = TILE_SIZE - (x & 7);
         const uint32_t here = (uint32_t)(pixels << (x & 7)) & 0xFF;
-        const uint64_t in_tile =
-            (uint64_t)((here & 3) | (here & 0xC) << 2 | (here & 0x30) << 12 | (here & 0xC0) << 14)
-            << bit_in_tile(0, y);
+        const uint64_t in_tile = row_in_tile(here, y);
         if (!needs_no_values(c) || !scoreboard_take(c->score, x, y, in_tile, count_bits(here)))
             for (uint32_t i = 0; i < room; i++)
                 if (pixels >> i & 1)
@@ -86,8 +84,14 @@ static bool read_span(collector *c, int32_t x, int32_t y, uint64_t now)
             ? (int64_t)MIN(pin_read(&c->length), LONGEST_SPAN)
             : collector_coordinate(&c->x_end, spare_bit(out->x_end, c->map->size[0])) - x +
                   !out->exclusive_end;
-    for (int32_t done = 0; done < MIN(length, LONGEST_SPAN); done += 64)
-        put_row(c, x + done, y, ones(MIN(length - done, 64)), 0, 0, now);
+    const int32_t end = x + (int32_t)MIN(length, LONGEST_SPAN);
+    while (x < end) {
+        if (!(x & 7) && needs_no_values(c))
+            x += TILE_SIZE * (int32_t)scoreboard_take_rows(c->score, x, y, (end - x) / TILE_SIZE);
+        const int32_t count = MIN(end - x, TILE_SIZE - (x & 7));
+        put_row(c, x, y, ones(count), 0, 0, now);
+        x += count;
+    }
     return length > 0;
 }
 

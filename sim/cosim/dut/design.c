@@ -33,8 +33,12 @@ char *dut_design_message(const dut_design *d, const char *message)
 static bool add_link(dut_design *d, const char *path, bool is_folder, GString *arguments,
                      GError **error)
 {
-    char *name = g_strdup_printf(is_folder ? "rastrum_%u_folder" : "rastrum_%u_source.sv",
-                                 d->links->len / 2);
+    g_autofree char *extension = file_extension(path);
+    const bool is_verilog = !is_folder && g_str_equal(extension, "v");
+    char *name = g_strdup_printf("rastrum_%u_%s", d->links->len / 2,
+                                 is_folder    ? "folder"
+                                 : is_verilog ? "source.v"
+                                              : "source.sv");
     g_ptr_array_add(d->links, name);
     g_ptr_array_add(d->links, g_strdup(path));
     g_string_append_printf(arguments, "%s%s\n", is_folder ? "-I" : "", name);
@@ -135,15 +139,29 @@ static bool add_parameters(const yaml_node *node, GString *arguments, GError **e
     return true;
 }
 
-static bool write_arguments(dut_design *d, const yaml_node *root, GError **error)
+static bool list_arguments(dut_design *d, const yaml_node *root, GString *arguments, GError **error)
 {
-    g_autoptr(GString) arguments = g_string_new(NULL);
     g_string_printf(arguments, "--top-module %s\n" DEFINES_FILE "\n", d->top);
     return write_defines(d, yaml_get(root, "defines"), error) &&
            add_parameters(yaml_get(root, "parameters"), arguments, error) &&
            link_paths(d, yaml_get(root, "include"), true, arguments, error) &&
-           link_paths(d, yaml_get(root, "sources"), false, arguments, error) &&
-           workshop_write(&d->shop, "sources.f", arguments->str, error);
+           link_paths(d, yaml_get(root, "sources"), false, arguments, error);
+}
+
+/* A .v file may hold SystemVerilog, or use its keywords as names, such as `inside`. */
+static bool verilate(const dut_design *d, GString *arguments, GError **error)
+{
+    g_autoptr(GError) first = NULL;
+    if (!workshop_write(&d->shop, "sources.f", arguments->str, error))
+        return false;
+    if (workshop_verilate(&d->shop, &first))
+        return true;
+    g_string_prepend(arguments, "+1364-2005ext+v\n");
+    if (workshop_write(&d->shop, "sources.f", arguments->str, NULL) &&
+        workshop_verilate(&d->shop, NULL))
+        return true;
+    g_propagate_error(error, g_steal_pointer(&first));
+    return false;
 }
 
 /* Leads the error to the line of the map that caused it. */
@@ -194,12 +212,13 @@ dut_design *dut_design_translate(const yaml_node *root, GError **error)
     *d = (dut_design){.folder = g_path_get_dirname(root->file),
                       .lock = -1,
                       .links = g_ptr_array_new_with_free_func(g_free)};
+    g_autoptr(GString) arguments = g_string_new(NULL);
     g_autofree char *name = g_uuid_string_random();
     if (!read_top(d, root, error) || !workshop_plan(&d->shop, FLAGS, "ports", error) ||
         (d->lock = cache_lock(d->shop.cache, name, error)) < 0 ||
-        !workshop_open(&d->shop, name, error) || !write_arguments(d, root, error))
+        !workshop_open(&d->shop, name, error) || !list_arguments(d, root, arguments, error))
         return NULL;
-    if (!workshop_verilate(&d->shop, error)) {
+    if (!verilate(d, arguments, error)) {
         explain(d, root, error);
         return NULL;
     }

@@ -7,7 +7,7 @@
 
 /* A few triangles pass under many conventions, so a claim rests on at least this many. */
 enum { LEAST_TRIANGLES = 1000, MOST_TRIANGLES = 2000, MOST_SECONDS = 30 };
-enum { SMALLEST_TELLING_SIZE = 4, LONG_DRAIN = 4096, WIDEST_SUGGESTED_TOLERANCE = 2 };
+enum { SMALLEST_TELLING_SIZE = 4, LONG_GAP = 8, LONG_DRAIN = 4096, WIDEST_SUGGESTED_TOLERANCE = 2 };
 
 typedef struct {
     dut_plan plan;
@@ -126,6 +126,15 @@ static bool try_timing(doctor *d)
                 "has taken them, or cannot take a triangle while it works on another."));
 }
 
+static bool try_gap(doctor *d)
+{
+    dut_map map;
+    return d->plan.map->input.gap < LONG_GAP &&
+           TRY(input.gap, LONG_GAP,
+               "It misses a triangle that comes at once: it passes with gap: 8 in the input's "
+               "handshake.");
+}
+
 static bool try_limits(doctor *d)
 {
     dut_map map = *d->plan.map;
@@ -226,6 +235,8 @@ char *dut_diagnose(const dut_play *failed, const dut_play *shrunk)
         d.many.count = MIN(d.many.count, MOST_TRIANGLES);
 
     const bool is_of_order = try_order(&d);
+    if (is_of_order && failed->verdict == DUT_HUNG)
+        try_gap(&d);
     const bool has_pixels = failed->verdict == DUT_WRONG && failed->score.paid;
     if (!try_timing(&d) && !is_of_order && !is_pinned && !(has_pixels && try_conventions(&d)) &&
         !try_limits(&d) && !try_sizes(&d) && has_pixels)

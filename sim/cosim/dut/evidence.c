@@ -15,6 +15,8 @@
 #include "sim/util/shell.h"
 #include "sim/util/text.h"
 
+enum { PLAIN_SIDE = 64 };
+
 static void print_failure(const dut_play *p, FILE *out)
 {
     g_autofree char *headline = dut_failure_headline(p);
@@ -50,14 +52,28 @@ static bool add_waveform(output *o, const dut_play *p, GString *report, GError *
     return written;
 }
 
+/* A run that has no pixel to compare never passes, but a case must once its fault is mended. So
+ * such a case ends with a plain triangle, in both windings. */
+static bool add_case(output *o, const dut_play *shrunk, GError **error)
+{
+    const dut_map *map = shrunk->plan.map;
+    g_auto(dut_stimulus) s = dut_stimulus_part(map, shrunk->plan.stimulus, 0, UINT64_MAX);
+    const int32_t side = (int32_t)MIN(map->limits.max_size, PLAIN_SIDE) * SUBPIXELS;
+    for (int i = 1; !shrunk->score.required && !s.spans && i <= 2; i++) {
+        dut_triangle plain = {.starts_burst = true, .ready = ALWAYS_READY};
+        plain.x[i] = plain.y[3 - i] = side;
+        if (dut_admit(map, &plain))
+            dut_stimulus_add(&s, &plain);
+    }
+    return output_add(o, MISMATCH_TRIANGLES, triangle_file_write, &s, error);
+}
+
 static bool add_files(const options *given, const dut_play *p, bool is_shrunk, output *o,
                       GString *report, GError **error)
 {
     const bool keeps_case = replays_own_case(o, given);
     return add_picture(o, p, report, error) && add_waveform(o, p, report, error) &&
-           (keeps_case || !is_shrunk ||
-            output_add(o, MISMATCH_TRIANGLES, triangle_file_write, (void *)p->plan.stimulus,
-                       error)) &&
+           (keeps_case || !is_shrunk || add_case(o, p, error)) &&
            (keeps_case ||
             add_replay(o, given, is_shrunk ? MISMATCH_TRIANGLES : NULL, report, error)) &&
            clear_evidence(o, given, error);

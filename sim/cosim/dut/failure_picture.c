@@ -2,7 +2,7 @@
 
 #include "pipeline/raster/state.h"
 
-enum { WANTED_SIDE = 800, LARGEST_CELL = 48, MOST_PIXELS = 1600, MARGIN = 2, RING_SIDE = 13 };
+enum { WANTED_SIDE = 800, LARGEST_CELL = 48, MOST_PIXELS = 1600, MARGIN = 2, RING_GAP = 6 };
 enum { FEW_FAULTS = 64, GRID_FROM = 6, SAMPLES_FROM = 12 };
 
 /* 0xRRGGBB. The faults' differ in brightness too. */
@@ -40,11 +40,12 @@ static void ring_cell(const canvas *c, int32_t x, int32_t y, uint32_t color)
 {
     if (x < c->shown.x0 || x >= c->shown.x1 || y < c->shown.y0 || y >= c->shown.y1)
         return;
-    const int32_t left = (x - c->shown.x0) * c->cell + (c->cell - RING_SIDE) / 2;
-    const int32_t top = (y - c->shown.y0) * c->cell + (c->cell - RING_SIDE) / 2;
-    for (int32_t far = 0; far < RING_SIDE; far += RING_SIDE - 1) {
-        fill(c, left + far, top, 1, RING_SIDE, color);
-        fill(c, left, top + far, RING_SIDE, 1, color);
+    const int32_t left = (x - c->shown.x0) * c->cell - RING_GAP;
+    const int32_t top = (y - c->shown.y0) * c->cell - RING_GAP;
+    const int32_t side = c->cell + 2 * RING_GAP;
+    for (int32_t far = 0; far <= side; far += side) {
+        fill(c, left + far, top, 1, side + 1, color);
+        fill(c, left, top + far, side, 1, color);
     }
 }
 
@@ -114,7 +115,7 @@ picture *dut_failure_picture(const dut_play *p, const account *a, rectangle *sho
         const dut_fault *fault = &g_array_index(p->score.faults, dut_fault, i);
         if (is_of(p, fault, a))
             fill_cell(&c, fault->x, fault->y, fault_colors[fault->kind]);
-        if (is_of(p, fault, a) && cell < GRID_FROM && p->score.faults->len <= FEW_FAULTS)
+        if (is_of(p, fault, a) && cell < SAMPLES_FROM && p->score.faults->len <= FEW_FAULTS)
             ring_cell(&c, fault->x, fault->y, fault_colors[fault->kind]);
     }
     if (cell >= GRID_FROM)

@@ -5,7 +5,8 @@
 #include "sim/cosim/dut/play.h"
 #include "sim/model/picture.h"
 
-#define PICTURE_KEY "grey is right, blue missing, red extra, yellow doubled, purple a wrong value"
+#define PICTURE_KEY \
+    "light grey is right, blue missing, red extra, yellow doubled, purple a wrong value"
 
 /* `shown` gets the pixels that it covers. */
 picture *dut_failure_picture(const dut_play *p, const account *a, rectangle *shown);

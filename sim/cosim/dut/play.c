@@ -81,8 +81,7 @@ static bool decide(dut_play *p, const patience *limit, uint64_t lull, uint64_t q
                           : feeder_hears_end(&p->feeder) ? limit->drain + LATE_PIXEL_WAIT
                                                          : limit->timeout;
     if (is_idle && (quiet >= wait || (lull >= limit->timeout && quiet >= limit->drain))) {
-        scoreboard_close(&p->score);
-        p->verdict = scoreboard_faults(&p->score) ? DUT_WRONG : DUT_PASSED;
+        p->verdict = p->score.owed || scoreboard_faults(&p->score) ? DUT_WRONG : DUT_PASSED;
     } else if (scoreboard_faults(&p->score) > limit->most_faults) {
         p->verdict = DUT_FLOODED;
     } else if (lull >= limit->timeout + limit->drain) {
@@ -221,6 +220,8 @@ dut_play *dut_play_run(const dut_plan *plan)
         load_burst(p, &s);
         if (p->score.count)
             note_halt(p, watchdog_run(play_burst, p));
+        if (p->verdict == DUT_WRONG && feeder_is_idle(&p->feeder))
+            scoreboard_close(&p->score);
         if (p->verdict == DUT_PASSED && plan->observer.burst_passed)
             plan->observer.burst_passed(plan->observer.context, &p->score);
         if (plan->shows_progress)

@@ -1,6 +1,6 @@
 #include "sim/cosim/dut/reference.h"
 
-#include "pipeline/raster/math/coverage.h"
+#include "pipeline/raster/math/edges.h"
 #include "pipeline/raster/math/interpolate.h"
 
 /* Floats hold this many bits after the point of any coordinate on the screen. */
@@ -59,11 +59,6 @@ dut_region dut_region_of(const dut_map *map, const dut_triangle *t, int32_t marg
         region.edges.excludes_ties[i] = margin < 0;
     }
     return region;
-}
-
-uint64_t dut_region_tile(const dut_region *region, int32_t tile_x, int32_t tile_y)
-{
-    return region->is_empty ? 0 : covered_pixels(&region->edges, &region->box, tile_x, tile_y);
 }
 
 static bool given_box(const dut_map *map, const dut_triangle *t, pixel_box *box)

@@ -16,9 +16,6 @@ typedef struct {
 
 dut_region dut_region_of(const dut_map *map, const dut_triangle *t, int32_t margin);
 
-/* A bit for each pixel of a tile, in Morton order. */
-uint64_t dut_region_tile(const dut_region *region, int32_t tile_x, int32_t tile_y);
-
 /* A host's setup drops a triangle whose box is empty, for a design that is given one. */
 bool dut_is_sent(const dut_map *map, const dut_triangle *t);
 

@@ -1,5 +1,7 @@
 #include "sim/cosim/dut/scoreboard.h"
 
+#include "pipeline/raster/math/coverage.h"
+
 enum { MOST_KEPT_FAULTS = 1 << 16, MOST_BURST_TILES = 1 << 22 };
 
 void scoreboard_init(scoreboard *s, const dut_map *map)
@@ -47,21 +49,37 @@ static void reserve_tiles(scoreboard *s, account *a)
             older->tiles = s->tiles + older->first_tile;
     }
     a->tiles = s->tiles + a->first_tile;
+    memset(a->tiles, 0, sizeof(tile_account) * a->tiles_across * a->tiles_down);
+}
+
+/* `inner` is NULL without a tolerance. Returns the pixels required. */
+static uint64_t open_block(account *a, const dut_region *outer, const dut_region *inner,
+                           int32_t left, int32_t top)
+{
+    uint64_t near[BLOCK_TILES * BLOCK_TILES], inside[BLOCK_TILES * BLOCK_TILES], count = 0;
+    const uint32_t touched = cover_block(&outer->edges, &a->box, left, top, near);
+    const uint32_t inner_touched = touched && inner && !inner->is_empty
+                                       ? cover_block(&inner->edges, &a->box, left, top, inside)
+                                       : 0;
+    tile_account *first = account_tile(a, left * TILE_SIZE, top * TILE_SIZE);
+    for (uint32_t todo = touched; todo; todo &= todo - 1) {
+        const uint32_t i = __builtin_ctz(todo);
+        const uint64_t required = !inner ? near[i] : inner_touched >> i & 1 ? inside[i] : 0;
+        first[i / BLOCK_TILES * a->tiles_across + i % BLOCK_TILES] =
+            (tile_account){near[i], required, near[i]};
+        count += count_bits(required);
+    }
+    return count;
 }
 
 static uint64_t cover(const dut_map *map, account *a, const dut_region *outer)
 {
     const int32_t tolerance = map->edge_tolerance;
     const dut_region inner = tolerance ? dut_region_of(map, &a->triangle, -tolerance) : *outer;
-    tile_account *tile = a->tiles;
     uint64_t required = 0;
-    for (int32_t y = a->tile_y; y < a->tile_y + (int32_t)a->tiles_down; y++)
-        for (int32_t x = a->tile_x; x < a->tile_x + (int32_t)a->tiles_across; x++, tile++) {
-            tile->open = tile->allowed = dut_region_tile(outer, x, y);
-            tile->required =
-                tolerance && tile->allowed ? dut_region_tile(&inner, x, y) : tile->allowed;
-            required += count_bits(tile->required);
-        }
+    for (int32_t top = a->tile_y; top <= a->box.y1 / TILE_SIZE; top += BLOCK_TILES)
+        for (int32_t left = a->tile_x; left <= a->box.x1 / TILE_SIZE; left += BLOCK_TILES)
+            required += open_block(a, outer, tolerance ? &inner : NULL, left, top);
     return required;
 }
 
@@ -77,7 +95,6 @@ static pixel_box box_of_spans(const pixel_span *spans, uint32_t count)
 static uint64_t pin(account *a, const pixel_span *spans)
 {
     uint64_t required = 0;
-    memset(a->tiles, 0, sizeof(tile_account) * a->tiles_across * a->tiles_down);
     for (const pixel_span *span = spans; span < spans + a->triangle.span_count; span++)
         for (int32_t x = span->first; x <= span->last; x++) {
             tile_account *tile = account_tile(a, x, span->y);
@@ -116,6 +133,21 @@ bool scoreboard_add(scoreboard *s, const dut_triangle *t, const GArray *spans)
     s->required += required;
     a->has_values = !pinned;
     return true;
+}
+
+uint32_t scoreboard_take_rows(scoreboard *s, int32_t x, int32_t y, uint32_t most)
+{
+    const account *a = s->current;
+    tile_account *first = s->offered ? account_tile(a, x, y) : NULL, *tile = first;
+    if (!first)
+        return 0;
+    const uint64_t row = row_in_tile(0xFF, y);
+    const tile_account *end = first + MIN(most, a->tiles_across - (x / TILE_SIZE - a->tile_x));
+    for (; tile < end && !(row & ~(tile->open & tile->required)); tile++)
+        tile->open ^= row;
+    s->paid += TILE_SIZE * (tile - first);
+    s->owed -= TILE_SIZE * (tile - first);
+    return (uint32_t)(tile - first);
 }
 
 static void add_fault(scoreboard *s, dut_fault fault)

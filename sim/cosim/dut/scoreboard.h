@@ -90,6 +90,13 @@ ALWAYS_INLINE uint32_t bit_in_tile(int32_t x, int32_t y)
     return spread[x & 7] + 2 * spread[y & 7];
 }
 
+/* From a bit for each column. */
+ALWAYS_INLINE uint64_t row_in_tile(uint64_t columns, int32_t y)
+{
+    return ((columns & 3) | (columns & 0xC) << 2 | (columns & 0x30) << 12 | (columns & 0xC0) << 14)
+           << bit_in_tile(0, y);
+}
+
 ALWAYS_INLINE bool account_has_drawn(const account *a, int32_t x, int32_t y)
 {
     const tile_account *tile = account_tile(a, x, y);
@@ -116,3 +123,7 @@ ALWAYS_INLINE bool scoreboard_take(scoreboard *s, int32_t x, int32_t y, uint64_t
     s->owed -= LIKELY(!(pixels & ~tile->required)) ? count : count_bits(pixels & tile->required);
     return true;
 }
+
+/* Likewise for whole tiles' rows from (x, y) on, at most `most` of them. Returns how many it took.
+ */
+uint32_t scoreboard_take_rows(scoreboard *s, int32_t x, int32_t y, uint32_t most);

@@ -41,9 +41,9 @@ static void show(const rows *r, dut_wire wire, row_style style)
     r->is_shown[wire.port] = true;
     const dut_port *port = dut_port_at(r->design->ports, wire.port);
     g_autofree char *path =
-        port->lsb ? g_strdup_printf("%s.%s[%d:%d]", r->design->top, port->name,
+        port->lsb ? g_strdup_printf(DESIGN_SCOPE ".%s.%s[%d:%d]", r->design->top, port->name,
                                     (int32_t)(port->lsb + port->width - 1), (int32_t)port->lsb)
-                  : g_strdup_printf("%s.%s", r->design->top, port->name);
+                  : g_strdup_printf(DESIGN_SCOPE ".%s.%s", r->design->top, port->name);
     layout_add(r->layout, SECTION_UNITS,
                (layout_row){path, port->name, SIGNAL_UNSIGNED, port->lsb ? 0 : port->width,
                             wire.width == port->width ? style : STYLE_HEX});
@@ -94,6 +94,7 @@ bool dut_record_wave(dut_plan plan, waveform *wave, wave_window *window, GError 
         return input_error(error, waveform_path(wave), 0,
                            "not written, as the design did not reach cycle %" PRIu64, window->from);
     window->until = r.end;
+    window->ran_out_of_room = r.is_full;
     char end[VCD_LONGEST_NUMBER + VCD_SLACK];
     vcd_prepare();
     wave_file_write(r.file, end, (size_t)(vcd_put_time(end, r.end * VCD_TICKS_PER_CYCLE) - end));
@@ -143,5 +144,6 @@ static uint64_t cycle_of_failure(const dut_play *failed)
 wave_window dut_failure_window(const dut_play *failed)
 {
     const uint64_t marker = cycle_of_failure(failed);
-    return (wave_window){marker - MIN(marker, CYCLES_BEFORE), marker + CYCLES_AFTER, marker, true};
+    return (wave_window){marker - MIN(marker, CYCLES_BEFORE), marker + CYCLES_AFTER, marker, true,
+                         false};
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t from, until, marker; /* cycles */
-    bool of_failure;
+    bool of_failure, ran_out_of_room;
 } wave_window;
 
 /* Plays the plan again, up to the window's end, and commits the files. `window->until` becomes the

@@ -6,13 +6,13 @@ module unruly (
     output logic done, px_valid,
     output logic [11:0] px_x, px_y
 );
-  logic valid, ring, never_reset;
+  logic valid, ring, never_reset, was_done;
   logic [11:0] x;
   logic [7:0] table_of_one[1];
   int starts, spins;
   wire is_due = starts > 3 && !rst;
 
-  box_scan inner (.px_valid(valid), .px_x(x), .*);
+  box_scan inner (.px_valid(valid), .px_x(x), .start(start && !(vice == 12 && was_done)), .*);
 
   initial $readmemh("one.hex", table_of_one);
   assign px_valid = vice == 1 ? 0 : vice == 2 && is_due ? 1 : valid && table_of_one[0] == 1;
@@ -21,7 +21,7 @@ module unruly (
 
   always @(posedge clk) begin
     starts <= rst ? 0 : starts + int'(start) + int'(ring);
-    never_reset <= never_reset;
+    {never_reset, was_done} <= {never_reset, done};
     if (is_due && vice == 6) $finish;
     if (is_due && vice == 7) $stop;
     if (is_due && vice == 8) $fatal(1, "it gives up");
