@@ -10,6 +10,7 @@ typedef struct {
     gpu_clock *clock;
     const gpu_config *config;
     struct chain *chain;            /* the rasterizer's flows */
+    struct tiled_image **targets;   /* see resource_table */
     struct tiler *tiler;            /* NULL in immediate mode */
     struct work_item *work;         /* the slots of work in flight */
     struct warp_job *jobs;          /* of both warp buffers */

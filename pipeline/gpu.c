@@ -58,7 +58,10 @@ gpu *gpu_create(const gpu_config *config)
     gpu *g = allocate(1, sizeof *g);
     g->config = *config;
     g->stop_at = NEVER;
-    g->board = (board){.clock = clock_create(), .config = &g->config, .chain = &g->rasterizer};
+    g->board = (board){.clock = clock_create(),
+                       .config = &g->config,
+                       .chain = &g->rasterizer,
+                       .targets = &g->resources.targets};
     wire(g, &g->board);
     return g;
 }

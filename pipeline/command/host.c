@@ -126,7 +126,7 @@ static void write_image(const write_image_command *write, resource *image)
 {
     image->hiz_era = (hiz_era){0};
     image->holds_stencil = true;
-    image_open_levels(&image->image, 1U << write->level);
+    image_note_upload(&image->image, write->level, write->box);
     image_write(&image->image, write->level, write->box, write->pixels);
 }
 

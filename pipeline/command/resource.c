@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "pipeline/kernel/allocate.h"
+#include "pipeline/memory/tile_record.h"
 #include "pipeline/shader/instruction.h"
 
 static resource *add(resource_table *table, resource_id id, resource *r)
@@ -111,6 +112,7 @@ static void release(resource_table *table, resource *r)
     table->live_bytes -= charge_for(r->bytes);
     program_free(r->program);
     free(r->turns);
+    image_leave_targets(&r->image, &table->targets);
     free(r->image.records);
     free(r->data);
     free(r);

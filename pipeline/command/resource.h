@@ -13,6 +13,9 @@
 /* And from here on, the lists of the tiled modes. */
 #define LIST_ADDRESS (SPILL_ADDRESS + (1ULL << 32))
 
+/* And the status of every tile below SPILL_ADDRESS, in the order of their addresses. */
+#define STATUS_ADDRESS (SPILL_ADDRESS + (1ULL << 36))
+
 typedef enum { RESOURCE_BUFFER, RESOURCE_IMAGE, RESOURCE_SHADER, RESOURCE_QUERY } resource_kind;
 
 typedef struct resource {
@@ -38,6 +41,7 @@ typedef struct resource {
 typedef struct {
     resource **by_id;
     uint32_t id_limit;
+    tiled_image *targets; /* a list, from the one bound last */
     uint64_t live_bytes, next_address;
 } resource_table;
 

@@ -14,9 +14,9 @@ static void keep_within(work_item *work, const image_surface *surface)
     work->height = surface->height < work->height ? surface->height : work->height;
 }
 
-static image_surface target_surface(resource *target, image_slice slice)
+static image_surface target_surface(resource *target, image_slice slice, resource_table *resources)
 {
-    image_become_target(&target->image);
+    image_become_target(&target->image, &resources->targets);
     return image_surface_of(&target->image, slice);
 }
 
@@ -27,7 +27,7 @@ static void bind_targets(work_item *work, const framebuffer_state *targets, bool
     work->width = work->height = MAX_IMAGE_SIZE;
     if (targets->color) {
         resource *color = work_use(work, resources, targets->color);
-        work->color_surface = target_surface(color, targets->color_slice);
+        work->color_surface = target_surface(color, targets->color_slice, resources);
         keep_within(work, work->color = &work->color_surface);
         if (writes_color) {
             note_write(work, color, targets->color_slice);
@@ -37,7 +37,7 @@ static void bind_targets(work_item *work, const framebuffer_state *targets, bool
     }
     if (targets->depth) {
         resource *depth = work_use(work, resources, targets->depth);
-        work->depth_surface = target_surface(depth, targets->depth_slice);
+        work->depth_surface = target_surface(depth, targets->depth_slice, resources);
         keep_within(work, work->depth = &work->depth_surface);
         if (writes_depth) {
             note_write(work, depth, targets->depth_slice);

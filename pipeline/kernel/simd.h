@@ -27,6 +27,7 @@ typedef uint32_t u32x4 VECTOR(uint32_t, 4);
 typedef uint32_t u32x8 VECTOR(uint32_t, 8);
 typedef uint16_t u16x16 VECTOR(uint16_t, 16);
 typedef uint8_t u8x16 VECTOR(uint8_t, 16);
+typedef uint8_t u8x32 VECTOR(uint8_t, 32);
 
 #define LOW_HALF(v) __builtin_shufflevector(v, v, 0, 1, 2, 3)
 #define HIGH_HALF(v) __builtin_shufflevector(v, v, 4, 5, 6, 7)
@@ -123,6 +124,18 @@ ALWAYS_INLINE i32x8 i32x8_min(i32x8 a, i32x8 b)
 ALWAYS_INLINE i32x8 i32x8_max(i32x8 a, i32x8 b)
 {
     RETURN_LANES(i32x8, _mm256_max_epi32((__m256i)a, (__m256i)b),
+                 a[lane] > b[lane] ? a[lane] : b[lane]);
+}
+
+ALWAYS_INLINE u8x32 u8x32_min(u8x32 a, u8x32 b)
+{
+    RETURN_LANES(u8x32, _mm256_min_epu8((__m256i)a, (__m256i)b),
+                 a[lane] < b[lane] ? a[lane] : b[lane]);
+}
+
+ALWAYS_INLINE u8x32 u8x32_max(u8x32 a, u8x32 b)
+{
+    RETURN_LANES(u8x32, _mm256_max_epu8((__m256i)a, (__m256i)b),
                  a[lane] > b[lane] ? a[lane] : b[lane]);
 }
 

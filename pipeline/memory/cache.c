@@ -35,35 +35,50 @@ ALWAYS_INLINE void send(cache *c, memory_request *request, uint32_t misses,
     memory_send(&c->link, account, now);
 }
 
+/* A codec may read where nothing has missed. */
 ALWAYS_INLINE void send_if_any(cache *c, memory_request *request, uint32_t misses,
                                work_statistics *account, cycle now)
 {
     if (request->reads.count | request->writes.count)
-        send(c, request, misses, account, now);
+        send(c, request, misses ? misses : request->reads.count != 0, account, now);
 }
 
-/* Returns whether there is anything to move. */
-ALWAYS_INLINE bool add_part(const cache *c, memory_spans *spans, uint32_t first_block,
-                            bool is_write, cycle now)
+ALWAYS_INLINE void read_sectors(const cache *c, memory_request *request, uint32_t first_block,
+                                uint32_t sectors)
 {
-    uint32_t address = first_block * c->block_sectors;
-    uint32_t sectors = c->part_sectors;
-    if (c->sizer.sectors)
-        sectors = c->sizer.sectors(c->sizer.context, first_block, is_write, now);
-    for (; UNLIKELY(sectors > MAX_SPAN_SECTORS); sectors -= MAX_SPAN_SECTORS) {
-        memory_spans_add(spans, address, MAX_SPAN_SECTORS);
-        address += MAX_SPAN_SECTORS;
+    const uint32_t span = (uint32_t)earlier(sectors, MAX_SPAN_SECTORS);
+    const uint32_t first = first_block * c->block_sectors;
+    for (uint32_t address = first; address < first + sectors; address += span) {
+        if (c->codec)
+            codec_fetch(c->codec, request, address, span);
+        else
+            memory_spans_add(&request->reads, address, span);
     }
-    if (sectors)
-        memory_spans_add(spans, address, sectors);
-    return sectors;
 }
 
-ALWAYS_INLINE void write_back(const cache *c, uint32_t place, memory_request *request, cycle now)
+ALWAYS_INLINE void write_sectors(const cache *c, memory_request *request, uint32_t first_block,
+                                 uint32_t sectors, store_kind kind)
 {
-    const uint32_t first_block = c->tags.lines[place] << c->line_shift;
+    if (c->codec && c->block_sectors == TILE_SECTORS) {
+        codec_store(c->codec, request, first_block, kind);
+        return;
+    }
+    const uint32_t span = (uint32_t)earlier(sectors, MAX_SPAN_SECTORS);
+    for (uint32_t done = 0; done < sectors; done += span)
+        memory_spans_add(&request->writes, first_block * c->block_sectors + done, span);
+}
+
+ALWAYS_INLINE void write_part(const cache *c, uint32_t place, uint32_t part,
+                              memory_request *request)
+{
+    write_sectors(c, request, (c->tags.lines[place] << c->line_shift) + part, c->part_sectors,
+                  c->tags.states[place].filled >> part & 1 ? TILE_FILLED_LINE : TILE_WRITTEN_LINE);
+}
+
+ALWAYS_INLINE void write_back(const cache *c, uint32_t place, memory_request *request)
+{
     for (uint32_t dirty = c->tags.states[place].dirty; dirty; dirty &= dirty - 1)
-        add_part(c, &request->writes, first_block + (uint32_t)__builtin_ctz(dirty), true, now);
+        write_part(c, place, (uint32_t)__builtin_ctz(dirty), request);
 }
 
 /* Lookups that share one request to memory. */
@@ -75,8 +90,18 @@ typedef struct {
     uint32_t parts; /* at least as many as the request reads, and as it writes */
 } lookups;
 
-ALWAYS_INLINE void look_up(cache *c, uint32_t block, cache_access access, lookups *so_far,
-                           cycle now)
+/* A cleared tile may need no read. */
+ALWAYS_INLINE void fetch(const cache *c, line_state *state, uint32_t first_block, lookups *so_far)
+{
+    const uint32_t before = so_far->request->reads.count;
+    read_sectors(c, so_far->request, first_block, c->part_sectors);
+    if (so_far->request->reads.count != before) {
+        state->ticket = c->requested + 1;
+        so_far->fetches++;
+    }
+}
+
+ALWAYS_INLINE void look_up(cache *c, uint32_t block, cache_access access, lookups *so_far)
 {
     tag_store *tags = &c->tags;
     const uint32_t line = block >> c->line_shift;
@@ -85,20 +110,17 @@ ALWAYS_INLINE void look_up(cache *c, uint32_t block, cache_access access, lookup
     const uint64_t found = tags_match(tags, set, line);
     const uint32_t place = found ? tags_use(tags, set, found) : tags_replace(tags, set);
     if (!found) {
-        write_back(c, place, so_far->request, now);
+        write_back(c, place, so_far->request);
         tags_install(tags, place, line);
     }
     line_state *state = &tags->states[place];
-    const uint32_t first_block = (line << c->line_shift) + part;
     const bool fetches = access & ACCESS_READ && !(state->filled >> part & 1);
-    if (fetches && add_part(c, &so_far->request->reads, first_block, false, now)) {
-        state->ticket = c->requested + 1;
-        so_far->fetches++;
-    }
+    if (fetches)
+        fetch(c, state, (line << c->line_shift) + part, so_far);
+    state->filled |= (uint32_t)fetches << part;
     const bool writes_through = access & ~c->kept_access;
     if (UNLIKELY(writes_through))
-        add_part(c, &so_far->request->writes, first_block, true, now);
-    state->filled |= (uint32_t)fetches << part;
+        write_part(c, place, part, so_far->request);
     state->dirty |= (access & c->kept_access) / ACCESS_WRITE << part;
     so_far->misses += fetches | !found;
     so_far->parts += fetches | !found | writes_through;
@@ -118,7 +140,7 @@ void cache_look_up_anew(cache *c, uint32_t block, cache_access access, work_stat
 {
     lookups one = {.request = memory_begin_request(&c->link)};
     if (!c->ideal)
-        look_up(c, block, access, &one, now);
+        look_up(c, block, access, &one);
     finish(c, &one, 1, account, now);
     c->newest_ticket = one.ticket;
     c->newest_access =
@@ -127,11 +149,10 @@ void cache_look_up_anew(cache *c, uint32_t block, cache_access access, work_stat
 }
 
 ALWAYS_INLINE uint32_t look_up_range(cache *c, const uint32_t *blocks, uint32_t from, uint32_t to,
-                                     cache_access access, uint32_t most_parts, lookups *so_far,
-                                     cycle now)
+                                     cache_access access, uint32_t most_parts, lookups *so_far)
 {
     for (; from < to && so_far->parts < most_parts; from++)
-        look_up(c, blocks[from], access, so_far, now);
+        look_up(c, blocks[from], access, so_far);
     return from;
 }
 
@@ -143,8 +164,8 @@ bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycl
                                             c->shape.design.max_misses - cache_outstanding(c, now));
     const uint32_t read_only = list->count - list->written;
     uint32_t next = c->ideal ? list->count : list->next;
-    next = look_up_range(c, list->lines, next, read_only, ACCESS_READ, most, &burst, now);
-    next = look_up_range(c, list->lines, next, list->count, ACCESS_UPDATE, most, &burst, now);
+    next = look_up_range(c, list->lines, next, read_only, ACCESS_READ, most, &burst);
+    next = look_up_range(c, list->lines, next, list->count, ACCESS_UPDATE, most, &burst);
     if (UNLIKELY(burst.request->writes.count)) { /* so that no write outlives its work */
         burst.fetches += !burst.fetches;
         burst.ticket = c->requested + 1;
@@ -156,30 +177,33 @@ bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycl
     return next == list->count;
 }
 
-static void add_block(const cache *c, memory_spans *spans, uint32_t block, bool is_write, cycle now)
-{
-    if (c->sizer.sectors)
-        add_part(c, spans, block, is_write, now);
-    else
-        memory_spans_add(spans, block * c->block_sectors, c->block_sectors);
-}
-
-void cache_write_around(cache *c, const uint32_t *blocks, uint32_t count, work_statistics *account,
-                        cycle now)
+void cache_store_around(cache *c, const uint32_t *blocks, uint32_t count, store_kind kind,
+                        work_statistics *account, cycle now)
 {
     memory_request *request = memory_begin_request(&c->link);
     for (uint32_t i = 0; i < count && !c->ideal; i++)
-        add_block(c, &request->writes, blocks[i], true, now);
+        write_sectors(c, request, blocks[i], c->block_sectors, kind);
+    send_if_any(c, request, 0, account, now);
+}
+
+void cache_write_status(cache *c, uint32_t first, uint32_t count, work_statistics *account,
+                        cycle now)
+{
+    memory_request *request = memory_begin_request(&c->link);
+    if (c->codec)
+        codec_write_status(c->codec, request, first, count);
     send_if_any(c, request, 0, account, now);
 }
 
 cache_ticket cache_read_around(cache *c, const uint32_t *blocks, uint32_t count,
                                work_statistics *account, cycle now)
 {
-    memory_spans reads = {0};
+    memory_request *request = memory_begin_request(&c->link);
     for (uint32_t i = 0; i < count && !c->ideal; i++)
-        add_block(c, &reads, blocks[i], false, now);
-    return cache_send_around(c, &reads, NULL, account, now);
+        read_sectors(c, request, blocks[i], c->block_sectors);
+    const uint32_t misses = (uint32_t)earlier(count, request->reads.count);
+    send_if_any(c, request, misses, account, now);
+    return misses ? c->requested : 0;
 }
 
 void cache_copy_around(cache *c, uint32_t from, uint32_t to, uint32_t count,
@@ -187,8 +211,8 @@ void cache_copy_around(cache *c, uint32_t from, uint32_t to, uint32_t count,
 {
     memory_request *request = memory_begin_request(&c->link);
     for (uint32_t i = 0; i < count && !c->ideal; i++) {
-        add_block(c, &request->reads, from + i, false, now);
-        add_block(c, &request->writes, to + i, true, now);
+        read_sectors(c, request, from + i, c->block_sectors);
+        write_sectors(c, request, to + i, c->block_sectors, TILE_WHOLE);
     }
     send_if_any(c, request, request->reads.count, account, now);
 }
@@ -215,12 +239,13 @@ bool cache_flush(cache *c, work_statistics *account, cycle now)
         return true;
     memory_request *request = memory_begin_request(&c->link);
     const uint32_t line_spans = divide_up(c->shape.design.line_bytes, MAX_SPAN_BYTES);
-    while (c->flushed_places < places && request->writes.count + line_spans <= MAX_REQUEST_LINES) {
-        write_back(c, c->flushed_places, request, now);
+    while (c->flushed_places < places &&
+           later(request->reads.count, request->writes.count) + line_spans <= MAX_REQUEST_LINES) {
+        write_back(c, c->flushed_places, request);
         tags_forget(&c->tags, c->flushed_places++);
     }
     c->newest_block = NO_LINE;
-    const bool is_empty = !request->writes.count;
+    const bool is_empty = !(request->reads.count | request->writes.count);
     send_if_any(c, request, 0, account, now);
     return is_empty;
 }
@@ -228,6 +253,7 @@ bool cache_flush(cache *c, work_statistics *account, cycle now)
 cache_ticket cache_fence(cache *c, cycle now)
 {
     c->flushed_places = 0;
+    codec_forget(c->codec);
     if (c->ideal)
         return 0;
     send(c, memory_begin_request(&c->link), 1, NULL, now);
@@ -238,6 +264,7 @@ void cache_enter_epoch(cache *c, uint64_t epoch)
 {
     if (epoch > c->epoch) {
         c->epoch = epoch;
+        codec_forget(c->codec);
         c->newest_block = NO_LINE;
         tags_forget_all(&c->tags);
     }

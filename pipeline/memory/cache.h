@@ -10,7 +10,7 @@
 #pragma once
 
 #include "pipeline/flow.h"
-#include "pipeline/memory/memory.h"
+#include "pipeline/memory/codec.h"
 #include "pipeline/memory/tags.h"
 #include "pipeline/statistics.h"
 
@@ -27,17 +27,9 @@ typedef struct {
     uint64_t *hits, *misses; /* the unit's counters */
 } cache_shape;
 
-/* Says how many sectors, from 0 to 4, a tile takes in memory as it is fetched or written. It is
- * asked in the first stage's step, only about tiles that this cache was given, those that go past
- * it included, and never with ideal memory. A tile of 0 sectors is neither sent nor waited for. */
-typedef struct {
-    uint32_t (*sectors)(void *context, uint32_t tile, bool is_write, cycle now);
-    void *context;
-} tile_sizer;
-
 typedef struct {
     cache_shape shape;
-    tile_sizer sizer; /* a cache of tiles may be given one; without it, each takes 4 sectors */
+    tile_codec *codec; /* a cache of targets may be given one */
     bool ideal;
     tag_store tags;
     uint32_t block_sectors, part_sectors;
@@ -113,7 +105,17 @@ typedef struct {
 bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycle now);
 
 /* Writes up to MAX_REQUEST_LINES whole blocks past the cache, which must not hold them. */
-void cache_write_around(cache *c, const uint32_t *blocks, uint32_t count, work_statistics *account,
+void cache_store_around(cache *c, const uint32_t *blocks, uint32_t count, store_kind kind,
+                        work_statistics *account, cycle now);
+
+static inline void cache_write_around(cache *c, const uint32_t *blocks, uint32_t count,
+                                      work_statistics *account, cycle now)
+{
+    cache_store_around(c, blocks, count, TILE_WHOLE, account, now);
+}
+
+/* Writes only the status of consecutive tiles. */
+void cache_write_status(cache *c, uint32_t first, uint32_t count, work_statistics *account,
                         cycle now);
 
 cache_ticket cache_read_around(cache *c, const uint32_t *blocks, uint32_t count,

@@ -73,7 +73,7 @@ typedef struct {
 } dram_run;
 
 /* A sender looks for room once, and may then add many runs. */
-enum { DRAM_QUEUE_PLACES = 2 * MAX_DRAM_QUEUE };
+enum { DRAM_QUEUE_PLACES = 4 * MAX_DRAM_QUEUE };
 
 typedef struct {
     uint32_t first, count;

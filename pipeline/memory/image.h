@@ -21,7 +21,7 @@ typedef struct {
     uint32_t first_pixel;  /* a multiple of TILE_PIXELS */
 } image_level;
 
-typedef struct {
+typedef struct tiled_image {
     image_format format;
     image_shape shape;
     uint32_t level_count;
@@ -30,7 +30,8 @@ typedef struct {
     uint32_t *pixels;
     uint64_t address;            /* of pixels[0] in the GPU's memory; a multiple of TILE_BYTES */
     struct tile_record *records; /* one for each tile, once it has been a target */
-    uint32_t cleared_levels;     /* a bit for each whose pixels may not be filled in */
+    struct tiled_image *older_target;
+    uint32_t cleared_levels; /* a bit for each whose pixels may not be filled in */
 } tiled_image;
 
 /* One layer of one level, as a target. */

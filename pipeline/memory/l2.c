@@ -5,9 +5,9 @@ DEFINE_UNIT_TYPE(l2, L2_PARAMS, L2_COUNTERS, "the cache that all units share");
 enum {
     SPAN_MASK = (1 << MAX_SPAN_SECTORS) - 1,
     /* Each sector may have a line of its own, which is on its way or lacks it. */
-    MOST_REQUEST_MISSES = MAX_REQUEST_LINES * MAX_SPAN_SECTORS,
+    MOST_REQUEST_MISSES = MAX_REQUEST_SPANS * MAX_SPAN_SECTORS,
     /* Each line read or written may evict another, and be written through. */
-    MOST_REQUEST_RUNS = 2 * MAX_REQUEST_LINES * (MAX_LINE_BYTES / MAX_SPAN_BYTES + 1),
+    MOST_REQUEST_RUNS = 2 * MAX_REQUEST_SPANS * (MAX_LINE_BYTES / MAX_SPAN_BYTES + 1),
 };
 _Static_assert(MAX_DRAM_QUEUE + MOST_REQUEST_RUNS <= DRAM_QUEUE_PLACES, "a request must fit");
 

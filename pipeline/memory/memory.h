@@ -13,15 +13,16 @@ extern const unit_type memory_type;
 
 enum {
     MAX_REQUEST_LINES = 8,
+    MAX_REQUEST_SPANS = 2 * MAX_REQUEST_LINES, /* each line may need its status too */
     MAX_SPAN_SECTORS = 4,
     MAX_SPAN_BYTES = MAX_SPAN_SECTORS * SECTOR_BYTES,
 };
 
 /* A span is a line, or a piece of a long one: 0 to 4 sectors inside one aligned 256 bytes. */
 #define MEMORY_SPANS_FIELDS(F, A)                                              \
-    A(uint32_t, addresses, MAX_REQUEST_LINES, 32) /* address / SECTOR_BYTES */ \
-    A(uint8_t, sectors, MAX_REQUEST_LINES, 3)                                  \
-    F(uint32_t, count, 4)
+    A(uint32_t, addresses, MAX_REQUEST_SPANS, 32) /* address / SECTOR_BYTES */ \
+    A(uint8_t, sectors, MAX_REQUEST_SPANS, 3)                                  \
+    F(uint32_t, count, 5)
 DEFINE_TOKEN(memory_spans, MEMORY_SPANS_FIELDS)
 
 ALWAYS_INLINE void memory_spans_add(memory_spans *list, uint32_t address, uint32_t sectors)

@@ -2,10 +2,36 @@
 
 #include "pipeline/kernel/allocate.h"
 
-void image_become_target(tiled_image *image)
+void image_leave_targets(const tiled_image *image, tiled_image **targets)
 {
     if (!image->records)
+        return;
+    while (*targets != image)
+        targets = &(*targets)->older_target;
+    *targets = image->older_target;
+}
+
+void image_become_target(tiled_image *image, tiled_image **targets)
+{
+    image_leave_targets(image, targets);
+    image->older_target = *targets;
+    *targets = image;
+    if (!image->records)
         image->records = allocate(image->pixel_count / TILE_PIXELS, sizeof(tile_record));
+}
+
+void image_note_upload(tiled_image *image, uint32_t level, image_box box)
+{
+    image_open_levels(image, 1U << level);
+    box = image_box_resolve(&image->levels[level], box);
+    if (!image->records || !box.width || !box.height)
+        return;
+    for (uint32_t layer = box.layer; layer < box.layer + box.layers; layer++) {
+        const image_surface surface = image_surface_of(image, (image_slice){level, layer});
+        for (size_t y = box.y / TILE_SIZE; y * TILE_SIZE < box.y + box.height; y++)
+            for (size_t x = box.x / TILE_SIZE; x * TILE_SIZE < box.x + box.width; x++)
+                surface.records[y * surface.tiles_across + x].sectors_saved = 0;
+    }
 }
 
 void image_open_levels(tiled_image *image, uint32_t levels)

@@ -6,10 +6,18 @@
 #pragma once
 
 #include "pipeline/kernel/simd.h"
-#include "pipeline/memory/image.h"
+#include "pipeline/memory/compression.h"
+
+/* early_z and a ROP may both hold a tile of depth dirty, and early_z works ahead of the clock. So
+ * each settles the size of its own copy before the other can change the pixels. */
+typedef enum { HOLDER_EARLY_Z, HOLDER_ROP, HOLDER_ALONE } tile_holder;
+enum { UNSETTLED = UINT8_MAX };
 
 typedef struct tile_record {
+    uint64_t written; /* the pixels that a colour cache holds without having fetched the tile */
     uint32_t clear_value;
+    uint8_t sectors_saved; /* its status in memory: TILE_SECTORS if it is cleared */
+    uint8_t held_sectors[HOLDER_ALONE];
     bool is_unfilled; /* every pixel is `clear_value`, whatever the array holds */
 } tile_record;
 
@@ -49,8 +57,12 @@ static inline uint32_t surface_pixel(const image_surface *surface, size_t index)
     return record && record->is_unfilled ? record->clear_value : surface->pixels[index];
 }
 
-/* Gives the image its records, unless it has them. */
-void image_become_target(tiled_image *image);
+/* Gives the image its records, unless it has them, and puts it first in the list of targets. */
+void image_become_target(tiled_image *image, tiled_image **targets);
+void image_leave_targets(const tiled_image *image, tiled_image **targets);
+
+/* The host's uploads leave the tiles that they touch plain. */
+void image_note_upload(tiled_image *image, uint32_t level, image_box box);
 
 /* Opens every tile of the levels in a set. No work in flight may write them. */
 void image_open_levels(tiled_image *image, uint32_t levels);

@@ -17,6 +17,7 @@ typedef struct {
     work_item *work;
     fifo *retirements;
     const owner_map *owners; /* in a tiled mode */
+    uint64_t target;         /* 1 + the first tile of what the cache holds, or 0 */
     /* Sequence numbers. */
     uint64_t retired;
     uint64_t barrier;     /* on every tile: a clear, or a draw that samples what is to be written */
@@ -93,7 +94,7 @@ ALWAYS_INLINE void test_quads(early_z *unit, work_item *work, const fragment_bun
     unit->count.quads_tested += count;
     if (count > 2 || !passed[0] || !passed[count - 1])
         drop_empty_quads(unit, out);
-    out->ticket = look_up_tile(&unit->cache, work, tile, depth_access(work, !out->tag.dead), now);
+    out->ticket = look_up_depth(&unit->cache, HOLDER_EARLY_Z, work, tile, !out->tag.dead, now);
 }
 
 ALWAYS_INLINE tested_bundle *send_on(early_z *unit, const fragment_bundle *in, cycle now)
@@ -107,22 +108,39 @@ ALWAYS_INLINE tested_bundle *send_on(early_z *unit, const fragment_bundle *in, c
     return out;
 }
 
+/* A codec looks at a tile as it goes out, when the host may have changed a former target. */
+static bool changes_target(const early_z *unit, const work_item *work)
+{
+    return unit->cache.codec && work->depth_stage == DEPTH_EARLY && unit->target &&
+           unit->target != work->depth->first_tile + 1ULL;
+}
+
 /* Returns whether the marker has gone on. Work that is no draw flushes the cache first. */
 __attribute__((cold)) static bool pass_marker(early_z *unit, const token_tag *marker, cycle now)
 {
     work_item *work = &unit->work[marker->slot];
-    const bool flushes = work->kind != WORK_DRAW;
+    const bool flushes = work->kind != WORK_DRAW || changes_target(unit, work);
     if (flushes && !cache_flush(&unit->cache, &work->statistics, now))
         return false;
     tested_bundle *out = push_marker(&unit->test.out, marker->kind, marker->slot, now);
-    if (flushes)
+    if (flushes) {
         out->ticket = cache_fence(&unit->cache, now);
+        unit->target = 0;
+    }
+    if (work->kind == WORK_DRAW && work->depth_stage == DEPTH_EARLY)
+        unit->target = work->depth->first_tile + 1ULL;
     if (work->kind == WORK_CLEAR && work->depth)
         unit->barrier = work->sequence;
     else if (work->kind == WORK_DRAW && work->depth_stage == DEPTH_EARLY)
         unit->barrier = later(unit->barrier, work->depth_last_sampled);
     unit->last_hazard = later(unit->last_hazard, unit->barrier);
     return true;
+}
+
+ALWAYS_INLINE void leave_to_rop(early_z *unit, const work_item *work, const quad_group *group)
+{
+    unit->last_hazard = *late_record(unit, group) = work->sequence;
+    settle_depth(&unit->cache, tile_of(work->depth, group->tile_x, group->tile_y));
 }
 
 ALWAYS_INLINE tested_bundle *test_bundle(early_z *unit, work_item *work, const fragment_bundle *in,
@@ -132,7 +150,7 @@ ALWAYS_INLINE tested_bundle *test_bundle(early_z *unit, work_item *work, const f
     if (work->depth_stage == DEPTH_EARLY)
         test_quads(unit, work, in, out, now);
     else if (work->depth_stage == DEPTH_LATE)
-        unit->last_hazard = *late_record(unit, &in->group) = work->sequence;
+        leave_to_rop(unit, work, &in->group);
     return out;
 }
 
@@ -215,5 +233,7 @@ tested_output early_z_create(board *b, fifo *in, fifo *retirements)
                              TILE_BYTES, CLIENT_depth, &unit->count.cache_hits,
                              &unit->count.cache_misses},
                &unit->test.stage);
+    if (!b->tiler)
+        unit->cache.codec = codec_create(b, HOLDER_EARLY_Z, &unit->count.tiles_encoded);
     return (tested_output){tested, &unit->cache};
 }

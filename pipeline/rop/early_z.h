@@ -8,7 +8,8 @@
  * Timing      a pipeline of `latency` cycles that takes a bundle every `interval`. A bundle waits
  *             while a clear is in flight, or an older draw that tests late on its tile or samples
  *             the image that it writes. Its consumer is the depth cache's second stage: it holds
- *             a bundle until its tile has come.
+ *             a bundle until its tile has come. With a codec, a change of depth target flushes the
+ * cache.
  */
 #pragma once
 
@@ -26,7 +27,8 @@
     X(quads_tested, "quads tested")                            \
     X(quads_rejected, "quads with no pixel left")              \
     X(cache_hits, "tiles found in the cache")                  \
-    X(cache_misses, "tiles fetched")
+    X(cache_misses, "tiles fetched")                           \
+    CODEC_COUNTERS(X)
 
 DECLARE_UNIT_TYPE(early_z, EARLY_Z_PARAMS, EARLY_Z_COUNTERS);
 

@@ -48,8 +48,21 @@ static cache_ticket test_late(rop *unit, work_item *work, const quad_run *run, u
         passed[i] = (uint8_t)depth_stencil_quad(&work->depth_stencil, run->back_facing >> i & 1,
                                                 tile.pixels + (size_t)run->quads[i] * 4,
                                                 &run->depth[i * 4], passed[i]);
-    return look_up_tile(&unit->depth_cache, work, tile,
-                        depth_access(work, count_pixels(passed, run->count)), now);
+    const cache_ticket ticket = look_up_depth(&unit->depth_cache, HOLDER_ROP, work, tile,
+                                              count_pixels(passed, run->count), now);
+    settle_depth(&unit->depth_cache, tile);
+    return ticket;
+}
+
+/* It matters to a codec whether a tile that was never fetched has been written whole. */
+ALWAYS_INLINE void note_written(tile_record *record, const quad_run *run, const uint8_t *passed)
+{
+    if (record->sectors_saved == TILE_SECTORS)
+        return;
+    uint64_t written = record->written;
+    for (size_t i = 0; i < run->count; i++)
+        written |= (uint64_t)passed[i] << 4 * run->quads[i];
+    record->written = written;
 }
 
 static void operate(rop *unit, const quad_run *run, cycle now)
@@ -72,6 +85,8 @@ static void operate(rop *unit, const quad_run *run, cycle now)
         return;
     const target_tile tile = opened_tile(work->color, run->tile_x, run->tile_y);
     blend_quads(&work->blend, tile.pixels, run->quads, passed, run->colors, run->count);
+    if (unit->color_cache.codec && !work->blend.reads_target)
+        note_written(tile.record, run, passed);
     out->ticket = look_up_tile(&unit->color_cache, work, tile,
                                work->blend.reads_target ? ACCESS_UPDATE : ACCESS_WRITE, now);
 }
@@ -79,16 +94,16 @@ static void operate(rop *unit, const quad_run *run, cycle now)
 /* One cycle of a clear or a copy. Returns false, having done nothing, once it is complete. */
 static bool move_tiles(rop *unit, work_item *work, cycle now)
 {
-    uint32_t tiles = 0;
+    sweep_step step = {0};
     if (work->kind == WORK_CLEAR) {
-        tiles = tile_sweep_clear(&unit->sweep, work, &unit->color_cache, &unit->depth_cache, now);
-        unit->count.tiles_cleared += tiles;
+        step = tile_sweep_clear(&unit->sweep, work, &unit->color_cache, &unit->depth_cache, now);
+        unit->count.tiles_cleared += step.tiles;
     } else if (work->kind == WORK_COPY) {
-        tiles = tile_sweep_copy(&unit->sweep, work, &unit->color_cache, now);
-        unit->count.tiles_copied += tiles;
+        step = tile_sweep_copy(&unit->sweep, work, &unit->color_cache, now);
+        unit->count.tiles_copied += step.tiles;
     }
-    unit->operate.free_at = now + tiles;
-    return tiles;
+    unit->operate.free_at = now + step.cycles;
+    return step.cycles;
 }
 
 /* Adds this ROP's share of a draw's samples to its query, if it has one. Returns whether it has. */
@@ -169,7 +184,9 @@ fifo *rop_create(board *b, int number, fifo *in)
     const rop_params *param = &unit->param;
     rop_counters *count = &unit->count;
     unit->work = b->work;
-    unit->sweep = (tile_sweep){.rop = (uint32_t)number, .rop_count = unit->param.count};
+    unit->sweep = (tile_sweep){.rop = (uint32_t)number,
+                               .rop_count = unit->param.count,
+                               .clears_fast = unit->param.fast_clear};
     fifo *pending = ADD_FLOW(b, operate, in, pending_run, TIMING_OF(unit->param));
     fifo *finished = ADD_FLOW(b, commit, pending, token_tag, ITERATOR_TIMING(MAX_WORK_SLOTS));
     cache_init(&unit->color_cache, b,
@@ -184,5 +201,9 @@ fifo *rop_create(board *b, int number, fifo *in)
                              TILE_BYTES, CLIENT_depth, &count->depth_hits, &count->depth_misses},
                &unit->operate.stage);
     cache_connect(&unit->depth_cache, &unit->commit.stage);
+    if (!b->tiler) {
+        unit->color_cache.codec = codec_create(b, HOLDER_ALONE, &count->tiles_encoded);
+        unit->depth_cache.codec = codec_create(b, HOLDER_ROP, &count->tiles_encoded);
+    }
     return finished;
 }

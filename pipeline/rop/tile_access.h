@@ -34,6 +34,24 @@ ALWAYS_INLINE cache_ticket look_up_tile(cache *c, work_item *work, target_tile t
     return work->tiling.is_on_chip ? 0 : cache_lookup(c, tile.line, access, &work->statistics, now);
 }
 
+/* look_up_tile, after a test. Whoever writes depth must then settle the tile, before the other
+ * depth cache can come to it. */
+ALWAYS_INLINE cache_ticket look_up_depth(cache *c, tile_holder holder, work_item *work,
+                                         target_tile tile, bool any_passed, cycle now)
+{
+    /* A stencil operation can write even where the tests fail. */
+    const bool writes =
+        work->writes_depth_stencil & (any_passed | work->depth_stencil.stencil_test);
+    tile.record->held_sectors[holder] |= writes ? UNSETTLED : 0;
+    return look_up_tile(c, work, tile, writes ? ACCESS_UPDATE : ACCESS_READ, now);
+}
+
+ALWAYS_INLINE void settle_depth(const cache *c, target_tile tile)
+{
+    if (c->codec && tile.record->held_sectors[c->codec->holder] == UNSETTLED)
+        codec_settle(c->codec, tile.line);
+}
+
 /* Adds to a draw's query, and writes that past the cache. */
 static inline void query_add(work_item *draw, uint64_t samples, cache *c, cycle now)
 {
@@ -50,12 +68,4 @@ ALWAYS_INLINE void prefetch_tile(const image_surface *target, uint32_t tile_x, u
 #pragma GCC unroll 4
     for (int line = 0; line < TILE_BYTES; line += HOST_LINE_BYTES)
         __builtin_prefetch((const char *)tile.pixels + line);
-}
-
-/* A stencil operation can write even where the tests fail. */
-ALWAYS_INLINE cache_access depth_access(const work_item *work, bool any_passed)
-{
-    const bool writes =
-        work->writes_depth_stencil & (any_passed | work->depth_stencil.stencil_test);
-    return writes ? ACCESS_UPDATE : ACCESS_READ;
 }

@@ -16,6 +16,7 @@ DEFINE_TOKEN(pending_sample, PENDING_SAMPLE_FIELDS)
 typedef struct {
     flow look_up, filter;
     cache cache;
+    tile_codec *codec; /* which the cache has only while it reads a target */
     work_item *work;
     warp_job *jobs;
     bool started; /* on the request at the head of the input */
@@ -26,6 +27,16 @@ typedef struct {
     texture_counters count;
     sample_footprint footprint;
 } texture_unit;
+
+/* A long line may reach into a level that is being drawn. That part counts as plain. */
+static void choose_codec(texture_unit *unit, const texture_view *view)
+{
+    unit->cache.codec = view->image && view->target_tiles ? unit->codec : NULL;
+    if (unit->cache.codec) {
+        unit->codec->first_tile = view->first_tile;
+        unit->codec->tile_count = view->target_tiles;
+    }
+}
 
 static void sample(texture_unit *unit, const texture_request *request)
 {
@@ -46,6 +57,7 @@ static void sample(texture_unit *unit, const texture_request *request)
         lanes.results[i] = warp_register(w, operands->results[i]);
     const texture_view *view =
         &unit->work[request->tag.slot].textures[w->binding->program->stage][operands->sampler];
+    choose_codec(unit, view);
     if (UNLIKELY(operands->asks_size))
         sampler_tell_size(view, &lanes, &unit->footprint);
     else
@@ -75,6 +87,7 @@ static void list_spilled_registers(texture_unit *unit, const texture_request *re
         add_spilled_register(unit, info->reads[i], w->width);
     unit->lines.written = add_spilled_register(unit, info->writes, w->width);
     unit->footprint.filter_passes = 0;
+    unit->cache.codec = NULL;
 }
 
 static stage_state look_up_step(void *self, cycle now)
@@ -86,6 +99,7 @@ static stage_state look_up_step(void *self, cycle now)
     const texture_request *request = fifo_head(unit->look_up.in);
     work_item *work = &unit->work[request->tag.slot];
     if (!unit->started) {
+        unit->cache.codec = unit->codec;
         cache_enter_epoch(&unit->cache, work->epoch);
         (request->is_spill ? list_spilled_registers : sample)(unit, request);
     }
@@ -132,6 +146,7 @@ fifo *texture_unit_create(board *b, int number, fifo *requests)
                       TEXTURE_LINE_BYTES, CLIENT_texture, &unit->count.cache_hits,
                       &unit->count.cache_misses},
         &unit->look_up.stage);
+    unit->codec = codec_create(b, HOLDER_ALONE, NULL);
     cache_connect(&unit->cache, &unit->filter.stage);
     return replies;
 }

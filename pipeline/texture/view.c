@@ -52,7 +52,12 @@ void texture_view_prepare(texture_view *view, const texture_binding *binding,
     view->encoding = binding->encoding;
     view->compares = s->compares;
     view->compare = s->compare;
-    prepare_levels(view, s, binding_level_count(binding, image));
+    const uint32_t level_count = binding_level_count(binding, image);
+    const uint32_t skipped = view->levels->first_pixel / TILE_PIXELS;
+    view->first_tile = (uint32_t)(image->address / TILE_BYTES) + skipped;
+    view->target_tiles =
+        image->records ? level_end_tile(&view->levels[level_count - 1]) - skipped : 0;
+    prepare_levels(view, s, level_count);
     prepare_border(view, s->border);
     prepare_swizzle(view, binding->swizzle);
 }

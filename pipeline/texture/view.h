@@ -12,8 +12,9 @@ enum { FRACTION_MASK = WEIGHT_ONE - 1, HALF = WEIGHT_ONE / 2 };
 enum { CHANNEL_ONE = 0xFF00 };
 
 typedef struct {
-    const tiled_image *image;  /* if NULL, all else is unset */
-    const image_level *levels; /* from the binding's first */
+    const tiled_image *image;          /* if NULL, all else is unset */
+    const image_level *levels;         /* from the binding's first */
+    uint32_t first_tile, target_tiles; /* of the levels that it reaches; none, of a plain image */
     wrap_mode wrap_u, wrap_v, wrap_w;
     texel_filter minify, magnify;
     bool nearest_level;

@@ -83,6 +83,8 @@ static void begin_pass(tile_buffer *unit, render_pass *pass, cycle now)
     if (unit->awaits_pass)
         pass->is.shared_until = *(const uint64_t *)fifo_pop(&unit->pass_notices, now);
     unit->awaits_pass = true;
+    for (target_role role = 0; role < PASS_TARGETS; role++)
+        codec_forget(unit->loads[role].codec);
     for (const pass_member *m = pass->members; m <= pass_last_member(pass); m++)
         pass_share_cycles(pass, m->work, earlier(m->binned_at, pass->is.closed_at));
 }
@@ -200,10 +202,12 @@ static stage_state store_step(void *self, cycle now)
                                         : flow_worked(f, store_burst(unit, place, now), now);
 }
 
-static void attach_ports(cache *ports, board *b, const stage *requester)
+static void attach_ports(tile_buffer *unit, cache *ports, board *b, const stage *requester)
 {
     cache_init_uncached(&ports[TARGET_COLOR], b, TILE_BYTES, CLIENT_color, requester);
     cache_init_uncached(&ports[TARGET_DEPTH], b, TILE_BYTES, CLIENT_depth, requester);
+    for (target_role role = 0; role < PASS_TARGETS; role++)
+        ports[role].codec = codec_create(b, HOLDER_ALONE, &unit->count.tiles_encoded);
 }
 
 tile_buffer_output tile_buffer_create(board *b, fetched_items in, render_pass *passes)
@@ -222,8 +226,8 @@ tile_buffer_output tile_buffer_create(board *b, fetched_items in, render_pass *p
     fifo_connect_credits(&unit->used_buffers, storer);
     clock_add_link(b->clock, &unit->pass_notices, storer, "pass_notices", uint64_t_format(), 1, 1);
     fifo_connect(&unit->pass_notices, loader);
-    attach_ports(unit->loads, b, loader);
-    attach_ports(unit->stores, b, storer);
+    attach_ports(unit, unit->loads, b, loader);
+    attach_ports(unit, unit->stores, b, storer);
     MEMORY_NAME_LINK(unit->loads[TARGET_COLOR].link, "color_load");
     MEMORY_NAME_LINK(unit->loads[TARGET_DEPTH].link, "depth_load");
     for (target_role role = 0; role < PASS_TARGETS; role++)

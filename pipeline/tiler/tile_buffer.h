@@ -20,14 +20,15 @@
     X(size_kb, POWER_OF_TWO(64, 1, 4096), "for the screen tiles in flight, at 8 bytes a pixel") \
     X(fifo_depth, INTEGER(128, 1, MAX_FIFO_DEPTH), "items that can wait for their tile's load")
 
-#define TILE_BUFFER_COUNTERS(X)                      \
-    X(screen_tiles, "screen tiles drawn")            \
-    X(tiles_cleared, "8x8 tiles cleared, by target") \
-    X(color_loads, "8x8 tiles of colour loaded")     \
-    X(depth_loads, "8x8 tiles of depth loaded")      \
-    X(color_stores, "8x8 tiles of colour stored")    \
-    X(depth_stores, "8x8 tiles of depth stored")     \
-    X(late_depth_stores, "of those, after the pass that had dropped them")
+#define TILE_BUFFER_COUNTERS(X)                                            \
+    X(screen_tiles, "screen tiles drawn")                                  \
+    X(tiles_cleared, "8x8 tiles cleared, by target")                       \
+    X(color_loads, "8x8 tiles of colour loaded")                           \
+    X(depth_loads, "8x8 tiles of depth loaded")                            \
+    X(color_stores, "8x8 tiles of colour stored")                          \
+    X(depth_stores, "8x8 tiles of depth stored")                           \
+    X(late_depth_stores, "of those, after the pass that had dropped them") \
+    CODEC_COUNTERS(X)
 
 DECLARE_UNIT_TYPE(tile_buffer, TILE_BUFFER_PARAMS, TILE_BUFFER_COUNTERS);
 
