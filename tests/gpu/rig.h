@@ -31,6 +31,9 @@ extern const char *const TEXTURE_SHADER;
 #define ONE_PORT \
     "dram.channels=1 dram.tck_ps=100 dram.bus_bits=256 dram.tccd_l=1 l2.write_policy=1 "
 
+/* Settings under which every tile of a target moves whole. */
+#define RIG_PLAIN_TARGETS "rop.fast_clear=0 rop.compression=0"
+
 /* `settings` is a list such as "divider.latency=3 memory.ideal=1"; later ones win. */
 gpu_config rig_config(const char *settings);
 rig *rig_from_config(const gpu_config *config, uint32_t width, uint32_t height);

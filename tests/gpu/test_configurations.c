@@ -98,7 +98,8 @@ Test(configurations, the_savers_change_no_pixel_of_any_target_and_no_query)
     uint64_t hidden = 0;
     for (uint32_t seed = 0; seed < 200; seed++) {
         const gpu_config config = seed % 2 ? config_default() : random_config(seed, true);
-        g_autoptr(rig) plain = rig_create("hiz.enabled=0", STRATA_WIDTH, STRATA_HEIGHT);
+        g_autoptr(rig) plain =
+            rig_create("hiz.enabled=0 " RIG_PLAIN_TARGETS, STRATA_WIDTH, STRATA_HEIGHT);
         g_autoptr(rig) r = rig_from_config(&config, STRATA_WIDTH, STRATA_HEIGHT);
         strata_play(plain, seed);
         strata_play(r, seed);
@@ -186,6 +187,23 @@ Test(configurations, stepping_every_stage_in_every_cycle_in_any_order_changes_no
         g_autoptr(rig) awake = play(&config, seed, &shuffler);
         cr_assert(same_picture(asleep, awake));
         assert_same_timing(asleep, awake, seed);
+    }
+}
+
+/* Caches of four tiles evict all the time, while draws switch between early and late tests. */
+Test(configurations, sizes_of_tiles_do_not_depend_on_who_steps_first_or_works_ahead)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    for (uint32_t seed = 0; seed < 12; seed++) {
+        g_autofree char *settings = g_strdup_printf(
+            "early_z.cache_kb=%u rop.depth_cache_kb=1 rop.color_cache_kb=1", 1 << seed % 3 * 2);
+        probe shuffler = {.observe = wake_and_shuffle, .context = random};
+        g_autoptr(rig) ahead = rig_create(settings, STRATA_WIDTH, STRATA_HEIGHT);
+        g_autoptr(rig) awake = rig_create(settings, STRATA_WIDTH, STRATA_HEIGHT);
+        clock_add_probe(gpu_get_clock(awake->gpu), &shuffler);
+        strata_play(ahead, seed);
+        strata_play(awake, seed);
+        assert_same_timing(ahead, awake, seed);
     }
 }
 
