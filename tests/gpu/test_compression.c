@@ -56,7 +56,8 @@ static uint64_t sectors_needed(rig *r, resource_id image, image_format format)
     for (uint32_t tile = 0; tile < TILES; tile++) {
         uint32_t rows[TILE_PIXELS];
         for (uint32_t i = 0; i < TILE_PIXELS; i++)
-            rows[i] = pixels[(tile / (SIDE / 8) * 8 + i / 8) * SIDE + tile % (SIDE / 8) * 8 + i % 8];
+            rows[i] =
+                pixels[(tile / (SIDE / 8) * 8 + i / 8) * SIDE + tile % (SIDE / 8) * 8 + i % 8];
         sectors += tile_encode(format, rows, (uint8_t[TILE_BYTES]){0});
     }
     return sectors;
@@ -75,7 +76,8 @@ static rig *cleared_rig(const char *settings)
 static void expect_sectors(const rig *r, memory_client client, uint64_t read, uint64_t written)
 {
     const memory_traffic *traffic = &r->frame.memory[client];
-    cr_expect(traffic->l2_read_bytes == read * SECTOR_BYTES && traffic->l2_write_bytes == written * SECTOR_BYTES,
+    cr_expect(traffic->l2_read_bytes == read * SECTOR_BYTES &&
+                  traffic->l2_write_bytes == written * SECTOR_BYTES,
               "%lu and %lu sectors, not %lu and %lu", traffic->l2_read_bytes / SECTOR_BYTES,
               traffic->l2_write_bytes / SECTOR_BYTES, read, written);
 }
@@ -86,7 +88,10 @@ Test(compression, a_clear_writes_status_alone_or_a_sector_a_tile_or_everything)
     static const struct {
         const char *settings;
         uint32_t each, has_status;
-    } cases[] = {{"", 0, 1}, {"rop.compression=0", 0, 1}, {"rop.fast_clear=0", 1, 1}, {RIG_PLAIN_TARGETS, 4, 0}};
+    } cases[] = {{"", 0, 1},
+                 {"rop.compression=0", 0, 1},
+                 {"rop.fast_clear=0", 1, 1},
+                 {RIG_PLAIN_TARGETS, 4, 0}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(rig) r = cleared_rig(cases[i].settings);
         const uint64_t data = (uint64_t)cases[i].each * TILES, has_status = cases[i].has_status;
@@ -110,11 +115,16 @@ Test(compression, a_fast_clear_takes_a_cycle_for_each_128_tiles_of_a_row)
 /* Caches that hold the whole target write each tile once. */
 Test(compression, a_frame_writes_the_sectors_that_its_pixels_need_in_every_mode)
 {
-    static const char *const settings[] = {"early_z.cache_kb=1024 rop.color_cache_kb=1024",
-        "early_z.enabled=0 rop.depth_cache_kb=1024 rop.color_cache_kb=1024", "render.mode=1", "render.mode=2"};
+    static const char *const settings[] = {
+        "early_z.cache_kb=1024 rop.color_cache_kb=1024",
+        "early_z.enabled=0 rop.depth_cache_kb=1024 rop.color_cache_kb=1024", "render.mode=1",
+        "render.mode=2"};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
         g_autoptr(rig) r = cleared_rig(settings[i]);
-        rig_fragment_shader(r, "MUL TEMP[0], IN[0], IN[0].xyxy\nMUL TEMP[0], TEMP[0], CONST[0].x\nFRC OUT[0], TEMP[0].xyyw");
+        g_free(read_whole(r, r->state.framebuffer.depth)); /* or a tiler would drop it */
+        rig_end_frame(r);
+        rig_fragment_shader(r, "MUL TEMP[0], IN[0], IN[0].xyxy\nMUL TEMP[0], TEMP[0], "
+                               "CONST[0].x\nFRC OUT[0], TEMP[0].xyyw");
         r->constants[0][0] = 9;
         strata_draw_layer(r, 1, 0, (float[]){0.3F, 0.1F});
         strata_draw_layer(r, 3, 0, (float[]){-0.2F, 0.2F});
@@ -122,9 +132,12 @@ Test(compression, a_frame_writes_the_sectors_that_its_pixels_need_in_every_mode)
         const work_statistics frame = r->frame;
         const uint64_t color = sectors_needed(r, r->state.framebuffer.color, FORMAT_RGBA8);
         const uint64_t depth = sectors_needed(r, r->state.framebuffer.depth, FORMAT_Z24S8);
-        cr_expect(color > 2ULL * TILES && color < 4ULL * TILES && depth > TILES && depth < 2ULL * TILES);
-        cr_expect_eq(frame.memory[CLIENT_color].l2_write_bytes, (color + STATUS) * SECTOR_BYTES, "%s", settings[i]);
-        cr_expect_eq(frame.memory[CLIENT_depth].l2_write_bytes, (depth + STATUS + 1) * SECTOR_BYTES, "%s", settings[i]);
+        cr_expect(color > 2ULL * TILES && color < 4ULL * TILES && depth > TILES &&
+                  depth < 2ULL * TILES);
+        cr_expect_eq(frame.memory[CLIENT_color].l2_write_bytes, (color + STATUS) * SECTOR_BYTES,
+                     "%s", settings[i]);
+        cr_expect_eq(frame.memory[CLIENT_depth].l2_write_bytes, (depth + STATUS + 1) * SECTOR_BYTES,
+                     "%s", settings[i]);
     }
 }
 
@@ -172,7 +185,8 @@ static uint64_t sample_whole(rig *r, resource_id image, resource_id other)
 Test(compression, texture_units_read_a_target_as_it_lies_in_memory)
 {
     g_autoptr(rig) r = cleared_rig("l2.size_kb=4096");
-    const resource_id image = r->state.framebuffer.color, other = rig_image(r, FORMAT_RGBA8, SIDE, SIDE, 1);
+    const resource_id image = r->state.framebuffer.color,
+                      other = rig_image(r, FORMAT_RGBA8, SIDE, SIDE, 1);
     cr_expect_eq(sample_whole(r, image, other), STATUS);
     draw_flat(r, 1);
     cr_expect_eq(sample_whole(r, image, other), STATUS + TILES);
@@ -197,7 +211,8 @@ Test(compression, a_snapshot_reads_the_compressed_tiles_and_writes_plain_ones)
 
 static void clear_depth_image(rig *r, uint32_t planes, float depth, uint8_t stencil)
 {
-    rig_submit(r, (command){COMMAND_CLEAR, .clear = {r->state.framebuffer, planes, .depth = depth, stencil}});
+    rig_submit(r, (command){COMMAND_CLEAR,
+                            .clear = {r->state.framebuffer, planes, .depth = depth, stencil}});
     rig_end_frame(r);
 }
 
@@ -210,8 +225,8 @@ Test(compression, a_clear_of_depth_alone_is_fast_unless_it_must_keep_a_stencil)
     expect_sectors(r, CLIENT_depth, 0, STATUS + 1);
 
     r->state.depth_stencil.stencil_test = true;
-    r->state.depth_stencil.front = r->state.depth_stencil.back =
-        (stencil_face){.function = COMPARE_ALWAYS, .pass = STENCIL_REPLACE, .reference = 7, .write_mask = 0xFF};
+    r->state.depth_stencil.front = r->state.depth_stencil.back = (stencil_face){
+        .function = COMPARE_ALWAYS, .pass = STENCIL_REPLACE, .reference = 7, .write_mask = 0xFF};
     r->state.rasterizer.scissor_enabled = true;
     r->state.rasterizer.scissor = (rectangle){0, 0, SIDE, SIDE / 2};
     rig_fill(r, 0, 1);
@@ -230,10 +245,14 @@ Test(compression, a_cleared_image_shows_its_colour_to_whoever_looks_first)
         const int way = i % WAYS;
         g_autoptr(rig) r = rig_create(i < WAYS ? "" : "render.mode=1", 20, 20);
         const resource_id image = r->state.framebuffer.color;
-        rig_submit(r, (command){COMMAND_CLEAR, .clear = {r->state.framebuffer, CLEAR_COLOR, .color = {0, 1}}});
+        rig_submit(r, (command){COMMAND_CLEAR,
+                                .clear = {r->state.framebuffer, CLEAR_COLOR, .color = {0, 1}}});
         if (way == UPLOAD)
-            rig_submit(r, (command){COMMAND_WRITE_IMAGE,
-                          .write_image = {image, 0, {.width = 1, .height = 1, .layers = 1}, &(uint32_t){5}}});
+            rig_submit(
+                r,
+                (command){COMMAND_WRITE_IMAGE,
+                          .write_image = {
+                              image, 0, {.width = 1, .height = 1, .layers = 1}, &(uint32_t){5}}});
         if (way == SAMPLE)
             r->state.framebuffer.color = rig_image(r, FORMAT_RGBA8, 20, 20, 1);
         r->state.textures[0].image = image;

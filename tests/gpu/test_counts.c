@@ -131,7 +131,7 @@ Test(counts, the_tile_walker_skips_the_empty_half_of_a_box)
 Test(counts, a_frame_moves_each_pixel_as_often_as_its_state_demands)
 {
     const uint64_t target = 512ULL * 512 * 4;
-    g_autoptr(rig) r = rig_create("hiz.enabled=0", 512, 512);
+    g_autoptr(rig) r = rig_create("hiz.enabled=0 " RIG_PLAIN_TARGETS, 512, 512);
     r->state.depth_stencil = (depth_stencil_state){true, true, .depth_function = COMPARE_LESS};
     rig_clear(r);
     rig_fill(r, 0, 1);    /* reads and writes depth, writes colour */

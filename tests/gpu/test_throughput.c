@@ -257,7 +257,7 @@ Test(throughput, rop)
     expect_limit(draw_layers("scan_converter.quads_per_cycle=4", CONSTANT_SHADER), "rop",
                  QUADS / 2.0);
     expect_limit(draw_layers("rop.interval=32", CONSTANT_SHADER), "rop", QUADS / 8.0 * 32 / 2);
-    rig *r = rig_create("memory.ideal=1", 2048, 2048);
+    rig *r = rig_create("memory.ideal=1 rop.fast_clear=0", 2048, 2048);
     rig_clear(r);
     expect_limit(r, "rop", 2048.0 * 2048 / 64 / 2);
 }
@@ -266,12 +266,13 @@ Test(throughput, crossbar)
 {
     for (uint32_t bandwidth = 2; bandwidth < 200; bandwidth *= 4) {
         g_autofree char *settings =
-            g_strdup_printf(ONE_PORT "crossbar.bytes_per_cycle=%u", bandwidth);
+            g_strdup_printf(ONE_PORT RIG_PLAIN_TARGETS " crossbar.bytes_per_cycle=%u", bandwidth);
         rig *r = rig_create(settings, 512, 512);
         rig_clear(r);
         expect_limit(r, "crossbar", 512.0 * 512 * 8 / bandwidth);
     }
-    rig *r = rig_create(ONE_PORT "crossbar.bytes_per_cycle=4 dram.channels=4", SIDE, SIDE);
+    rig *r = rig_create(ONE_PORT RIG_PLAIN_TARGETS " crossbar.bytes_per_cycle=4 dram.channels=4",
+                        SIDE, SIDE);
     rig_blend_add(r);
     rig_fill(r, 0, LAYERS);
     expect_limit(r, "crossbar", PIXELS * 8 / 16.0);

@@ -44,7 +44,7 @@ static void draw_speck(rig *r, float x, float y, uint32_t copies)
 Test(tiling, a_cleared_frame_writes_its_colour_once_and_moves_no_depth)
 {
     for (render_mode mode = RENDER_TILED; mode <= RENDER_TILED_DEFERRED; mode++) {
-        g_autoptr(rig) r = depth_rig(mode, "");
+        g_autoptr(rig) r = depth_rig(mode, RIG_PLAIN_TARGETS);
         for (int frame = 0; frame < 2; frame++) {
             rig_clear(r);
             draw_layers(r, 0, 3);

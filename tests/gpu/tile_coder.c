@@ -9,7 +9,8 @@ typedef struct {
     int shift, mask, least_bits, width_bits;
 } field;
 
-static const field COLOR_FIELDS[] = {{0, 255, 8, 4}, {8, 255, 8, 4}, {16, 255, 8, 4}, {24, 255, 8, 4}, {0}};
+static const field COLOR_FIELDS[] = {
+    {0, 255, 8, 4}, {8, 255, 8, 4}, {16, 255, 8, 4}, {24, 255, 8, 4}, {0}};
 static const field DEPTH_FIELDS[] = {{24, 255, 8, 4}, {0, DEPTH_MASK, 27, 5}, {0}};
 
 typedef struct {
@@ -65,7 +66,8 @@ uint32_t tile_encode(image_format format, const uint32_t rows[TILE_PIXELS],
     bit_stream s = {0};
     int32_t slopes[2] = {0};
     for (int i = 0; format == FORMAT_Z24S8 && i < 2; i++) {
-        slopes[i] = ((int32_t)(rows[i ? 56 : 7] & DEPTH_MASK) - (int32_t)(rows[0] & DEPTH_MASK)) / 7;
+        slopes[i] =
+            ((int32_t)(rows[i ? 56 : 7] & DEPTH_MASK) - (int32_t)(rows[0] & DEPTH_MASK)) / 7;
         put(&s, slopes[i], SLOPE_BITS);
     }
     for (const field *f = format == FORMAT_Z24S8 ? DEPTH_FIELDS : COLOR_FIELDS; f->mask; f++)
