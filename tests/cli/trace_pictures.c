@@ -179,7 +179,8 @@ Test(trace_pictures, a_texture_that_was_drawn_to_is_fetched_again_in_the_next_fr
         add_frame_end((end_frame_command){.image = WINDOW});
     }
     end_trace();
-    succeed("rastrum run t.rtrace --set shader.cores=1");
+    succeed("rastrum run t.rtrace --set shader.cores=1 "
+            "--set rop.fast_clear=false --set rop.compression=false");
     const json_t *frames = member(read_json("out/stats.json"), "frames");
     for (size_t i = 0; i < 3; i++) /* one cache line */
         cr_expect_eq(number(json_array_get(frames, i), "memory.clients.texture.l2_read_bytes"),

@@ -72,7 +72,8 @@ Test(usage, the_summary_agrees_with_the_statistics)
 
 Test(usage, the_summary_names_the_parameters_of_the_bottleneck)
 {
-    const char *summary = succeed("rastrum run small.yaml --set dram.tck_ps=20000");
+    const char *summary =
+        succeed("rastrum run small.yaml --set dram.tck_ps=20000 --set dram.channels=1");
     expect_text(summary, "Bottleneck  dram0,");
     expect_text(summary, "\n  dram.tck_ps=20000 ");
     expect_text(summary, "\n  dram.channels=");
