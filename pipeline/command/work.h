@@ -58,7 +58,6 @@ typedef struct {
     uint64_t origin;  /* the sequence number as issued; the replayer numbers its pieces anew */
     bool is_deferred; /* an opaque draw, in the deferred mode */
     depth_store depth_store; /* a flush; a late store is of `depth_surface` */
-    bool ends_frame;         /* a flush */
     bool is_on_chip;         /* a piece: its targets are in the tile buffer */
     sweep_kind sweep;
 } tiling_state;

@@ -150,7 +150,6 @@ static void end_pass(planner *p, work_item *flush, const command *next)
         p->depth.image->is_unstored = true;
         flush->tiling.depth_store = STORE_NONE;
     }
-    flush->tiling.ends_frame = next->kind == COMMAND_END_FRAME;
     p->length = p->cleared_depth_bits = 0;
     p->color = p->depth = (attachment){0};
 }

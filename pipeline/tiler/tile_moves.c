@@ -22,7 +22,7 @@ void target_clear(const render_pass *pass, const pass_target *target, const uint
                   uint32_t count)
 {
     const image_surface *surface = &target->surface;
-    const bool can_wait = pass_last_member(pass)->work->tiling.ends_frame;
+    const bool can_wait = pass_last_member(pass)->work->ends_frame;
     for (uint32_t i = 0; i < count; i++) {
         tile_clear(surface, tiles[i], target->clear_value, target->clear_mask);
         if (!can_wait)
