@@ -44,8 +44,9 @@ double triangle_edges(const homogeneous corners[3], homogeneous edges[3])
 }
 
 /* Each end moves out past its corners, and keeps its depth and attributes: on a very short line,
- * extrapolated ones would be wild. */
-static uint32_t lengthen_line(const smoothing *s, const homogeneous ends[2], clip_primitive *p)
+ * extrapolated ones would be wild. Only a user plane that cuts the line must still cut it there. */
+static uint32_t lengthen_line(const smoothing *s, const homogeneous ends[2], assembled_primitive *p,
+                              uint32_t user_planes)
 {
     const homogeneous line = line_through(ends[0], ends[1]);
     const double major = fmax(fabs(line.x), fabs(line.y));
@@ -55,6 +56,12 @@ static uint32_t lengthen_line(const smoothing *s, const homogeneous ends[2], cli
     const f32x4 outwards = (f32x4){-1, 1, 1, 1} * (f32x4)((i32x4)p->w & (p->w > 0));
     p->x = canonical_f32x4(p->x + outwards * (float)(reach * line.y / s->viewport.scale[0]));
     p->y = canonical_f32x4(p->y - outwards * (float)(reach * line.x / s->viewport.scale[1]));
+    for (uint32_t plane = 0; plane < user_planes; plane++) {
+        const f32x4 d = p->distances[plane];
+        const double rise = ends[0].w * d[1] - ends[1].w * d[0];
+        if ((double)d[0] * d[1] < 0)
+            p->distances[plane] = canonical_f32x4(d + outwards * (float)(reach * rise));
+    }
     return 2;
 }
 
@@ -100,7 +107,7 @@ uint32_t smoothing_grow(const smoothing *s, assembled_primitive *p, uint32_t use
     for (int i = 0; i < 3; i++)
         corners[i] = window_place(&s->viewport, p->x[i], p->y[i], p->w[i]);
     if (p->tag.vertices == 2)
-        return lengthen_line(s, corners, &p->whole);
+        return lengthen_line(s, corners, p, user_planes);
     const double determinant = triangle_edges(corners, edges);
     const bool back = (determinant < 0) != s->front_ccw;
     for (int lane = 0; s->of_points && lane < 4; lane++)
