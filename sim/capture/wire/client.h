@@ -13,6 +13,15 @@ typedef struct {
     uint32_t bytes;
 } transfer;
 
+/* What a window's last swap showed. */
+typedef struct {
+    uint64_t swap; /* its number, from 1 */
+    transfer transfer;
+    GByteArray *bytes;
+} shown_picture;
+
+enum { MOST_SHOWN_WINDOWS = 8 };
+
 /* How a WAIT on a window's image relates to the GETs around it. */
 typedef enum { WAIT_ALONE, WAIT_AFTER_READ, WAIT_ANSWERED } wait_role;
 
@@ -28,11 +37,7 @@ struct wire_client {
 
     drawing drawn;
     bool has_swapped;
-    struct {
-        uint64_t count;
-        transfer transfer;
-        GByteArray *bytes;
-    } shown; /* by the last swap */
+    shown_picture shown[MOST_SHOWN_WINDOWS]; /* the latest first */
     wait_role next_wait;
     uint32_t awaited; /* the resource that the last message alone waited for, or 0 */
 };

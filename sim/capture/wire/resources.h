@@ -23,7 +23,7 @@ struct wire_resource {
     /* What front_buffer.h knows of a displayed image. */
     bool was_drawn_to;
     uint32_t drawn_with_depth;
-    uint64_t swaps_seen;
+    uint64_t swap_held;
 };
 
 /* The body of a CREATE_RESOURCE. */

@@ -34,7 +34,8 @@ wire_client *client_new(wire_device *d)
     c->device = d;
     c->received = g_byte_array_new();
     c->reply = g_byte_array_new();
-    c->shown.bytes = g_byte_array_sized_new(1);
+    for (int i = 0; i < MOST_SHOWN_WINDOWS; i++)
+        c->shown[i].bytes = g_byte_array_new();
     c->words = g_array_sized_new(false, false, sizeof(uint32_t), TRANSFER_WORDS);
     c->resources = g_hash_table_new_full(NULL, NULL, NULL, release_resource);
     c->objects = g_hash_table_new_full(NULL, NULL, NULL, free_object);
@@ -51,7 +52,8 @@ void client_free(wire_client *c)
     g_hash_table_unref(c->objects);
     g_hash_table_unref(c->resources);
     g_array_unref(c->words);
-    g_byte_array_unref(c->shown.bytes);
+    for (int i = 0; i < MOST_SHOWN_WINDOWS; i++)
+        g_byte_array_unref(c->shown[i].bytes);
     g_byte_array_unref(c->reply);
     g_byte_array_unref(c->received);
     g_free(c);
@@ -134,7 +136,8 @@ static bool act(wire_client *c, uint32_t kind, const uint8_t *data)
     case MESSAGE_GET:
         return get(c, body, awaited);
     case MESSAGE_PUT:
-        return transfer_put(c, body, data);
+        return front_before_read(c, find_resource(c, word[0], WIRE_IMAGE)) &&
+               transfer_put(c, body, data);
     case MESSAGE_SUBMIT:
         return run_packets(c, word, c->words->len);
     case MESSAGE_WAIT:

@@ -89,6 +89,29 @@ static void leave_other_windows_alone(surface first)
     }
 }
 
+/* Each front buffer gets its own window's last swap, whichever window has swapped since. */
+static void keep_windows_apart(surface first)
+{
+    const surface other = open_window(3 * SIDE, True);
+    for (int red = 90; red <= 110; red += 10) {
+        use(other);
+        fill(red);
+        glXSwapBuffers(display, other.window);
+        use(first);
+        fill(red + 1);
+        glXSwapBuffers(display, first.window);
+        use(other);
+        if (red > 90) {
+            glDrawBuffer(GL_FRONT);
+            glRectf(0, -1, 1, 1);
+            glDrawBuffer(GL_BACK);
+        }
+        CHECK(red_in(GL_FRONT, 0) == red);
+        use(first);
+        CHECK(red_in(GL_FRONT, 0) == red + 1);
+    }
+}
+
 int main(void)
 {
     display = XOpenDisplay(NULL);
@@ -97,5 +120,6 @@ int main(void)
     take_screenshots(first);
     draw_over_swapped_pictures(first);
     leave_other_windows_alone(first);
+    keep_windows_apart(first);
     return glGetError() != GL_NO_ERROR;
 }
