@@ -4,6 +4,9 @@
 #include "sim/estimate/formula.h"
 #include "sim/util/installed.h"
 
+/* With every count at 1. It leaves a run's counts room below the largest double. */
+#define LARGEST_ESTIMATE 1e30
+
 struct coefficients {
     yaml_file *file;
     const char *name;
@@ -13,7 +16,7 @@ struct coefficients {
 /* What a unit's formulas can name, besides its parameters. */
 typedef struct {
     const unit_type *type;
-    const uint64_t *counters; /* NULL for zeros */
+    const uint64_t *counters; /* NULL for ones */
     double busy, link_bits, moved_bits, seconds;
 } unit_facts;
 
@@ -56,7 +59,7 @@ static bool estimate_unit(const coefficients *c, const formula_scope *chip,
         return false;
     for (size_t i = 0; i < unit->type->counter_count; i++)
         formula_define(&scope, unit->type->counters[i].name,
-                       unit->counters ? unit->counters[i] : 0);
+                       unit->counters ? unit->counters[i] : 1);
     formula_define(&scope, "busy", unit->busy);
     formula_define(&scope, "moved_bits", unit->moved_bits);
     formula_define(&scope, "seconds", unit->seconds);
@@ -83,21 +86,37 @@ static bool read_values(coefficients *c, const yaml_node *entries, GError **erro
     return true;
 }
 
+static const char *const unit_keys[] = {"area_um2", "energy_pj", NULL};
+
+static bool check_unit(const coefficients *c, const formula_scope *chip, const gpu_config *config,
+                       const unit_type *type, GError **error)
+{
+    const yaml_node *root = yaml_root(c->file),
+                    *own = yaml_get(yaml_get(root, "units"), type->name);
+    estimate e;
+    if (!yaml_mapping(own, unit_keys, error) ||
+        !estimate_unit(c, chip, config, &(unit_facts){type, NULL, 1, 1, 1, 1}, &e, error))
+        return false;
+    return e.area_mm2 + e.energy_mj < LARGEST_ESTIMATE ||
+           input_error(error, root->file, own ? own->line : 0,
+                       "the formulas for %s give too large a number", type->name);
+}
+
+/* A group without counters, such as `gpu`, holds only parameters and is no unit. */
 static bool check_units(const coefficients *c, GError **error)
 {
-    static const char *const formulas[] = {"area_um2", "energy_pj", NULL};
-    const yaml_node *root = yaml_root(c->file), *units = yaml_get(root, "units");
+    const yaml_node *root = yaml_root(c->file);
     const gpu_config config = config_default();
     g_auto(formula_scope) chip = chip_scope(c, &config);
     const char *names[MAX_PARAM_GROUPS + 1] = {0};
-    for (size_t g = 0; g < config_group_count(); g++)
-        names[g] = config_group(g)->name;
-    bool valid = yaml_mapping(units, names, error) &&
-                 yaml_mapping(yaml_get(root, "every_unit"), formulas, error);
+    for (size_t g = 0, count = 0; g < config_group_count(); g++)
+        if (config_group(g)->counter_count)
+            names[count++] = config_group(g)->name;
+    bool valid = yaml_mapping(yaml_get(root, "units"), names, error) &&
+                 yaml_mapping(yaml_get(root, "every_unit"), unit_keys, error);
     for (size_t g = 0; valid && g < config_group_count(); g++)
-        valid = yaml_mapping(yaml_get(units, names[g]), formulas, error) &&
-                estimate_unit(c, &chip, &config, &(unit_facts){.type = config_group(g)},
-                              &(estimate){0}, error);
+        valid = !config_group(g)->counter_count ||
+                check_unit(c, &chip, &config, config_group(g), error);
     return valid;
 }
 

@@ -31,21 +31,22 @@ static bool unknown_name(const yaml_node *term, const formula_scope *scope, cons
                               (const char *const *)known);
 }
 
-static bool read_factor(const yaml_node *term, const formula_scope *scope, char *text,
-                        double *value, GError **error)
+static bool read_plain_factor(const yaml_node *term, const formula_scope *scope, const char *text,
+                              double *value, GError **error)
 {
-    if (g_str_has_prefix(text, "sqrt(") && g_str_has_suffix(text, ")")) {
-        text[strlen(text) - 1] = '\0';
-        const bool known = read_factor(term, scope, g_strstrip(text + 5), value, error);
-        *value = sqrt(*value);
-        return known;
-    }
+    const double *found = NULL;
     for (const formula_scope *s = scope; s; s = s->outer) {
-        const double *found = g_hash_table_lookup(s->values, text);
-        if (found) {
-            *value = *found;
-            return true;
-        }
+        const double *here = g_hash_table_lookup(s->values, text);
+        if (found && here)
+            return yaml_error(error, term,
+                              "'%s' is both a coefficient and a name that the unit has; rename "
+                              "the coefficient",
+                              text);
+        found = found ? found : here;
+    }
+    if (found) {
+        *value = *found;
+        return true;
     }
     if (g_ascii_isalpha(*text) && !strpbrk(text, "+-() "))
         return unknown_name(term, scope, text, error);
@@ -55,6 +56,17 @@ static bool read_factor(const yaml_node *term, const formula_scope *scope, char 
                       "'%s' is no name, sqrt(NAME) or number from 0 up. Join factors with * and /, "
                       "and give terms to be added as a list",
                       text);
+}
+
+static bool read_factor(const yaml_node *term, const formula_scope *scope, char *text,
+                        double *value, GError **error)
+{
+    if (!g_str_has_prefix(text, "sqrt(") || !g_str_has_suffix(text, ")"))
+        return read_plain_factor(term, scope, text, value, error);
+    text[strlen(text) - 1] = '\0';
+    const bool known = read_plain_factor(term, scope, g_strstrip(text + 5), value, error);
+    *value = sqrt(*value);
+    return known;
 }
 
 static bool add_term(const yaml_node *term, const formula_scope *scope, double *sum, GError **error)

@@ -117,6 +117,14 @@ Test(estimates, refuse_a_bad_file_before_the_run)
         {"name: n\nevery_unit: {energy_pj: -1}", "'-1' is no name"},
         {"name: n\ncoefficients:\n  a: {value: b}\n  b: {value: 1}", "c.yaml:3: unknown name 'b'"},
         {"name: n\ncoefficients: {a: {source: s}}", "a: has no value"},
+        {"name: n\nunits: {gpu: {area_um2: 1000}}", "c.yaml:2: unknown key 'gpu'"},
+        {"name: n\nunits: {rop: {area_um2: 1e308 * 10}}",
+         "c.yaml:2: the formulas for rop give too"},
+        {"name: n\nunits: {rop: {energy_pj: quads * 1e308}}", "too large a number"},
+        {"name: n\nevery_unit: {energy_pj: busy * 1e308 * 10 * 0}", "too large a number"},
+        {"name: n\nunits: {rop: {area_um2: sqrt(sqrt(4))}}", "'sqrt(4)' is no name"},
+        {"name: n\ncoefficients: {latency: {value: 9}}\nunits: {rop: {area_um2: latency}}",
+         "c.yaml:3: area_um2: 'latency' is both a coefficient"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         scratch_write_text("c.yaml", cases[i][0]);
