@@ -8,9 +8,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
 from harness import ROOT, PageTest, browser, cover, layers, number
+from peer.pictures import read_picture
 from selenium.webdriver import ActionChains
 
 MODES = [f"--set=render.mode={mode}" for mode in ("immediate", "tiled", "tiled_deferred")]
+OVERDRAW = "document.querySelector('[data-map=overdraw]')"
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)<!--"
 
 
@@ -89,6 +91,19 @@ class RunPage(PageTest):
         for across, layers_there in (0.1, 3), (0.4, 2), (0.8, 1):
             self.assertIn(f": {layers_there} fragments", self.reading_at("overdraw", across))
         self.assertIn(": 100% of lanes", self.reading_at("efficiency", 0.5))
+
+    def test_a_tiled_opengl_frame_has_its_maps_the_right_way_up(self):
+        self.rastrum("run", ROOT / "traces/shadow_map.rtrace", "--frames", 1, MODES[2])
+        self.rastrum("report", "out")
+        self.show()
+        self.assertIn("% busy", self.find("//button[b='binner']").text)
+        picture = read_picture(self.folder / "out/frame_0000.png")
+        drawn = (picture != picture[0, 0]).any(axis=2).reshape(150, 2, 200, 2).any(axis=(1, 3))
+        painted = browser().evaluate(f"[...{OVERDRAW}.getContext('2d').getImageData("
+                                     "0, 0, 200, 150).data.filter((_, i) => i % 4 === 3)]")
+        np.testing.assert_array_equal(np.reshape(painted, (150, 200)) > 0, drawn)
+        self.choose("Render target", "A depth target")
+        browser().wait_for(f"{OVERDRAW}.width === {OVERDRAW}.height")
 
     def test_names_stay_text_and_a_missing_replay_is_explained(self):
         scene = self.write(f"{MARKUP}.yaml", layers(draws=[cover(f"</script>{MARKUP}", 0, 8)]))

@@ -53,11 +53,18 @@ function dimensionOf(keys, valuesOf, points, isWorkload) {
     };
 }
 
+// Inputs go by their files' names, unless two share one.
+function inputDimension(points) {
+    const input = dimensionOf(['input'], point => [inputName(point.input)], points, true);
+    const short = input.labels.map(path => path.split('/').pop());
+    return new Set(short).size === short.length ? {...input, labels: short} : input;
+}
+
 export function spaceOf({keys, linked = [], points}, glossary) {
     const isOfGpu = key =>
         ['preset', 'doubled'].includes(key) || Object.keys(glossary).includes(key.split('.')[0]);
     const groups = new Set(keys.map(key => linked.find(group => group.includes(key)) || [key]));
-    const input = dimensionOf(['input'], point => [inputName(point.input)], points, true);
+    const input = inputDimension(points);
     const varied = [...groups].map(group => dimensionOf(
         group, point => group.map(key => point.values[key]), points, !group.some(isOfGpu)));
     const finished = points.filter(point => point.results), metrics = metricsOf(finished);

@@ -3,7 +3,7 @@ import {show} from './charts.js';
 import {canBeLines, curveFigure} from './curves.js';
 import {addFigures, addSection, addToPage, chooser, commandBox, el, fill, hint, notice, setHeading}
     from './dom.js';
-import {counted, groupBy, largest, rounded, smallest, times, whole} from './format.js';
+import {counted, groupBy, largest, rounded, smallest, whole} from './format.js';
 import {addGains} from './gains.js';
 import {pairFigures} from './pairs.js';
 import {designsOf, paretoFigure} from './pareto.js';
@@ -22,7 +22,7 @@ function rangeFigure(space, name, label, unit) {
     const values = space.finished.map(point => measure(metric, point));
     const low = smallest(values), high = largest(values);
     return [label, [...new Set([low, high].map(rounded))].join(' to '),
-            metric.isEstimate ? `${unit}, an estimate` : `a range of ${times(high / low)}`];
+            metric.isEstimate ? `${unit}, an estimate` : `a range of ${rounded(high / low)}×`];
 }
 
 function addSweepHeading({sweep, glossary}, space) {
@@ -112,7 +112,8 @@ function addPoints({sweep}, space) {
 // A view is the points that have every held value, and how to show them.
 function addControls(space, hasCurves) {
     const dimensions = space.dimensions.filter(isVaried), held = new Map(), drawers = [];
-    const splits = dimensions.filter(canBeLines).sort((a, b) => a.isOrdered - b.isOrdered);
+    const splits = [...space.varied, space.input].filter(d => isVaried(d) && canBeLines(d))
+        .sort((a, b) => a.isOrdered - b.isOrdered); // words make better lines than axes
     const choice = {metric: space.metrics[0], lines: splits[0]};
     const redraw = () => {
         const free = dimensions.filter(dimension => !(held.get(dimension) >= 0));
