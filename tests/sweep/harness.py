@@ -88,6 +88,7 @@ class SweepTest(unittest.TestCase):
     def finish(self, process: "subprocess.Popen[str]", status: int = 0) -> str:
         printed = process.communicate(timeout=240)[0]
         self.assertEqual(process.returncode, status, printed)
+        self.assertNotIn("Sanitizer", printed)  # whose status is that of a failed point
         return printed
 
     def sweep(self, *arguments: str, status: int = 0, program: str = PROGRAM) -> str:
