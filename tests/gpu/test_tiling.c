@@ -60,6 +60,19 @@ Test(tiling, a_cleared_frame_writes_its_colour_once_and_moves_no_depth)
     }
 }
 
+/* Fast clears add 4 bits of status to each tile's 256 bytes. */
+Test(tiling, tiles_that_were_only_cleared_are_written_too_unless_they_are_compressed)
+{
+    for (int compresses = 0; compresses < 2; compresses++) {
+        g_autoptr(rig) r = depth_rig(RENDER_TILED, compresses ? "" : "rop.compression=0");
+        rig_clear(r);
+        draw_speck(r, 10, 10, 1);
+        rig_end_frame(r);
+        const double expected = TILES / 2.0 + (compresses ? 0 : 4 * PIXELS);
+        cr_expect_float_eq(r->frame.memory[CLIENT_color].write_bytes, expected, TILE_BYTES);
+    }
+}
+
 Test(tiling, without_a_clear_only_the_tiles_with_triangles_are_loaded_and_stored)
 {
     g_autoptr(rig) r = depth_rig(RENDER_TILED, "");
