@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 from peer import simulator
 from peer.browser import Browser
 
-ROW = "{:<26}{:>12}{:>10}{:>10}{:>10}{:>10}"
-HEADINGS = ("report of", "run CPU s", "CPU s", "peak MB", "file MB", "opens, s")
+ROW = "{:<26}{:>12}{:>10}{:>10}{:>10}{:>10}{:>12}"
+HEADINGS = ("report of", "run CPU s", "CPU s", "peak MB", "file MB", "opens, s", "tab CPU s")
 SPACE = ("shader.cores=1..10", "rop.count=1,2,4,8,16", "dram.channels=1,2,4,8",
          "l2.size_kb=64..1024:x2", "shader.warps=2..32:x2")
 PAINTED = """new Promise(painted => requestAnimationFrame(
@@ -27,11 +27,15 @@ def workloads(folder: Path) -> dict[str, list[str | Path]]:
             "a run of 100,000 draws": ["run", "--no-images", many]}
 
 
-def seconds_to_open(page: Path) -> float:
+def seconds_to_open(page: Path) -> tuple[float, float]:
+    """By the clock, and in CPU time of the tab's process, which a busy host does not stretch."""
     browser = Browser()  # a new one, which has compiled no script yet
     try:
         browser.open(page)
-        return float(browser.evaluate(PAINTED))
+        seconds = browser.evaluate(PAINTED)
+        browser.driver.execute_cdp_cmd("Performance.enable", {})
+        metrics = browser.driver.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+        return seconds, next(item["value"] for item in metrics if item["name"] == "ProcessTime")
     finally:
         browser.close()
 
@@ -44,8 +48,8 @@ def report(repeats: int) -> int:
             run_seconds, _ = simulator.cost([*arguments, "-o", folder])
             seconds, peak_bytes = min(simulator.cost(["report", folder]) for _ in range(repeats))
             page = folder / "report.html"
-            opens = min(seconds_to_open(page) for _ in range(repeats))
+            opens, tab = min(seconds_to_open(page) for _ in range(repeats))
             print(ROW.format(name, f"{run_seconds:.2f}", f"{seconds:.2f}",
                              f"{peak_bytes / 1e6:.0f}", f"{page.stat().st_size / 1e6:.1f}",
-                             f"{opens:.2f}"), flush=True)
+                             f"{opens:.2f}", f"{tab:.2f}"), flush=True)
     return 0
