@@ -64,8 +64,10 @@ int rastrum_run_frame(rastrum *model)
     results_end(model, &c.error);
     if (result == PLAY_FRAME)
         keep_picture(model, c.error ? NULL : &c.error);
-    if (result == PLAY_FAILED)
+    if (result == PLAY_FAILED) {
         g_clear_pointer(&p->input, input_free);
+        g_clear_pointer(&model->pixels, g_free); /* p->picture may have another size by now */
+    }
     return (int)call_end(&c, result == PLAY_FRAME);
 }
 

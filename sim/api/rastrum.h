@@ -79,7 +79,7 @@ int rastrum_open(rastrum *model, const char *path, int width, int height, int fr
 /* Draws the next frame. Returns 1, or 0 when none is left. */
 int rastrum_run_frame(rastrum *model);
 
-/* Of the last frame, as 0xRRGGBBAA. Row 0 is the top. */
+/* Of the last frame, unless that failed, as 0xRRGGBBAA. Row 0 is the top. */
 int64_t rastrum_pixel(rastrum *model, int x, int y);
 
 /* --- After either kind of run --------------------------------------------------------------- */
@@ -90,7 +90,8 @@ int64_t rastrum_pixel(rastrum *model, int x, int y);
 int64_t rastrum_count(rastrum *model, const char *name);
 
 /* Makes later runs keep the tokens of a link that `rastrum vectors --list` names, such as
- * "setup.out". Returns their number of bits. */
+ * "setup.out". Returns their number of bits. A watch lasts as long as the model, and a run without
+ * that link fails: rastrum_rasterize has only the rasterizer's. */
 int rastrum_watch(rastrum *model, const char *link);
 
 /* Gives the next token that passed on a watched link, with its lowest bits in token[0]. `mask`,

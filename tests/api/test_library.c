@@ -36,6 +36,18 @@ Test(library, draws_and_counts_as_the_command_does)
     expect_refusal(rastrum_pixel(model, 0, -1), "0,-1");
 }
 
+Test(library, has_no_picture_after_a_frame_that_failed)
+{
+    /* The 12 bytes of the trailer follow the second frame. */
+    succeed("rastrum trace small.yaml --frames 2 -o t.rtrace 2>&1 && printf damage | "
+            "dd of=t.rtrace bs=1 status=none conv=notrunc seek=$(($(wc -c <t.rtrace) - 18))");
+    OK(rastrum_open(model, "t.rtrace", 0, 0, 0));
+    cr_assert_eq(rastrum_run_frame(model), 1);
+    OK(rastrum_pixel(model, 0, 0));
+    expect_refusal(rastrum_run_frame(model), "frame 1");
+    expect_refusal(rastrum_pixel(model, 0, 0), "no frame");
+}
+
 static const char *in_hex(const uint32_t *words, int bits)
 {
     GString *text = g_string_new(NULL);
@@ -60,6 +72,10 @@ Test(library, gives_the_tokens_of_the_vector_files)
         cr_assert_eq(rastrum_next_token(model, "interpolator.out", token, mask, 64), 1);
         cr_assert_str_eq(in_hex(token, bits), *tokens);
         cr_assert_str_eq(in_hex(mask, bits), *masks);
+        uint32_t stray = 0;
+        for (int i = 0; i < 64; i++)
+            stray |= token[i] & ~mask[i];
+        cr_assert_eq(stray, 0);
     }
     cr_expect_eq(rastrum_next_token(model, "interpolator.out", token, mask, 64), 0);
 }
