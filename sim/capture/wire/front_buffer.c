@@ -18,9 +18,11 @@ void front_note_shown(wire_client *c, const transfer *t)
                         c->reply->data + c->reply->len - t->bytes, t->bytes);
 }
 
-static uint32_t bound_depth(const wire_client *c)
+static void note_bindings(const wire_client *c, wire_resource *image)
 {
-    return c->context ? c->context->depth.resource : 0;
+    image->was_used = true;
+    image->bound_color = c->context ? c->context->colors[0].resource : 0;
+    image->bound_depth = c->context ? c->context->depth.resource : 0;
 }
 
 static bool could_be_front(const wire_resource *image, const wire_resource *back)
@@ -32,16 +34,14 @@ static bool could_be_front(const wire_resource *image, const wire_resource *back
 /* NULL if the image is no front buffer. */
 static const shown_picture *picture_for(const wire_client *c, const wire_resource *image)
 {
-    const uint32_t depth = image->was_drawn_to ? image->drawn_with_depth : bound_depth(c);
-    const uint32_t color = c->context ? c->context->colors[0].resource : 0;
     const shown_picture *guess = NULL;
     for (const shown_picture *s = c->shown; s < c->shown + MOST_SHOWN_WINDOWS && s->swap; s++) {
         const uint32_t back = s->transfer.handle;
         if (!could_be_front(image, find_resource(c, back, WIRE_IMAGE)))
             continue;
-        if (depth == back + 1)
+        if (image->bound_depth == back + 1)
             return s;
-        if (!guess || back == color)
+        if (!guess || back == image->bound_color)
             guess = s;
     }
     return image->was_drawn_to ? NULL : guess;
@@ -49,7 +49,12 @@ static const shown_picture *picture_for(const wire_client *c, const wire_resourc
 
 bool front_before_read(wire_client *c, wire_resource *image)
 {
-    const shown_picture *shown = image && image->displayed ? picture_for(c, image) : NULL;
+    if (!image || !image->displayed)
+        return true;
+    /* Mesa sends the reader's context only before the first read. */
+    if (!image->was_used)
+        note_bindings(c, image);
+    const shown_picture *shown = picture_for(c, image);
     if (!shown || image->swap_held == shown->swap)
         return true;
     image->swap_held = shown->swap;
@@ -62,7 +67,7 @@ bool front_before_drawing(wire_client *c, wire_resource *image)
 {
     if (image) {
         image->was_drawn_to = true;
-        image->drawn_with_depth = bound_depth(c);
+        note_bindings(c, image);
     }
     return front_before_read(c, image);
 }

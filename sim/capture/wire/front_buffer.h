@@ -3,8 +3,8 @@
  * Mesa shows the back buffer through the host and never copies it, nor does it say which window an
  * image belongs to. But it makes a window's depth buffer right after the back buffer. So a
  * displayed image of the same size is the front buffer if it is drawn to with that depth buffer. If
- * nothing has drawn to it, it either is the front buffer of the window whose buffers are bound, or
- * may hold anything. */
+ * nothing has drawn to it, it either is the front buffer of the window that was bound at its first
+ * read, or may hold anything. */
 #pragma once
 
 #include "sim/capture/wire/resources.h"

@@ -21,8 +21,8 @@ struct wire_resource {
     const wire_format *format;
     bool displayed; /* it belongs to a window or pbuffer, and so has its top row first */
     /* What front_buffer.h knows of a displayed image. */
-    bool was_drawn_to;
-    uint32_t drawn_with_depth;
+    bool was_used, was_drawn_to;
+    uint32_t bound_color, bound_depth; /* at its last draw, or else at its first use */
     uint64_t swap_held;
 };
 

@@ -18,9 +18,10 @@ static void use(surface s)
     CHECK(glXMakeCurrent(display, s.window, s.context));
 }
 
-static surface open_window(int left, int double_buffered)
+static surface open_window(int left, int double_buffered, int depth_bits)
 {
-    int wishes[] = {GLX_RGBA, GLX_DEPTH_SIZE, 1, double_buffered ? GLX_DOUBLEBUFFER : None, None};
+    int wishes[] = {GLX_RGBA, GLX_DEPTH_SIZE, depth_bits, double_buffered ? GLX_DOUBLEBUFFER : None,
+                    None};
     XVisualInfo *visual = glXChooseVisual(display, DefaultScreen(display), wishes);
     CHECK(visual);
     const Window root = DefaultRootWindow(display);
@@ -78,7 +79,7 @@ static void draw_over_swapped_pictures(surface s)
 static void leave_other_windows_alone(surface first)
 {
     for (int double_buffered = 0; double_buffered < 2; double_buffered++) {
-        const surface other = open_window(SIDE << double_buffered, double_buffered);
+        const surface other = open_window(SIDE << double_buffered, double_buffered, 1);
         fill(70);
         glFlush();
         use(first);
@@ -90,9 +91,9 @@ static void leave_other_windows_alone(surface first)
 }
 
 /* Each front buffer gets its own window's last swap, whichever window has swapped since. */
-static void keep_windows_apart(surface first)
+static void keep_windows_apart(surface first, int depth_bits)
 {
-    const surface other = open_window(3 * SIDE, True);
+    const surface other = open_window((3 + depth_bits) * SIDE, True, depth_bits);
     for (int red = 90; red <= 110; red += 10) {
         use(other);
         fill(red);
@@ -101,7 +102,7 @@ static void keep_windows_apart(surface first)
         fill(red + 1);
         glXSwapBuffers(display, first.window);
         use(other);
-        if (red > 90) {
+        if (red > 90 && depth_bits) {
             glDrawBuffer(GL_FRONT);
             glRectf(0, -1, 1, 1);
             glDrawBuffer(GL_BACK);
@@ -116,10 +117,11 @@ int main(void)
 {
     display = XOpenDisplay(NULL);
     CHECK(display);
-    const surface first = open_window(0, True);
+    const surface first = open_window(0, True, 1);
     take_screenshots(first);
     draw_over_swapped_pictures(first);
     leave_other_windows_alone(first);
-    keep_windows_apart(first);
+    keep_windows_apart(first, 0);
+    keep_windows_apart(first, 1);
     return glGetError() != GL_NO_ERROR;
 }
