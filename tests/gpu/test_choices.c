@@ -10,8 +10,8 @@ typedef struct {
     probe probe;
     const fifo *link;
     uint32_t count;
-    uint32_t tiles[128];
-    cycle cycles[128];
+    uint32_t tiles[256];
+    cycle cycles[256];
 } link_log;
 
 static void note_token(void *context, gpu_clock *clock G_GNUC_UNUSED, cycle now)
@@ -57,12 +57,13 @@ Test(choices, the_tile_walker_visits_each_tile_once_in_its_order)
         g_autoptr(rig) r = rig_create(settings, 8 * ACROSS, 8 * DOWN);
         link_log log;
         watch(&log, r, "tile_walker", "emit");
-        rig_fill(r, 0, 1);
+        rig_fill(r, 0, 2);
         rig_end_frame(r);
-        cr_assert_eq(log.count, ACROSS * DOWN, "%s", settings);
+        cr_assert_eq(log.count, 2 * ACROSS * DOWN, "%s", settings);
+        cr_assert_arr_eq(log.tiles, log.tiles + log.count / 2, sizeof(uint32_t[ACROSS * DOWN]));
         cr_expect_eq(rig_counter(r, "tile_walker", "blocks"),
-                     divide_up(ACROSS, side) * divide_up(DOWN, side));
-        for (uint32_t t = 1; t < log.count; t++)
+                     2 * divide_up(ACROSS, side) * divide_up(DOWN, side));
+        for (uint32_t t = 1; t < ACROSS * DOWN; t++)
             cr_assert_lt(rank_of(log.tiles[t - 1], *orders[i % 3], side),
                          rank_of(log.tiles[t], *orders[i % 3], side), "%s", settings);
     }

@@ -54,6 +54,30 @@ Test(smooth_state, a_user_plane_cuts_a_line_where_they_cross)
     }
 }
 
+/* Both cross it at x = 22, where its z is 0.4. */
+Test(smooth_state, a_grown_triangle_meets_a_plane_and_a_depth_where_it_did)
+{
+    for (int by_depth = 0; by_depth < 2; by_depth++) {
+        g_autoptr(rig) r = rig_of_size("", SIDE);
+        r->state.depth_stencil = (depth_stencil_state){true, true, .depth_function = COMPARE_LESS};
+        rig_clear(r);
+        rig_vertex v[] = {rig_at(r, 4, 12), rig_at(r, 4, 16), rig_at(r, 28, 14)};
+        v[0].position[2] = v[1].position[2] = -0.8F;
+        v[2].position[2] = 0.8F;
+        if (by_depth) {
+            r->state.blend.write_mask = 0;
+            rig_fill(r, 0.4F, 1);
+            r->state.blend.write_mask = CHANNELS_ALL;
+        }
+        r->state.rasterizer.user_plane_mask = !by_depth;
+        memcpy(r->state.rasterizer.user_planes[0], (float[]){-1, 0, 0, 6.0F / 16},
+               sizeof(float[4]));
+        rig_draw(r, TOPOLOGY_TRIANGLES, v, 3);
+        rig_end_frame(r);
+        cr_expect(rig_pixel(r, 21, 14) >> 24 && !(rig_pixel(r, 22, 14) >> 24), "%d", by_depth);
+    }
+}
+
 /* A filled face has the triangle's area, and the other a disc at each corner. */
 Test(smooth_state, each_face_is_smoothed_in_its_own_mode)
 {
