@@ -96,7 +96,7 @@ Test(smooth_state, each_face_is_smoothed_in_its_own_mode)
         rig_draw(r, TOPOLOGY_TRIANGLES, v, 3);
         const bool is_filled = (is_ccw == front_ccw) == fills_front;
         const double area = covered_area(r);
-        cr_expect_float_eq(area, is_filled ? 20 * 23 / 2 : 3 * (has_discs ? G_PI * 2 * 2 : 4 * 4),
+        cr_expect_float_eq(area, is_filled ? 20 * 23 / 2.0 : 3 * (has_discs ? G_PI * 2 * 2 : 4 * 4),
                            1, "%d: %g", i, area);
     }
 }
