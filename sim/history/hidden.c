@@ -20,6 +20,6 @@ static void report_quad(const birth *b, const draw_record *draw, const tracker_c
 void report_hidden_fragments(const birth *b, const draw_record *draw, const tracker_client *client)
 {
     const uint64_t pixels = ((const triangle_tile *)b->output)->known_pixels;
-    for (uint8_t quad = 0; quad < TILE_QUADS; quad++)
-        report_quad(b, draw, client, quad, pixels >> 4 * quad & 15);
+    for (uint32_t quad = 0; quad < TILE_QUADS; quad++)
+        report_quad(b, draw, client, (uint8_t)quad, pixels >> 4 * quad & 15);
 }

@@ -44,7 +44,7 @@ Test(compression, a_tile_comes_back_whole_from_just_the_sectors_charged)
 
 static uint32_t *read_whole(rig *r, resource_id image)
 {
-    uint32_t *pixels = g_new(uint32_t, PIXELS);
+    uint32_t *pixels = g_new0(uint32_t, PIXELS);
     rig_submit(r, (command){COMMAND_READ_IMAGE, .read_image = {image, .pixels = pixels}});
     return pixels;
 }
