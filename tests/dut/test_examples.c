@@ -11,32 +11,35 @@ enum { SOUND, WRONG_TIES, NARROW_PRODUCT, LOST_IN_A_STALL, STALE_STATE, HANG, DO
 
 static const char *plant_in_box_scan(int fault)
 {
-    edit("examples/box_scan.sv", "input logic rst,", "input logic rst, input logic [2:0] fault,",
-         "owns_ties = by < ay", "owns_ties = fault == 1 || by < ay",
-         "{value[i], row_value[i]} <= {2{owns",
-         "if (fault == 2) first = edge_t'(22'(first));\n{value[i], row_value[i]} <= {2{owns",
-         "if (!px_valid || px_ready)",
-         "if (!px_valid || px_ready || (fault == 3 && px_x == right))", "px_x  <= left;",
-         "px_x <= fault == 4 && was_used && px_x > left && px_x <= right ? px_x : left; was_used "
-         "<= 1;",
-         "pixel_t left,", "logic was_used = 0, was_stalled; pixel_t left,", "      if (!px_valid",
-         "      if (fault == 6 && was_stalled) ; else if (!px_valid", "    if (rst)",
-         "    was_stalled <= px_valid && !px_ready;\n    if (rst)", "if (px_y == bottom)",
-         "if (fault == 5 && left == right) {px_y, value[0], row_value[0]} <= {px_y, ~68'd0};\n"
-         "else if (px_y == bottom)");
+    const char *file = "examples/box_scan.sv";
+    edit(file, "input logic rst,", "input logic rst, input logic [2:0] fault,");
+    edit(file, "pixel_t left,", "logic was_used = 0, was_stalled; pixel_t left,");
+    edit(file, "    if (rst)", "    was_stalled <= px_valid && !px_ready;\n    if (rst)");
+    edit(file, "owns_ties = by < ay", "owns_ties = fault == 1 || by < ay");
+    edit(file, "{value[i], row_value[i]} <= {2{owns",
+         "if (fault == 2) first = edge_t'(22'(first));\n{value[i], row_value[i]} <= {2{owns");
+    edit(file, "|| px_ready)", "|| px_ready || (fault == 3 && px_x == right))");
+    edit(file, "px_x  <= left;",
+         "was_used <= 1; px_x <= fault == 4 && was_used && px_x - left < right - left ? px_x : "
+         "left;");
+    edit(file, "if (px_y == bottom)",
+         "if (fault == 5 && left == right) {px_y, value[0]} <= {px_y, ~34'd0}; else if (px_y == "
+         "bottom)");
+    edit(file, "if (!px_valid", "if (fault == 6 && was_stalled) ; else if (!px_valid");
     append_to(BOX, scratch_format("constants: {fault: %d}", fault));
     return BOX;
 }
 
 static const char *plant_in_quad_stream(int fault)
 {
-    edit("examples/quad_stream.sv", "input logic rst_ni,",
-         "input logic rst_ni, input logic [2:0] fault,", "b.y == a.y && b.x < a.x",
-         "b.y == a.y && (fault == 1 ? b.x > a.x : b.x < a.x)", "return side(a, b, x, y) >=",
-         "return (fault == 2 ? edge_t'(18'(side(a, b, x, y))) : side(a, b, x, y)) >=",
-         "if (!quad_valid_o || quad_ready_i)",
-         "if (!quad_valid_o || quad_ready_i || (fault == 3 && !scanning_q))", "mask, color_q}",
-         "mask, fault == 4 ? next_color_q : color_q}", "gathered_q != 3;",
+    const char *file = "examples/quad_stream.sv";
+    edit(file, "input logic rst_ni,", "input logic rst_ni, input logic [2:0] fault,");
+    edit(file, "&& b.x < a.x", "&& (fault == 1 ? b.x > a.x : b.x < a.x)");
+    edit(file, "return side(a, b, x, y) >=",
+         "return (fault == 2 ? edge_t'(18'(side(a, b, x, y))) : side(a, b, x, y)) >=");
+    edit(file, "|| quad_ready_i)", "|| quad_ready_i || (fault == 3 && !scanning_q))");
+    edit(file, "mask, color_q}", "mask, fault == 4 ? next_color_q : color_q}");
+    edit(file, "gathered_q != 3;",
          "gathered_q != 3 && !(fault == 5 && gathered_q == 2 && next_q[0].y == next_q[1].y);");
     append_to(QUADS, scratch_format("constants: {fault: %d}", fault));
     return QUADS;

@@ -58,8 +58,8 @@ char *dut_failure_headline(const dut_play *p)
                         grouped(p->now).text);
     else
         g_string_printf(text, "the design stopped in cycle %s: %s", grouped(p->now).text, p->halt);
-    if (g_string_replace(text, "did not converge.", "did not converge", 0))
-        g_string_append(text, ": a combinational loop never settles");
+    if (strstr(text->str, "did not converge"))
+        g_string_append(text, " (a combinational loop never settles)");
     return g_strdelimit(g_string_free(text, false), "\n", ' ');
 }
 
