@@ -45,8 +45,8 @@ static void finish_trace(const recorder *r, const char *path, GError **error)
 static void tell_outcome(const options *given, program_outcome outcome, uint64_t frames)
 {
     g_autofree char *name = printable_text(given->program[0], false);
-    const bool wants_files =
-        given->output_folder || given->results_folder || given->trace.wave || given->trace.timeline;
+    const bool wants_files = given->output_folder || given->results_folder || given->trace.wave ||
+                             given->trace.timeline || given->trace.dram_trace;
     const char *loss = wants_files ? ", so nothing was written" : "";
     if (outcome.signal)
         fprintf(stderr, "rastrum: %s ended by signal %d (%s)\n", name, outcome.signal,
@@ -74,7 +74,9 @@ static bool check_options(const options *given, GError **error)
     if (!given->program)
         return input_error(error, NULL, 0, "capture needs a program; see 'rastrum capture --help'");
     const char *path = given->output_folder, *timeline = given->trace.timeline;
-    if (path && (is_name_of_other_output(path) || (timeline && is_same_path(path, timeline))))
+    const char *addresses = given->trace.dram_trace;
+    if (path && (is_name_of_other_output(path) || (timeline && is_same_path(path, timeline)) ||
+                 (addresses && is_same_path(path, addresses))))
         return input_error(error, path, 0, "-o needs a name of its own, such as run.rtrace");
     return !given->first_frame ||
            input_error(error, "--frames", 0,

@@ -10,4 +10,5 @@
 #define PROGRAM_STATUS g_quark_from_static_string("rastrum-program-status")
 
 extern const cli_command run_command, config_command, shaders_command, diff_command, pixel_command,
-    cosim_command, capture_command, trace_command, sweep_command, report_command, vectors_command;
+    cosim_command, capture_command, trace_command, sweep_command, report_command, vectors_command,
+    dram_command;

@@ -11,7 +11,7 @@ enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
 static const cli_command *const commands[] = {&run_command,     &capture_command, &trace_command,
                                               &sweep_command,   &report_command,  &pixel_command,
                                               &diff_command,    &shaders_command, &cosim_command,
-                                              &vectors_command, &config_command};
+                                              &vectors_command, &dram_command,    &config_command};
 enum { COMMAND_COUNT = G_N_ELEMENTS(commands) };
 
 static void print_help(FILE *out)

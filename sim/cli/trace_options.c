@@ -125,15 +125,33 @@ static bool choose_window_by(trace_options *o, const char *option, GError **erro
     return true;
 }
 
+static bool take_path(const char *option, const char *text, const char **path, GError **error)
+{
+    *path = text;
+    return (*text && *text != '-') ||
+           input_error(error, option, 0, "expected a file's name, found '%s'", text);
+}
+
+static bool take_dram_format(trace_options *o, const char *name, GError **error)
+{
+    o->has_dram_format = true;
+    for (o->dram_format = 0; ADDRESS_FORMAT_NAMES[o->dram_format]; o->dram_format++)
+        if (!g_ascii_strcasecmp(name, ADDRESS_FORMAT_NAMES[o->dram_format]))
+            return true;
+    return unknown_word_error(error, "--dram-format", 0, "format", name, ADDRESS_FORMAT_NAMES);
+}
+
 bool take_trace_option(trace_options *o, int key, const char *value, GError **error)
 {
     switch (key) {
     case OPTION_WAVE:
         return take_wave_path(o, value, error);
     case OPTION_TIMELINE:
-        o->timeline = value;
-        return (*value && *value != '-') ||
-               input_error(error, "--timeline", 0, "expected a file's name, found '%s'", value);
+        return take_path("--timeline", value, &o->timeline, error);
+    case OPTION_DRAM_TRACE:
+        return take_path("--dram-trace", value, &o->dram_trace, error);
+    case OPTION_DRAM_FORMAT:
+        return take_dram_format(o, value, error);
     case OPTION_WAVE_CYCLES:
         return choose_window_by(o, "--wave-cycles", error) && parse_cycles(o, value, error);
     case OPTION_WAVE_DRAW:
@@ -161,8 +179,10 @@ bool check_trace_options(trace_options *o, uint32_t first_frame, GError **error)
         return input_error(error, o->window_option, 0,
                            "frame %u comes before frame %u, the first that is timed",
                            o->trigger.frame, first_frame);
-    if (o->window_option && !o->wave && !o->timeline)
+    if (o->window_option && !o->wave && !o->timeline && !o->dram_trace)
         return input_error(error, o->window_option, 0, "needs --wave FILE or --timeline FILE");
+    if (o->has_dram_format && !o->dram_trace)
+        return input_error(error, "--dram-format", 0, "needs --dram-trace FILE");
     if ((o->units || o->limit) && !o->wave)
         return input_error(error, o->units ? "--wave-units" : "--wave-limit", 0,
                            "needs --wave FILE");

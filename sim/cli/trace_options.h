@@ -1,12 +1,15 @@
-/* The options for waveforms and timelines. */
+/* The options for waveforms, timelines and address traces. */
 #pragma once
 
+#include "sim/dram/address_trace.h"
 #include "sim/wave/trigger.h"
 
 enum {
     FIRST_TRACE_OPTION = 512,
     OPTION_WAVE = FIRST_TRACE_OPTION,
     OPTION_TIMELINE,
+    OPTION_DRAM_TRACE,
+    OPTION_DRAM_FORMAT,
     OPTION_WAVE_CYCLES,
     OPTION_WAVE_DRAW,
     OPTION_WAVE_TRIGGER,
@@ -31,6 +34,9 @@ enum {
     {.doc = "Waveforms and timelines (frames, draws and triangles count from 0):"},                \
     OPTION("wave", OPTION_WAVE, "FILE", "Write FILE.fst or FILE.vcd, and FILE.gtkw for GTKWave"),  \
     OPTION("timeline", OPTION_TIMELINE, "FILE", "Write a timeline for Perfetto, as JSON"),         \
+    OPTION("dram-trace", OPTION_DRAM_TRACE, "FILE", "Write the addresses that go to DRAM"),        \
+    OPTION("dram-format", OPTION_DRAM_FORMAT, "NAME",                                              \
+           "For dramsim3 (the default), ramulator or ramulator2"),                                 \
     WAVE_CYCLES_OPTION,                                                                            \
     OPTION("wave-draw", OPTION_WAVE_DRAW, "[FRAME:]DRAW", "Record only one draw's cycles"),        \
     OPTION("wave-trigger", OPTION_WAVE_TRIGGER, "EVENT",                                           \
@@ -46,7 +52,9 @@ enum {
 
 /* The strings point into argv, and may be NULL. */
 typedef struct {
-    const char *wave, *timeline, *units;
+    const char *wave, *timeline, *units, *dram_trace;
+    address_format dram_format;
+    bool has_dram_format;
     const char *window_option; /* the one that chose the cycles */
     cycle from, until;
     trigger trigger;

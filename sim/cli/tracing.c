@@ -27,6 +27,9 @@ struct tracing {
     recording recorded;
     staged_file *timeline_file;
     timeline *timeline;
+    staged_file *address_file;
+    FILE *address_stream;
+    address_trace *addresses;
 };
 
 static bool open_wave(tracing *t, GError **error)
@@ -59,6 +62,37 @@ static bool open_timeline(tracing *t, GError **error)
     return t->timeline_file;
 }
 
+static bool holds_addresses(const char *path)
+{
+    const char *const signs[] = {" READ ", " WRITE ", "0 R\n", "0 W\n", "LD 0x", "ST 0x"};
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (file_start_holds(path, signs[i]) && file_start_holds(path, "0x"))
+            return true;
+    return false;
+}
+
+static bool open_addresses(tracing *t, GError **error)
+{
+    const char *path = t->asked->dram_trace;
+    if (is_name_of_other_output(path) || !g_strcmp0(path, t->asked->timeline))
+        return input_error(error, path, 0,
+                           "--dram-trace needs a name of its own, such as dram.trace");
+    if (file_has_contents(path) && !holds_addresses(path))
+        return input_error(error, path, 0,
+                           "--dram-trace would replace this file, which is no address trace");
+    t->address_file = staged_file_open(path, error);
+    return t->address_file &&
+           ((t->address_stream = fopen(t->address_file->draft, "we")) || write_error(error, path));
+}
+
+static bool close_addresses(tracing *t, GError **error)
+{
+    g_clear_pointer(&t->addresses, address_trace_free);
+    const bool failed = ferror(t->address_stream);
+    return (fclose(g_steal_pointer(&t->address_stream)) == 0 && !failed) ||
+           write_error(error, t->address_file->path);
+}
+
 tracing *tracing_open(const options *given, gpu *g, GError **error)
 {
     g_autoptr(tracing) t = g_new0(tracing, 1);
@@ -66,7 +100,8 @@ tracing *tracing_open(const options *given, gpu *g, GError **error)
     t->asked = &given->trace;
     t->gpu = g;
     if ((t->asked->wave && !open_wave(t, error)) ||
-        (t->asked->timeline && !open_timeline(t, error)))
+        (t->asked->timeline && !open_timeline(t, error)) ||
+        (t->asked->dram_trace && !open_addresses(t, error)))
         return NULL;
     return g_steal_pointer(&t);
 }
@@ -75,6 +110,9 @@ void tracing_free(tracing *t)
 {
     g_clear_pointer(&t->timeline, timeline_free);
     staged_file_free(t->timeline_file);
+    g_clear_pointer(&t->addresses, address_trace_free);
+    g_clear_pointer(&t->address_stream, fclose);
+    staged_file_free(t->address_file);
     g_clear_pointer(&t->wave, waveform_free);
     g_clear_pointer(&t->scout, scout_free);
     gpu_destroy(t->replay_gpu);
@@ -87,6 +125,9 @@ static void attach_probes(tracing *t, gpu *g)
         waveform_record(t->wave, g, &t->units, t->from, t->until, t->marker);
     if (t->timeline_file)
         t->timeline = timeline_new(g, &t->given->config, t->from, t->until);
+    if (t->address_file)
+        t->addresses =
+            address_trace_new(g, t->address_stream, t->asked->dram_format, t->from, t->until);
 }
 
 bool tracing_check(tracing *t, input *in, GError **error)
@@ -153,15 +194,20 @@ bool tracing_finish(tracing *t, input *in, bool partial, GError **error)
                            ", but the run's last cycle is %" PRIu64,
                            t->from, end - 1);
     return (!t->wave || waveform_finish(t->wave, &t->recorded, error)) &&
-           (!t->timeline || staged_file_write(t->timeline_file, write_timeline, t, error));
+           (!t->timeline || staged_file_write(t->timeline_file, write_timeline, t, error)) &&
+           (!t->address_file || close_addresses(t, error));
+}
+
+static bool descend_file(staged_file *f, const char *folder, const char *name, GError **error)
+{
+    return !f || !staged_file_replaces_in(f, folder) || staged_file_descend(f, name, error);
 }
 
 bool tracing_descend(tracing *t, const char *folder, const char *name, GError **error)
 {
-    const bool timeline_moves = t->timeline && staged_file_replaces_in(t->timeline_file, folder);
-    return !t->has_cycles ||
-           ((!t->wave || waveform_descend(t->wave, folder, name, error)) &&
-            (!timeline_moves || staged_file_descend(t->timeline_file, name, error)));
+    return !t->has_cycles || ((!t->wave || waveform_descend(t->wave, folder, name, error)) &&
+                              descend_file(t->timeline_file, folder, name, error) &&
+                              descend_file(t->address_file, folder, name, error));
 }
 
 char *tracing_overflow(const tracing *t)
@@ -199,7 +245,9 @@ static void print_wave(const tracing *t, FILE *out)
 
 static void print_nothing_recorded(const tracing *t, FILE *out)
 {
-    const char *asked = t->wave ? t->asked->wave : t->asked->timeline;
+    const char *asked = t->wave            ? t->asked->wave
+                        : t->timeline_file ? t->asked->timeline
+                                           : t->asked->dram_trace;
     g_autofree char *path = printable_text(asked, false);
     const bool for_deadlock = t->asked->trigger.kind == TRIGGER_DEADLOCK && t->from == NEVER;
     print_row(out, LABEL_WIDTH, "Note", "Nothing was recorded, as %s.%s%s",
@@ -213,7 +261,7 @@ static void print_nothing_recorded(const tracing *t, FILE *out)
 
 void tracing_print(const tracing *t, FILE *out)
 {
-    if (!t->has_cycles && (t->wave || t->timeline_file))
+    if (!t->has_cycles && (t->wave || t->timeline_file || t->address_file))
         print_nothing_recorded(t, out);
     if (t->has_cycles && t->wave)
         print_wave(t, out);
@@ -221,10 +269,16 @@ void tracing_print(const tracing *t, FILE *out)
         g_autofree char *path = printable_text(t->timeline_file->path, false);
         fprintf(out, "%-*s%s, for https://ui.perfetto.dev\n", LABEL_WIDTH, "Timeline", path);
     }
+    if (t->has_cycles && t->address_file) {
+        g_autofree char *path = printable_text(t->address_file->path, false);
+        fprintf(out, "%-*s%s, for %s\n", LABEL_WIDTH, "Addresses", path,
+                ADDRESS_FORMAT_NAMES[t->asked->dram_format]);
+    }
 }
 
 bool tracing_commit(tracing *t, GError **error)
 {
     return !t->has_cycles || ((!t->wave || waveform_commit(t->wave, error)) &&
-                              (!t->timeline || staged_file_commit(t->timeline_file, error)));
+                              (!t->timeline || staged_file_commit(t->timeline_file, error)) &&
+                              (!t->address_file || staged_file_commit(t->address_file, error)));
 }

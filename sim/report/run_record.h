@@ -32,9 +32,9 @@ static inline void run_record_clear(run_record *run)
 static inline memory_traffic total_traffic(const work_statistics *work)
 {
     memory_traffic total = {0};
+#define ADD_TO_TOTAL(name, meaning) total.name += work->memory[client].name;
     for (int client = 0; client < CLIENT_COUNT; client++) {
-        total.read_bytes += work->memory[client].read_bytes;
-        total.write_bytes += work->memory[client].write_bytes;
+        TRAFFIC_COUNTERS(ADD_TO_TOTAL)
     }
     return total;
 }

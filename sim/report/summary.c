@@ -118,6 +118,11 @@ static void print_memory(FILE *out, const work_statistics *totals, double second
                                byte_size(traffic.read_bytes + traffic.write_bytes).text);
     }
     print_row(out, LABEL_WIDTH, "", "%s", clients->str);
+    if (total.read_requests)
+        print_row(out, LABEL_WIDTH, "",
+                  "%s read from the L2 and %s written to it; a read takes %.0f cycles on average",
+                  byte_size(total.l2_read_bytes).text, byte_size(total.l2_write_bytes).text,
+                  (double)total.read_cycles / total.read_requests);
 }
 
 static void print_time(FILE *out, const run_record *run, uint64_t cycles, uint32_t clock_mhz)
