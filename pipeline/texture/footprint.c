@@ -75,13 +75,16 @@ ALWAYS_INLINE void measure(const tiled_image *image, const warp_taps *taps, bool
 {
     _Alignas(32) int32_t candidates[GROUP_LANES + MAX_SAMPLE_LINES + GROUP_LANES];
     int32_t *const first = candidates + GROUP_LANES, *end = first;
-    uint32_t passes = 0;
+    uint32_t passes = 0, points = 0;
     for (uint32_t i = 0; i < taps->group_count << taps->two_slices; i++) {
         end = append_level(end, &taps->fine[i], taps->bilinear, in_rows);
         end = append_level(end, &taps->coarse[i], taps->bilinear, in_rows);
         passes += quads_among(taps->fine[i].lanes) + quads_among(taps->coarse[i].lanes);
+        points += (uint32_t)__builtin_popcount(taps->fine[i].lanes << GROUP_LANES |
+                                               taps->coarse[i].lanes);
     }
     footprint->filter_passes = passes;
+    footprint->texels = taps->bilinear ? 4 * points : points;
     *(i32x8 *)candidates = *(i32x8 *)end = i32x8_splat(NO_LINE);
     list_distinct(first, end, image->address / TEXTURE_LINE_BYTES, footprint);
 }

@@ -192,7 +192,7 @@ static void answer_with(const sample_request *request, f32x4 values, sample_foot
     for (uint32_t i = 0; i < request->width / GROUP_LANES; i++)
         for (int c = 0; c < 4; c++)
             store_result(request, c, i, active_lanes(request, i), f32x8_splat(values[c]));
-    footprint->filter_passes = footprint->line_count = 0;
+    footprint->filter_passes = footprint->texels = footprint->line_count = 0;
 }
 
 void sampler_sample(const texture_view *view, const sample_request *request,

@@ -29,6 +29,7 @@ typedef struct {
     /* One for each quad with an active lane, doubled if it blends two levels, and again if it
      * blends two slices. */
     uint32_t filter_passes;
+    uint32_t texels; /* that active lanes read, counted as often as they are */
     uint32_t line_count;
     /* Every line that active lanes read, as address / TEXTURE_LINE_BYTES. Each is listed once, in
      * an order that depends on the request alone. A bilinear tap counts even with a weight of 0,

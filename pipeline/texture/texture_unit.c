@@ -62,6 +62,9 @@ static void sample(texture_unit *unit, const texture_request *request)
         sampler_tell_size(view, &lanes, &unit->footprint);
     else
         sampler_sample(view, &lanes, &unit->footprint);
+    unit->count.lines += unit->footprint.line_count;
+    unit->count.cache_hits +=
+        unit->footprint.texels - unit->footprint.line_count; /* they share one */
     unit->lines = (line_list){.lines = unit->footprint.lines, .count = unit->footprint.line_count};
 }
 

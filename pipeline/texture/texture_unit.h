@@ -22,10 +22,11 @@ typedef enum { LAYOUT_TILED, LAYOUT_LINEAR } texture_layout;
     CACHE_LINE_PARAM(X, cache_, "each unit's cache", 64, 64)                           \
     CACHE_WRITE_PARAM(X, cache_, "spilled registers")
 
-#define TEXTURE_COUNTERS(X)                                                   \
-    X(requests, "requests from warps")                                        \
-    X(filter_passes, "quads filtered, counted once for each level and slice") \
-    X(cache_hits, "lines found in the cache")                                 \
+#define TEXTURE_COUNTERS(X)                                                                \
+    X(requests, "requests from warps")                                                     \
+    X(filter_passes, "quads filtered, counted once for each level and slice")              \
+    X(lines, "64-byte blocks sampled, each once for a request")                            \
+    X(cache_hits, "texels read, by lane and tap, and spilled lines, that caused no fetch") \
     X(cache_misses, "lines fetched")
 
 DECLARE_UNIT_TYPE(texture, TEXTURE_PARAMS, TEXTURE_COUNTERS);

@@ -57,6 +57,25 @@ Test(memory, a_frame_that_fits_the_l2_still_ends_in_dram)
     }
 }
 
+/* The share of texels read for which no line had to be fetched. */
+static double texel_hit_rate(const char *scene, json_int_t texels_in_lane)
+{
+    scratch_write_text("textured.yaml", scene);
+    succeed("rastrum run textured.yaml --no-images --set texture.cache_kb=16");
+    const json_t *stats = read_json("out/stats.json");
+    const json_int_t hits = sum_of_units(stats, "texture", "cache_hits");
+    const json_int_t texels = hits + sum_of_units(stats, "texture", "cache_misses");
+    const json_int_t most = texels_in_lane * number(stats, "pipeline.fs_invocations");
+    cr_expect(texels <= most && texels > most * 95 / 100, "%lld of %lld", texels, most);
+    return (double)hits / (double)texels;
+}
+
+Test(memory, mipmaps_make_a_minified_texture_hit)
+{
+    cr_expect_geq(texel_hit_rate(TEXTURED("trilinear", "2048"), 8), 0.95);
+    cr_expect_lt(texel_hit_rate(TEXTURED("bilinear", "2048"), 4), 0.8);
+}
+
 Test(memory, every_format_of_address_trace_plays_on_the_dram_alone)
 {
     succeed("rastrum run small.yaml --dram-trace a && rastrum dram a --json >a.json && "

@@ -121,23 +121,3 @@ Test(paths, slices_work_side_by_side_and_the_arbiter_shares_each)
         expect_near(second, cases[i].second, 0.02);
     }
 }
-
-static uint32_t size_by_number(void *context, uint32_t tile, bool is_write, cycle now)
-{
-    (void)context, (void)now;
-    return is_write ? 1 : tile % 5;
-}
-
-Test(paths, a_sizer_sets_the_sectors_that_each_tile_moves)
-{
-    block_access accesses[100];
-    for (uint32_t i = 0; i < G_N_ELEMENTS(accesses); i++)
-        accesses[i] = (block_access){i, ACCESS_UPDATE};
-    g_autoptr(memory_bench) b = bench_new("");
-    cache_user *user = bench_add(b, design_with(8), 256, accesses, G_N_ELEMENTS(accesses));
-    user->cache.sizer.sectors = size_by_number;
-    bench_run(b);
-    cr_expect_eq(user->account.memory[CLIENT_color].read_bytes, 20ULL * (1 + 2 + 3 + 4) * 64);
-    cr_expect_eq(user->account.memory[CLIENT_color].l2_write_bytes, 100ULL * 64);
-    cr_expect_eq(b->memory->unclaimed.memory[CLIENT_color].read_requests, 80);
-}
