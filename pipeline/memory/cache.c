@@ -1,5 +1,7 @@
 #include "pipeline/memory/cache.h"
 
+enum { USUAL_WAYS = 4 };
+
 void cache_init(cache *c, board *b, cache_shape shape, const stage *first)
 {
     c->shape = shape;
@@ -15,6 +17,7 @@ void cache_init(cache *c, board *b, cache_shape shape, const stage *first)
     c->newest_block = NO_LINE;
     c->first = first->alarm;
     tags_init(&c->tags, b->clock, &shape.design);
+    c->is_usual = tags_are_lru_with(&c->tags, USUAL_WAYS) && !c->line_shift;
     memory_attach(b, &c->link, shape.client, first, shape.design.max_misses);
 }
 
@@ -83,6 +86,8 @@ ALWAYS_INLINE void write_back(const cache *c, uint32_t place, memory_request *re
 
 /* Lookups that share one request to memory. */
 typedef struct {
+    tag_store tags; /* a copy */
+    bool is_usual;  /* a constant, for the compiler */
     memory_request *request;
     cache_ticket ticket;
     uint32_t misses;
@@ -94,7 +99,10 @@ typedef struct {
 ALWAYS_INLINE void fetch(const cache *c, line_state *state, uint32_t first_block, lookups *so_far)
 {
     const uint32_t before = so_far->request->reads.count;
-    read_sectors(c, so_far->request, first_block, c->part_sectors);
+    if (so_far->is_usual && !c->codec)
+        memory_spans_add(&so_far->request->reads, first_block * c->block_sectors, c->block_sectors);
+    else
+        read_sectors(c, so_far->request, first_block, c->part_sectors);
     if (so_far->request->reads.count != before) {
         state->ticket = c->requested + 1;
         so_far->fetches++;
@@ -103,22 +111,27 @@ ALWAYS_INLINE void fetch(const cache *c, line_state *state, uint32_t first_block
 
 ALWAYS_INLINE void look_up(cache *c, uint32_t block, cache_access access, lookups *so_far)
 {
-    tag_store *tags = &c->tags;
-    const uint32_t line = block >> c->line_shift;
-    const uint32_t part = block & c->part_mask;
+    tag_store *tags = &so_far->tags;
+    const uint32_t line_shift = so_far->is_usual ? 0 : c->line_shift;
+    const uint32_t line = block >> line_shift;
+    const uint32_t part = so_far->is_usual ? 0 : block & c->part_mask;
     const uint32_t set = tags_set_of(tags, line);
     const uint64_t found = tags_match(tags, set, line);
     const uint32_t place = found ? tags_use(tags, set, found) : tags_replace(tags, set);
+    line_state *state = &tags->states[place];
+    if (found && access == ACCESS_READ && LIKELY(state->filled >> part & 1)) {
+        so_far->ticket = later(so_far->ticket, state->ticket);
+        return;
+    }
     if (!found) {
         write_back(c, place, so_far->request);
         tags_install(tags, place, line);
     }
-    line_state *state = &tags->states[place];
     const bool fetches = access & ACCESS_READ && !(state->filled >> part & 1);
     if (fetches)
-        fetch(c, state, (line << c->line_shift) + part, so_far);
+        fetch(c, state, (line << line_shift) + part, so_far);
     state->filled |= (uint32_t)fetches << part;
-    const bool writes_through = access & ~c->kept_access;
+    const bool writes_through = access & ACCESS_WRITE & ~c->kept_access;
     if (UNLIKELY(writes_through))
         write_part(c, place, part, so_far->request);
     state->dirty |= (access & c->kept_access) / ACCESS_WRITE << part;
@@ -127,18 +140,26 @@ ALWAYS_INLINE void look_up(cache *c, uint32_t block, cache_access access, lookup
     so_far->ticket = later(so_far->ticket, state->ticket);
 }
 
+ALWAYS_INLINE lookups begin(cache *c, bool is_usual, cache_ticket ticket)
+{
+    return (lookups){is_usual ? tags_as_lru_with(&c->tags, USUAL_WAYS) : c->tags, is_usual,
+                     memory_begin_request(&c->link), .ticket = ticket};
+}
+
 ALWAYS_INLINE void finish(cache *c, const lookups *done, uint32_t count, work_statistics *account,
                           cycle now)
 {
+    c->tags.time = done->tags.time;
+    c->tags.random = done->tags.random;
     *c->shape.hits += count - done->misses;
     *c->shape.misses += done->misses;
     send_if_any(c, done->request, done->fetches, account, now);
 }
 
-void cache_look_up_anew(cache *c, uint32_t block, cache_access access, work_statistics *account,
-                        cycle now)
+ALWAYS_INLINE void look_up_one(cache *c, bool is_usual, uint32_t block, cache_access access,
+                               work_statistics *account, cycle now)
 {
-    lookups one = {.request = memory_begin_request(&c->link)};
+    lookups one = begin(c, is_usual, 0);
     if (!c->ideal)
         look_up(c, block, access, &one);
     finish(c, &one, 1, account, now);
@@ -146,6 +167,15 @@ void cache_look_up_anew(cache *c, uint32_t block, cache_access access, work_stat
     c->newest_access =
         ((block == c->newest_block ? c->newest_access : 0) | access) & c->kept_access;
     c->newest_block = block;
+}
+
+void cache_look_up_anew(cache *c, uint32_t block, cache_access access, work_statistics *account,
+                        cycle now)
+{
+    if (LIKELY(c->is_usual))
+        look_up_one(c, true, block, access, account, now);
+    else
+        look_up_one(c, false, block, access, account, now);
 }
 
 ALWAYS_INLINE uint32_t look_up_range(cache *c, const uint32_t *blocks, uint32_t from, uint32_t to,
@@ -156,9 +186,10 @@ ALWAYS_INLINE uint32_t look_up_range(cache *c, const uint32_t *blocks, uint32_t 
     return from;
 }
 
-bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycle now)
+ALWAYS_INLINE bool look_up_list(cache *c, bool is_usual, line_list *list, work_statistics *account,
+                                cycle now)
 {
-    lookups burst = {.request = memory_begin_request(&c->link), .ticket = list->ticket};
+    lookups burst = begin(c, is_usual, list->ticket);
     /* One miss can evict every part of a line. */
     const uint32_t most = (uint32_t)earlier(c->part_mask ? 1 : c->most_parts,
                                             c->shape.design.max_misses - cache_outstanding(c, now));
@@ -175,6 +206,12 @@ bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycl
     list->ticket = burst.ticket;
     c->newest_block = NO_LINE;
     return next == list->count;
+}
+
+bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycle now)
+{
+    return LIKELY(c->is_usual) ? look_up_list(c, true, list, account, now)
+                               : look_up_list(c, false, list, account, now);
 }
 
 void cache_store_around(cache *c, const uint32_t *blocks, uint32_t count, store_kind kind,

@@ -87,7 +87,7 @@ __attribute__((cold)) static stage_state clean_l2(crossbar *unit, memory_link *l
     if (l2->decides_at != NEVER)
         return stall_until(unit, now, l2->decides_at);
     l2->cleaned_places = 0;
-    grant(unit, link, later(now + 1, l2->written_at), now);
+    grant(unit, link, later(now + 1, l2->drained_at), now);
     return STAGE_BUSY;
 }
 

@@ -4,7 +4,7 @@
 
 DEFINE_UNIT_TYPE(dram, DRAM_PARAMS, DRAM_COUNTERS, "a channel of memory, with its controller");
 
-#define NO_ROW UINT32_MAX
+enum { NO_ROW = -1, MOST_BATCH_SECTORS = 32, ROWS_AT_ONCE = 8 };
 
 static void convert_timings(dram *d, uint64_t clock_mhz)
 {
@@ -51,7 +51,8 @@ void dram_init(dram *d, board *b, step_function step, void *owner)
     d->channel_shift = log2_of(p->interleave_bytes / SECTOR_BYTES);
     d->group_shift = d->channel_shift + log2_of(p->channels);
     d->bank_shift = log2_of(p->row_bytes / SECTOR_BYTES * p->channels * p->bank_groups);
-    d->row_shift = d->bank_shift + log2_of(p->banks);
+    const uint32_t channel_and_group = (p->channels * p->bank_groups - 1) << d->channel_shift;
+    d->row_mask = UINT32_MAX << d->bank_shift | channel_and_group;
     d->channels = clock_allocate(b->clock, p->channels, sizeof *d->channels);
     for (uint32_t i = 0; i < p->channels; i++) {
         dram_channel *channel = &d->channels[i];
@@ -84,20 +85,58 @@ uint64_t dram_bytes_before(const dram *d, memory_client client, bool is_write, c
     return bytes;
 }
 
-dram_time dram_add(dram *d, dram_run run, bool is_write)
+/* The index of the newest batch in the row, or -1. */
+ALWAYS_INLINE int32_t find_row(const dram_queue *queue, int32_t row)
+{
+    for (uint32_t end = queue->count; end;) {
+        const uint32_t first = (end - 1) & -ROWS_AT_ONCE;
+        i32x8 rows;
+        memcpy(&rows, &queue->rows[first], sizeof rows);
+        const uint32_t found =
+            i32x8_signs(i32x8_equal(rows, i32x8_splat(row))) & ((1U << (end - first)) - 1);
+        if (found)
+            return (int32_t)first + 31 - __builtin_clz(found);
+        end = first;
+    }
+    return -1;
+}
+
+ALWAYS_INLINE dram_batch *begin_batch(const dram *d, dram_channel *channel, dram_run run,
+                                      dram_time arrival)
 {
     const dram_params *p = &d->param;
+    dram_queue *queue = &channel->queues[run.is_write];
+    const uint32_t bank = (run.address >> d->bank_shift & (p->banks - 1)) * p->bank_groups +
+                          (run.address >> d->group_shift & (p->bank_groups - 1));
+    channel->decides_at = earlier(channel->decides_at, later(arrival, channel->bus_free_at));
+    queue->rows[queue->count] = (int32_t)(run.address & d->row_mask);
+    dram_batch *batch = &queue->batches[queue->count++];
+    *batch = (dram_batch){arrival, .bank = (uint8_t)bank, .client = run.client};
+    return batch;
+}
+
+__attribute__((cold)) static void log_run(dram *d, dram_run run, dram_time arrival)
+{
+    d->logged = arrival == d->logged_arrival ? d->logged : 0;
+    d->logged_arrival = arrival;
+    d->log[d->logged++] = run;
+}
+
+dram_batch *dram_add(dram *d, dram_run run, dram_time arrival)
+{
     dram_channel *channel = &d->channels[dram_channel_of(d, run.address)];
-    run.row = run.address >> d->row_shift;
-    run.bank = (run.address >> d->bank_shift & (p->banks - 1)) * p->bank_groups +
-               (run.address >> d->group_shift & (p->bank_groups - 1));
-    dram_bank *bank = &channel->banks[run.bank];
-    bank->wanted[is_write] += bank->row == run.row;
-    dram_queue *queue = &channel->queues[is_write];
-    *dram_queue_at(queue, queue->count++) = run;
-    d->full_queues += queue->count == p->queue_depth;
-    channel->decides_at = earlier(channel->decides_at, later(run.arrival, channel->bus_free_at));
-    return channel->decides_at;
+    if (UNLIKELY(stage_is_in_step(&channel->follower.stage)))
+        log_run(d, run, arrival);
+    dram_queue *queue = &channel->queues[run.is_write];
+    const uint32_t sectors = (uint32_t)__builtin_popcount(run.sectors);
+    const int32_t index = find_row(queue, (int32_t)(run.address & d->row_mask));
+    dram_batch *batch = &queue->batches[index < 0 ? 0 : index];
+    if (index < 0 || batch->sectors + sectors > MOST_BATCH_SECTORS || batch->client != run.client)
+        batch = begin_batch(d, channel, run, arrival);
+    d->full_queues += ++queue->runs == d->param.queue_depth;
+    batch->sectors += sectors;
+    batch->runs++;
+    return batch;
 }
 
 /* Of several that have come due since the last run, only the first finds rows open. */
@@ -117,31 +156,31 @@ __attribute__((cold)) static void refresh(const dram *d, dram_channel *channel)
 
 ALWAYS_INLINE bool turn_to_write(const dram *d, dram_channel *channel)
 {
-    const uint32_t reads = channel->queues[false].count, writes = channel->queues[true].count;
-    if (!channel->writes_due && (!reads || writes >= d->param.queue_depth))
-        channel->writes_due = writes;
+    const uint32_t reads = channel->queues[false].runs, writes = channel->queues[true].runs;
+    const bool begins =
+        (channel->writes_due == 0) & ((reads == 0) | (writes >= d->param.queue_depth));
+    channel->writes_due = begins ? writes : channel->writes_due;
     const bool is_write = channel->writes_due;
-    channel->writes_due -= is_write;
     channel->count.turnarounds += is_write != channel->wrote_last;
     channel->wrote_last = is_write;
     return is_write;
 }
 
 ALWAYS_INLINE dram_time opening_time(const dram *d, const dram_channel *channel,
-                                     const dram_run *run)
+                                     const dram_batch *batch)
 {
-    const dram_bank *bank = &channel->banks[run->bank];
+    const dram_bank *bank = &channel->banks[batch->bank];
     const dram_time closed =
-        later(run->arrival, bank->closable_at) + (bank->row == NO_ROW ? 0 : d->time.trp);
+        later(batch->arrival, bank->closable_at) + d->time.trp * (bank->row != NO_ROW);
     return later(closed, channel->next_opening);
 }
 
-ALWAYS_INLINE uint32_t group_of(const dram *d, const dram_run *run)
+ALWAYS_INLINE uint32_t group_of(const dram *d, const dram_batch *batch)
 {
-    return run->bank & (d->param.bank_groups - 1);
+    return batch->bank & (d->param.bank_groups - 1);
 }
 
-/* Returns the run's index, and moves `start` on to the time at which it can. */
+/* Returns the batch's index, and moves `start` on to the time at which it can. */
 ALWAYS_INLINE uint32_t first_ready(const dram *d, const dram_channel *channel, bool is_write,
                                    dram_time *start)
 {
@@ -149,12 +188,13 @@ ALWAYS_INLINE uint32_t first_ready(const dram *d, const dram_channel *channel, b
     dram_time best = NEVER;
     uint32_t chosen = 0;
     for (uint32_t i = 0; i < queue->count && best > *start; i++) {
-        const dram_run *run = dram_queue_at(queue, i);
-        const dram_bank *bank = &channel->banks[run->bank];
+        const dram_batch *batch = &queue->batches[i];
+        const dram_bank *bank = &channel->banks[batch->bank];
         dram_time ready = bank->usable_at;
-        if (bank->row != run->row)
-            ready = bank->wanted[is_write] ? NEVER : opening_time(d, channel, run) + d->time.trcd;
-        ready = later(ready, channel->group_free_at[group_of(d, run)][is_write]);
+        if (bank->row != queue->rows[i])
+            ready = find_row(queue, bank->row) < 0 ? opening_time(d, channel, batch) + d->time.trcd
+                                                   : NEVER;
+        ready = later(ready, channel->group_free_at[group_of(d, batch)][is_write]);
         chosen = ready < best ? i : chosen;
         best = earlier(best, ready);
     }
@@ -162,37 +202,30 @@ ALWAYS_INLINE uint32_t first_ready(const dram *d, const dram_channel *channel, b
     return chosen;
 }
 
-static uint16_t count_in_row(const dram_queue *queue, const dram_run *run)
+ALWAYS_INLINE void open_row(const dram *d, dram_channel *channel, const dram_batch *batch,
+                            int32_t row)
 {
-    uint16_t count = 0;
-    for (uint32_t i = 0; i < queue->count; i++) {
-        const dram_run *other = dram_queue_at(queue, i);
-        count += (other->row == run->row) & (other->bank == run->bank);
-    }
-    return count;
-}
-
-static void open_row(const dram *d, dram_channel *channel, const dram_run *run)
-{
-    dram_bank *bank = &channel->banks[run->bank];
-    const dram_time opened = opening_time(d, channel, run);
-    ++*(bank->row == NO_ROW ? &channel->count.row_misses : &channel->count.row_conflicts);
-    *bank = (dram_bank){
-        opened + d->time.trcd,
-        opened + d->time.tras,
-        run->row,
-        {count_in_row(&channel->queues[0], run), count_in_row(&channel->queues[1], run)}};
+    dram_bank *bank = &channel->banks[batch->bank];
+    const dram_time opened = opening_time(d, channel, batch);
+    channel->count.row_misses += bank->row == NO_ROW;
+    channel->count.row_conflicts += bank->row != NO_ROW;
+    *bank = (dram_bank){opened + d->time.trcd, opened + d->time.tras, row};
     channel->window_ends[channel->openings++ % 4] = opened + d->time.tfaw;
     channel->next_opening =
         later(opened + d->time.trrd, channel->window_ends[channel->openings % 4]);
 }
 
-ALWAYS_INLINE void remove_run(dram *d, dram_queue *queue, uint32_t index)
+ALWAYS_INLINE void remove_batch(dram *d, dram_queue *queue, uint32_t index)
 {
-    for (; index; index--)
-        *dram_queue_at(queue, index) = *dram_queue_at(queue, index - 1);
-    d->full_queues -= queue->count-- == d->param.queue_depth;
-    queue->first = queue->count ? queue->first + 1 : 0; /* keeps to few of the host's lines */
+    const bool was_full = queue->runs >= d->param.queue_depth;
+    queue->runs -= queue->batches[index].runs;
+    d->full_queues -= was_full & (queue->runs < d->param.queue_depth);
+    queue->count--;
+    do { /* in whole blocks, which spares the host a branch for each batch */
+        memmove(&queue->rows[index], &queue->rows[index + 1], ROWS_AT_ONCE * sizeof *queue->rows);
+        for (uint32_t i = index; i < index + ROWS_AT_ONCE; i += 2)
+            memmove(&queue->batches[i], &queue->batches[i + 1], 2 * sizeof *queue->batches);
+    } while ((index += ROWS_AT_ONCE) < queue->count);
 }
 
 ALWAYS_INLINE void delay_to(dram_time *time, dram_time least)
@@ -200,25 +233,26 @@ ALWAYS_INLINE void delay_to(dram_time *time, dram_time least)
     *time = later(*time, least);
 }
 
-/* The gaps that tccd_l leaves on the bus are free for a run in another group. Returns the time of
- * the last command. */
-ALWAYS_INLINE dram_time transfer(dram *d, dram_channel *channel, const dram_run *run, bool is_write,
-                                 dram_time start)
+/* A batch in another group fills the gaps that the one before leaves, and so ends sooner. */
+ALWAYS_INLINE void transfer(dram *d, dram_channel *channel, dram_result *result, dram_time start)
 {
-    const uint64_t sectors = (uint32_t)__builtin_popcount(run->sectors);
-    const dram_time last = start + (sectors - 1) * d->time.spacing;
-    dram_time *group_free_at = channel->group_free_at[group_of(d, run)];
-    group_free_at[is_write] = last + d->time.spacing;
+    const dram_batch *batch = &result->batch;
+    const bool is_write = result->is_write;
+    const uint64_t sectors = batch->sectors;
+    result->step = start < channel->gaps_until ? d->time.burst : d->time.spacing;
+    result->first_done = start + d->time.to_data_end[is_write];
+    const dram_time last = start + (sectors - 1) * result->step;
+    dram_time *group_free_at = channel->group_free_at[group_of(d, batch)];
+    group_free_at[is_write] = channel->gaps_until = start + sectors * d->time.spacing;
     delay_to(&group_free_at[!is_write], last + d->time.to_turn_in_group[is_write]);
     delay_to(&channel->turned_at[!is_write], last + d->time.to_turn[is_write]);
-    delay_to(&channel->banks[run->bank].closable_at, last + d->time.to_close[is_write]);
+    delay_to(&channel->banks[batch->bank].closable_at, last + d->time.to_close[is_write]);
     channel->bus_free_at = start + sectors * d->time.burst;
     *(is_write ? &channel->count.write_bytes : &channel->count.read_bytes) +=
         sectors * SECTOR_BYTES;
-    d->served_bytes[run->client][is_write] += sectors * SECTOR_BYTES;
-    channel->last_client = run->client;
-    channel->last_sectors = (uint8_t)sectors;
-    return last;
+    d->served_bytes[batch->client][is_write] += sectors * SECTOR_BYTES;
+    channel->last_client = batch->client;
+    channel->last_sectors = batch->sectors;
 }
 
 dram_result dram_decide(dram *d, dram_channel *channel)
@@ -230,17 +264,15 @@ dram_result dram_decide(dram *d, dram_channel *channel)
     dram_queue *queue = &channel->queues[is_write];
     dram_time start = later(now, channel->turned_at[is_write]);
     const uint32_t index = first_ready(d, channel, is_write, &start);
-    const dram_run *run = dram_queue_at(queue, index);
-    if (channel->banks[run->bank].row == run->row)
-        channel->count.row_hits++;
-    else
-        open_row(d, channel, run);
-    channel->banks[run->bank].wanted[is_write]--;
+    dram_result result = {queue->batches[index], .is_write = is_write};
+    const bool misses = channel->banks[result.batch.bank].row != queue->rows[index];
+    if (misses)
+        open_row(d, channel, &result.batch, queue->rows[index]);
+    channel->count.row_hits += result.batch.runs - (uint32_t)misses;
+    channel->writes_due -= (uint32_t)earlier(channel->writes_due, result.batch.runs);
 
-    const dram_time last = transfer(d, channel, run, is_write, start);
-    const dram_result result = {run->arrival, last + d->time.to_data_end[is_write], run->ticket,
-                                is_write};
-    remove_run(d, queue, index);
+    transfer(d, channel, &result, start);
+    remove_batch(d, queue, index);
     follower_book(&channel->follower, now >> DRAM_TIME_BITS,
                   channel->bus_free_at >> DRAM_TIME_BITS);
     channel->decides_at =

@@ -3,15 +3,15 @@
  * Input       runs from the L2: up to 4 sectors of one aligned 256 bytes, to read or to write
  * Addresses   from the lowest bits: interleave_bytes of a row, channel, bank group, the rest of the
  *             row, bank, row
- * Order       reads go first. Once none waits, or the writes fill their queue, as many writes go as
- *             are waiting. Among either, the run that can start first goes, and of equals the
- *             oldest. A row stays open until another is needed and no such run wants it (FR-FCFS).
- * Throughput  a sector every burst = 256 / bus_bits clocks; within a bank group, every tccd_l.
- *             Every trefi, all rows close and the channel rests for trfc.
- * Latency     of one sector: cl + burst from an open row, trcd more from a closed bank, and trp
- *             more again if another row is open
+ * Order       waiting runs of one row, direction and client form a batch, of up to 32 sectors.
+ *             Reads go first. Once none waits, or the writes fill their queue, as many writes go as
+ *             are waiting. Among either, the batch that can start first goes, and of equals the
+ *             oldest. A row stays open until another is needed and no such batch wants it
+ * (FR-FCFS). Throughput  a sector every burst = 256 / bus_bits clocks; within a bank group, every
+ * tccd_l. Every trefi, all rows close and the channel rests for trfc. Latency     of one sector: cl
+ * + burst from an open row, trcd more from a closed bank, and trp more again if another row is open
  *
- * It decides once for each run, when the data bus comes free. The run's precharge and activation
+ * It decides once for each batch, when the data bus comes free. Its precharge and activation
  * are then dated as early as its arrival and the timings allowed. */
 #pragma once
 
@@ -64,31 +64,32 @@ typedef uint64_t dram_time;
 enum { DRAM_TIME_BITS = 20 };
 
 typedef struct {
-    dram_time arrival;
-    uint32_t address; /* of the aligned 256 bytes, in sectors */
-    uint16_t ticket;  /* the sender's */
-    uint8_t sectors;  /* a bit for each of the four */
+    uint32_t address; /* in sectors, inside the aligned 256 bytes */
+    uint8_t sectors;  /* a bit for each of those four */
     uint8_t client;
-    uint32_t row, bank;
+    bool is_write;
 } dram_run;
 
-/* A sender looks for room once, and may then add many runs. */
-enum { DRAM_QUEUE_PLACES = 4 * MAX_DRAM_QUEUE };
+typedef struct {
+    dram_time arrival; /* of its first run */
+    uint16_t ticket;   /* 0 at first, and then the sender's to use */
+    uint8_t sectors, runs;
+    uint8_t bank, client;
+} dram_batch;
+
+/* A sender looks for room once, and may then add this many runs. */
+enum { MOST_RUNS_AT_ONCE = 320, DRAM_QUEUE_PLACES = MAX_DRAM_QUEUE + MOST_RUNS_AT_ONCE + 8 };
 
 typedef struct {
-    uint32_t first, count;
-    dram_run runs[DRAM_QUEUE_PLACES]; /* a ring, in order of arrival */
+    uint32_t runs, count;
+    int32_t rows[DRAM_QUEUE_PLACES];       /* of the batches, for searching */
+    dram_batch batches[DRAM_QUEUE_PLACES]; /* in order of arrival */
 } dram_queue;
 
-ALWAYS_INLINE dram_run *dram_queue_at(const dram_queue *queue, uint32_t index)
-{
-    return (dram_run *)&queue->runs[(queue->first + index) % DRAM_QUEUE_PLACES];
-}
-
+/* A row is named by the address of its first sector, so no two banks have the same. */
 typedef struct {
     dram_time usable_at, closable_at; /* without a row: when one can open */
-    uint32_t row;
-    uint16_t wanted[2]; /* by waiting reads, and writes */
+    int32_t row;
 } dram_bank;
 
 /* Arrays of two are indexed by `is_write`. */
@@ -101,6 +102,7 @@ typedef struct {
     dram_time group_free_at[MAX_BANK_GROUPS][2];
     dram_time window_ends[4]; /* tfaw after each of the last rows opened */
     dram_time next_opening;
+    dram_time gaps_until; /* which tccd_l leaves on the bus in the last batch */
     uint32_t openings;
     uint32_t writes_due;
     bool wrote_last;
@@ -117,10 +119,14 @@ typedef struct {
         /* From a run's last command: */
         dram_time to_data_end[2], to_close[2], to_turn[2], to_turn_in_group[2];
     } time;
-    uint32_t channel_shift, group_shift, bank_shift, row_shift;
+    uint32_t channel_shift, group_shift, bank_shift, row_mask;
     uint32_t full_queues;
-    uint64_t served_bytes[CLIENT_COUNT][2]; /* counted as each run is decided */
+    uint64_t served_bytes[CLIENT_COUNT][2]; /* counted as each batch is decided */
     dram_channel *channels;
+    /* For probes, while in step: the runs that arrived last. */
+    dram_time logged_arrival;
+    uint32_t logged;
+    dram_run log[MOST_RUNS_AT_ONCE];
 } dram;
 
 /* Adds the channels as units, whose stages call `step` with their dram_channel. */
@@ -131,15 +137,20 @@ ALWAYS_INLINE uint32_t dram_channel_of(const dram *d, uint32_t address)
     return address >> d->channel_shift & (d->param.channels - 1);
 }
 
-/* Every decision before the run's arrival must have been made. `row` and `bank` are set here.
- * Returns the time of its channel's next decision. */
-dram_time dram_add(dram *d, dram_run run, bool is_write);
+/* Every decision before `arrival` must have been made. Returns the batch that the run now ends,
+ * which is valid until the next decision. */
+dram_batch *dram_add(dram *d, dram_run run, dram_time arrival);
 
 typedef struct {
-    dram_time arrival, done; /* when the last data has crossed the pins */
-    uint16_t ticket;
+    dram_batch batch;
+    dram_time first_done, step; /* when its first sector has crossed the pins, and to each next */
     bool is_write;
 } dram_result;
+
+ALWAYS_INLINE dram_time dram_done_at(const dram_result *result, uint32_t sectors)
+{
+    return result->first_done + (sectors - 1) * result->step;
+}
 
 /* Makes the decision that is due at `decides_at`. */
 dram_result dram_decide(dram *d, dram_channel *channel);

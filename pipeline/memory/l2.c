@@ -3,13 +3,16 @@
 DEFINE_UNIT_TYPE(l2, L2_PARAMS, L2_COUNTERS, "the cache that all units share");
 
 enum {
+    USUAL_WAYS = 8,
+    SPAN_SHIFT = 2, /* from sectors to spans, and to the usual lines */
     SPAN_MASK = (1 << MAX_SPAN_SECTORS) - 1,
     /* Each sector may have a line of its own, which is on its way or lacks it. */
     MOST_REQUEST_MISSES = MAX_REQUEST_SPANS * MAX_SPAN_SECTORS,
     /* Each line read or written may evict another, and be written through. */
     MOST_REQUEST_RUNS = 2 * MAX_REQUEST_SPANS * (MAX_LINE_BYTES / MAX_SPAN_BYTES + 1),
 };
-_Static_assert(MAX_DRAM_QUEUE + MOST_REQUEST_RUNS <= DRAM_QUEUE_PLACES, "a request must fit");
+_Static_assert(MOST_REQUEST_RUNS + MAX_REQUEST_SPANS <= (int)MOST_RUNS_AT_ONCE,
+               "a request must fit");
 
 static stage_state l2_step(void *self, cycle now)
 {
@@ -39,31 +42,41 @@ void l2_init(l2_cache *l2, board *b, work_statistics *latency_account)
     dram_init(&l2->dram, b, channel_step, l2);
 }
 
+ALWAYS_INLINE cycle cycle_after(dram_time time)
+{
+    return (time >> DRAM_TIME_BITS) + 1;
+}
+
 ALWAYS_INLINE void note_decision(l2_cache *l2, dram_result result, cycle now)
 {
-    const cycle done_at = (result.done >> DRAM_TIME_BITS) + 1;
-    if (result.is_write) {
-        l2->written_at = later(l2->written_at, done_at);
-        return;
+    l2->drained_at =
+        later(l2->drained_at, cycle_after(dram_done_at(&result, result.batch.sectors)));
+    l2->undecided -= result.is_write ? 0 : result.batch.runs;
+    for (uint32_t next = result.batch.ticket; next;) {
+        l2_miss *miss = &l2->misses[next - 1];
+        next = miss->next;
+        miss->done_at = cycle_after(dram_done_at(&result, miss->sectors));
+        reply_settle(&l2->replies, miss->reply, miss->done_at, now);
     }
-    l2->undecided--;
-    for (l2_miss *miss = &l2->misses[result.ticket]; miss; miss = miss->next) {
-        miss->done_at = done_at;
-        reply_settle(&l2->replies, miss->reply, done_at, now);
-    }
+}
+
+ALWAYS_INLINE void find_next_decision(l2_cache *l2)
+{
+    dram_time next = NEVER;
+    for (uint32_t i = 0; i < l2->dram.param.channels; i++)
+        next = earlier(next, l2->dram.channels[i].decides_at);
+    l2->decides_at = next == NEVER ? NEVER : next >> DRAM_TIME_BITS;
 }
 
 void l2_make_decisions(l2_cache *l2, cycle now)
 {
     const dram_time end = (now + 1) << DRAM_TIME_BITS;
-    dram_time next = NEVER;
     for (uint32_t i = 0; i < l2->dram.param.channels; i++) {
         dram_channel *channel = &l2->dram.channels[i];
         while (channel->decides_at < end)
             note_decision(l2, dram_decide(&l2->dram, channel), now);
-        next = earlier(next, channel->decides_at);
     }
-    l2->decides_at = next == NEVER ? NEVER : next >> DRAM_TIME_BITS;
+    find_next_decision(l2);
 }
 
 cycle l2_room_from(l2_cache *l2, cycle now)
@@ -80,6 +93,8 @@ cycle l2_room_from(l2_cache *l2, cycle now)
 
 /* What the lines of one request share. */
 typedef struct {
+    tag_store tags; /* a copy */
+    uint32_t line_shift;
     memory_client client;
     work_statistics *account;
     pending_reply *reply;
@@ -87,54 +102,55 @@ typedef struct {
 } requester;
 
 /* `sectors` has a bit for each of the line's, which must lie in one aligned 256 bytes. */
-ALWAYS_INLINE void send_run(l2_cache *l2, uint32_t line, uint32_t sectors, bool is_write,
-                            memory_client client, const requester *by)
+ALWAYS_INLINE dram_batch *send_run(l2_cache *l2, uint32_t place, uint32_t sectors, bool is_write,
+                                   memory_client client, const requester *by)
 {
-    const uint32_t skipped = (uint32_t)__builtin_ctz(sectors);
-    const uint32_t first = (line << l2->line_shift) + skipped;
-    const dram_run run = {.arrival = (by->now + 1) << DRAM_TIME_BITS,
-                          .address = first & -MAX_SPAN_SECTORS,
-                          .ticket = (uint16_t)(l2->next_ticket & l2->miss_mask),
-                          .sectors = (uint8_t)(sectors >> skipped << first % MAX_SPAN_SECTORS),
-                          .client = (uint8_t)client};
-    const dram_time decides_at = dram_add(&l2->dram, run, is_write);
-    l2->decides_at = earlier(l2->decides_at, decides_at >> DRAM_TIME_BITS);
+    const uint32_t skipped = by->line_shift == SPAN_SHIFT ? 0 : (uint32_t)__builtin_ctz(sectors);
+    const uint32_t first = (by->tags.lines[place] << by->line_shift) + skipped;
+    const dram_run run = {first, (uint8_t)(sectors >> skipped << first % MAX_SPAN_SECTORS),
+                          (uint8_t)client, is_write};
     memory_traffic *traffic = &by->account->memory[client];
     *(is_write ? &traffic->write_bytes : &traffic->read_bytes) +=
         (uint64_t)__builtin_popcount(sectors) * SECTOR_BYTES;
+    return dram_add(&l2->dram, run, (by->now + 1) << DRAM_TIME_BITS);
 }
 
 ALWAYS_INLINE void write_back(l2_cache *l2, uint32_t place, const requester *by)
 {
-    for (uint32_t *dirty = &l2->tags.states[place].dirty; *dirty;) {
-        const uint32_t span = (uint32_t)SPAN_MASK << (__builtin_ctz(*dirty) & -MAX_SPAN_SECTORS);
-        send_run(l2, l2->tags.lines[place], *dirty & span, true, l2->writers[place], by);
-        *dirty &= ~span;
+    uint32_t dirty = by->tags.states[place].dirty;
+    by->tags.states[place].dirty = 0;
+    while (dirty) {
+        const uint32_t span = by->line_shift <= SPAN_SHIFT
+                                  ? dirty
+                                  : (uint32_t)SPAN_MASK
+                                        << (__builtin_ctz(dirty) & -MAX_SPAN_SECTORS);
+        send_run(l2, place, dirty & span, true, l2->writers[place], by);
+        dirty &= ~span;
     }
 }
 
-ALWAYS_INLINE l2_miss *add_miss(l2_cache *l2, pending_reply *reply, l2_miss *next)
+/* Puts it at the front of a list. */
+ALWAYS_INLINE void add_miss(l2_cache *l2, pending_reply *reply, uint16_t *list, uint8_t sectors)
 {
-    l2_miss *miss = &l2->misses[l2->next_ticket++ & l2->miss_mask];
-    *miss = (l2_miss){NEVER, reply, next};
+    const uint64_t index = l2->next_ticket++ & l2->miss_mask;
+    l2->misses[index] = (l2_miss){NEVER, reply, *list, sectors};
+    *list = (uint16_t)(index + 1);
     reply->awaited++;
-    return miss;
 }
 
 ALWAYS_INLINE void await_fetch(l2_cache *l2, uint64_t ticket, pending_reply *reply)
 {
-    if (ticket < l2->oldest_ticket)
-        return;
     l2_miss *fetch = &l2->misses[ticket & l2->miss_mask];
-    if (fetch->done_at == NEVER)
-        fetch->next = add_miss(l2, reply, fetch->next);
+    const cycle done_at = fetch->done_at * (ticket >= l2->oldest_ticket);
+    if (done_at == NEVER)
+        add_miss(l2, reply, &fetch->next, fetch->sectors);
     else
-        reply->ready_at = later(reply->ready_at, fetch->done_at);
+        reply->ready_at = later(reply->ready_at, done_at);
 }
 
 ALWAYS_INLINE void read_line(l2_cache *l2, uint32_t place, uint32_t sectors, const requester *by)
 {
-    line_state *state = &l2->tags.states[place];
+    line_state *state = &by->tags.states[place];
     const uint32_t lacking = sectors & ~state->filled;
     if (lacking != sectors)
         await_fetch(l2, state->ticket, by->reply);
@@ -144,16 +160,17 @@ ALWAYS_INLINE void read_line(l2_cache *l2, uint32_t place, uint32_t sectors, con
     }
     l2->count.read_misses++;
     l2->undecided++;
-    send_run(l2, l2->tags.lines[place], lacking, false, by->client, by);
     state->ticket = l2->next_ticket;
     state->filled |= lacking;
-    add_miss(l2, by->reply, NULL);
+    dram_batch *batch = send_run(l2, place, lacking, false, by->client, by);
+    add_miss(l2, by->reply, &batch->ticket, batch->sectors);
 }
 
 ALWAYS_INLINE void write_line(l2_cache *l2, uint32_t place, uint32_t sectors, const requester *by)
 {
-    line_state *state = &l2->tags.states[place];
-    ++*(state->filled ? &l2->count.write_hits : &l2->count.write_misses);
+    line_state *state = &by->tags.states[place];
+    l2->count.write_hits += state->filled != 0;
+    l2->count.write_misses += state->filled == 0;
     state->filled |= sectors;
     state->dirty |= sectors;
     l2->writers[place] = (uint8_t)by->client;
@@ -161,28 +178,29 @@ ALWAYS_INLINE void write_line(l2_cache *l2, uint32_t place, uint32_t sectors, co
         write_back(l2, place, by);
 }
 
-ALWAYS_INLINE uint32_t find_place(l2_cache *l2, uint32_t line, const requester *by)
+ALWAYS_INLINE uint32_t find_place(l2_cache *l2, uint32_t line, requester *by)
 {
-    const uint32_t set = tags_set_of(&l2->tags, line);
-    const uint64_t found = tags_match(&l2->tags, set, line);
+    const uint32_t set = tags_set_of(&by->tags, line);
+    const uint64_t found = tags_match(&by->tags, set, line);
     if (found)
-        return tags_use(&l2->tags, set, found);
-    const uint32_t place = tags_replace(&l2->tags, set);
+        return tags_use(&by->tags, set, found);
+    const uint32_t place = tags_replace(&by->tags, set);
     write_back(l2, place, by);
-    tags_install(&l2->tags, place, line);
+    tags_install(&by->tags, place, line);
     return place;
 }
 
-ALWAYS_INLINE void take_spans(l2_cache *l2, const memory_spans *spans, bool is_write,
-                              const requester *by)
+ALWAYS_INLINE void take_spans(l2_cache *l2, const memory_spans *spans, bool is_write, requester *by)
 {
-    const uint32_t line_sectors = 1U << l2->line_shift;
+    const uint32_t line_sectors = 1U << by->line_shift;
     for (uint32_t i = 0; i < spans->count; i++) {
         uint32_t address = spans->addresses[i];
         for (uint32_t left = spans->sectors[i]; left;) {
             const uint32_t offset = address & (line_sectors - 1);
-            const uint32_t count = (uint32_t)earlier(left, line_sectors - offset);
-            const uint32_t place = find_place(l2, address >> l2->line_shift, by);
+            const uint32_t count = line_sectors >= MAX_SPAN_SECTORS
+                                       ? left
+                                       : (uint32_t)earlier(left, line_sectors - offset);
+            const uint32_t place = find_place(l2, address >> by->line_shift, by);
             if (is_write)
                 write_line(l2, place, ((1U << count) - 1) << offset, by);
             else
@@ -193,14 +211,32 @@ ALWAYS_INLINE void take_spans(l2_cache *l2, const memory_spans *spans, bool is_w
     }
 }
 
+ALWAYS_INLINE void take(l2_cache *l2, const memory_request *request, requester by)
+{
+    take_spans(l2, &request->writes, true, &by);
+    if (by.reply)
+        take_spans(l2, &request->reads, false, &by);
+    l2->tags.time = by.tags.time;
+    l2->tags.random = by.tags.random;
+}
+
+ALWAYS_INLINE void end_cycle_of_work(l2_cache *l2, cycle now)
+{
+    follower_book(&l2->follower, now + 1, now + 2);
+    find_next_decision(l2);
+}
+
 void l2_take(l2_cache *l2, const memory_request *request, memory_client client,
              pending_reply *reply, cycle now)
 {
-    const requester by = {client, request->account, reply, now};
-    take_spans(l2, &request->writes, true, &by);
-    if (reply)
-        take_spans(l2, &request->reads, false, &by);
-    follower_book(&l2->follower, now + 1, now + 2);
+    if (LIKELY(tags_are_lru_with(&l2->tags, USUAL_WAYS) && l2->line_shift == SPAN_SHIFT))
+        take(l2, request,
+             (requester){tags_as_lru_with(&l2->tags, USUAL_WAYS), SPAN_SHIFT, client,
+                         request->account, reply, now});
+    else
+        take(l2, request,
+             (requester){l2->tags, l2->line_shift, client, request->account, reply, now});
+    end_cycle_of_work(l2, now);
 }
 
 /* Dirty lines are found at no cost, and one goes in each cycle. */
@@ -209,8 +245,9 @@ bool l2_clean(l2_cache *l2, work_statistics *account, cycle now)
     for (; l2->cleaned_places < tags_place_count(&l2->tags); l2->cleaned_places++) {
         if (!l2->tags.states[l2->cleaned_places].dirty)
             continue;
-        write_back(l2, l2->cleaned_places, &(requester){.account = account, .now = now});
-        follower_book(&l2->follower, now + 1, now + 2);
+        write_back(l2, l2->cleaned_places,
+                   &(requester){l2->tags, l2->line_shift, .account = account, .now = now});
+        end_cycle_of_work(l2, now);
         return true;
     }
     return false;

@@ -32,7 +32,8 @@ DECLARE_UNIT_TYPE(l2, L2_PARAMS, L2_COUNTERS);
 typedef struct l2_miss {
     cycle done_at; /* NEVER until DRAM has decided */
     pending_reply *reply;
-    struct l2_miss *next; /* that waits for the same fetch */
+    uint16_t next;   /* that waits for the same batch: 1 + its index, or 0 */
+    uint8_t sectors; /* of the batch, up to its own last */
 } l2_miss;
 
 typedef struct {
@@ -45,7 +46,7 @@ typedef struct {
     uint32_t undecided; /* fetches */
     uint32_t cleaned_places;
     cycle decides_at; /* of the first channel to */
-    cycle written_at; /* the end of the last write decided */
+    cycle drained_at; /* the end of all that DRAM has decided */
     reply_path replies;
     l2_params param;
     l2_counters count;

@@ -62,6 +62,18 @@ ALWAYS_INLINE uint32_t tags_place_count(const tag_store *t)
     return t->set_count * t->set_places;
 }
 
+/* A loop runs fastest on a copy of the store whose design the compiler knows. */
+ALWAYS_INLINE bool tags_are_lru_with(const tag_store *t, uint32_t ways)
+{
+    return t->ways == ways && t->replacement == REPLACE_LRU;
+}
+
+ALWAYS_INLINE tag_store tags_as_lru_with(const tag_store *t, uint32_t ways)
+{
+    return (tag_store){t->lines, t->ages, t->states,   t->time, t->set_count,
+                       ways,     ways,    REPLACE_LRU, 0};
+}
+
 /* The first place of the line's set. */
 ALWAYS_INLINE uint32_t tags_set_of(const tag_store *t, uint32_t line)
 {

@@ -15,12 +15,14 @@ struct address_trace {
     address_format format;
 };
 
-static void put_run(const address_trace *t, const dram_run *run, bool is_write)
+static void put_run(const address_trace *t, const dram_run *run)
 {
+    const bool is_write = run->is_write;
     const uint64_t clocks =
-        (run->arrival - (t->probe.from << DRAM_TIME_BITS)) / t->dram->time.clock;
+        (t->dram->logged_arrival - (t->probe.from << DRAM_TIME_BITS)) / t->dram->time.clock;
     for (uint32_t left = run->sectors; left; left &= left - 1) {
-        const uint64_t address = ((uint64_t)run->address + __builtin_ctz(left)) * SECTOR_BYTES;
+        const uint64_t address =
+            ((uint64_t)(run->address & -MAX_SPAN_SECTORS) + __builtin_ctz(left)) * SECTOR_BYTES;
         if (t->format == FOR_DRAMSIM3)
             fprintf(t->file, "0x%" PRIX64 " %s %" PRIu64 "\n", address, is_write ? "WRITE" : "READ",
                     clocks);
@@ -31,23 +33,14 @@ static void put_run(const address_trace *t, const dram_run *run, bool is_write)
     }
 }
 
-/* The runs sent in this cycle are the last in their queue, and arrive in the next. */
-static void put_arrivals(const address_trace *t, const dram_queue *queue, bool is_write, cycle now)
-{
-    uint32_t i = queue->count;
-    while (i && dram_queue_at(queue, i - 1)->arrival >> DRAM_TIME_BITS > now)
-        i--;
-    for (; i < queue->count; i++)
-        put_run(t, dram_queue_at(queue, i), is_write);
-}
-
+/* The runs sent in this cycle arrive in the next. */
 static void observe(void *context, gpu_clock *clock, cycle now)
 {
+    (void)clock;
     const address_trace *t = context;
-    for (uint32_t i = 0; clock->last_stepped == now && i < t->dram->param.channels; i++) {
-        put_arrivals(t, &t->dram->channels[i].queues[true], true, now);
-        put_arrivals(t, &t->dram->channels[i].queues[false], false, now);
-    }
+    const dram *d = t->dram;
+    for (uint32_t i = 0; d->logged_arrival >> DRAM_TIME_BITS == now + 1 && i < d->logged; i++)
+        put_run(t, &d->log[i]);
 }
 
 address_trace *address_trace_new(gpu *g, FILE *file, address_format format, uint64_t from,

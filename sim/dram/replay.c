@@ -9,9 +9,9 @@ struct dram_replay {
     gpu_clock *clock; /* only owns the channels */
     dram dram;
     dram_run run; /* still growing, if it has sectors */
-    bool run_writes;
+    uint64_t run_clock;
     dram_time now, end;
-    double read_time;
+    __int128 read_time; /* less the ends of the reads that wait */
     uint64_t reads;
 };
 
@@ -34,39 +34,42 @@ void dram_replay_free(dram_replay *r)
 static void decide(dram_replay *r, dram_channel *channel)
 {
     const dram_result result = dram_decide(&r->dram, channel);
-    r->end = later(r->end, result.done);
-    r->reads += !result.is_write;
-    r->read_time += result.is_write ? 0 : (double)(result.done - result.arrival);
+    r->end = later(r->end, dram_done_at(&result, result.batch.sectors));
+    r->reads += result.is_write ? 0 : result.batch.runs;
+    r->read_time += result.is_write ? 0
+                                    : (__int128)result.first_done * result.batch.runs +
+                                          result.batch.ticket * result.step;
 }
 
+/* A batch's ticket sums the sectors that come before each of its runs' last. */
 static void send_run(dram_replay *r)
 {
     if (!r->run.sectors)
         return;
     dram_channel *channel = &r->dram.channels[dram_channel_of(&r->dram, r->run.address)];
-    r->now = later(r->now, r->run.arrival);
+    r->now = later(r->now, r->run_clock * r->dram.time.clock);
     while (channel->decides_at < r->now ||
-           channel->queues[r->run_writes].count == r->dram.param.queue_depth) {
+           channel->queues[r->run.is_write].runs == r->dram.param.queue_depth) {
         r->now = later(r->now, channel->decides_at);
         decide(r, channel);
     }
-    r->run.arrival = r->now;
-    dram_add(&r->dram, r->run, r->run_writes);
+    dram_batch *batch = dram_add(&r->dram, r->run, r->now);
+    batch->ticket += batch->sectors - 1;
+    r->read_time -= r->run.is_write ? 0 : r->now;
     r->run.sectors = 0;
 }
 
 void dram_replay_add(dram_replay *r, uint64_t address, bool is_write, uint64_t clock)
 {
     const uint32_t sector = (uint32_t)(address / SECTOR_BYTES);
-    dram_run run = {.arrival = clock * r->dram.time.clock,
-                    .address = sector & -MAX_SPAN_SECTORS,
-                    .sectors = (uint8_t)(1 << sector % MAX_SPAN_SECTORS)};
-    if (run.address != r->run.address || run.arrival != r->run.arrival ||
-        is_write != r->run_writes || run.sectors & r->run.sectors)
+    dram_run run = {sector & -MAX_SPAN_SECTORS, (uint8_t)(1 << sector % MAX_SPAN_SECTORS),
+                    .is_write = is_write};
+    if (run.address != r->run.address || clock != r->run_clock || is_write != r->run.is_write ||
+        run.sectors & r->run.sectors)
         send_run(r);
     run.sectors |= r->run.sectors;
     r->run = run;
-    r->run_writes = is_write;
+    r->run_clock = clock;
 }
 
 replay_result dram_replay_finish(dram_replay *r)
@@ -83,7 +86,7 @@ replay_result dram_replay_finish(dram_replay *r)
     }
     const double clock = (double)d->time.clock, clock_ns = d->param.tck_ps / 1000.0;
     result.clocks = (double)r->end / clock;
-    result.read_clocks = r->reads ? r->read_time / (double)r->reads / clock : 0;
+    result.read_clocks = r->reads ? (double)r->read_time / (double)r->reads / clock : 0;
     result.gb_per_second =
         (double)(result.count.read_bytes + result.count.write_bytes) / result.clocks / clock_ns;
     result.peak_gb_per_second = d->param.channels * d->param.bus_bits / 4.0 / clock_ns;
