@@ -12,6 +12,9 @@ coefficients:
   queue_bit_um2:
     value: gate_um2
     source: Assumed. Queues are small register files, about half as dense as that macro.
+  dram_pin_um2:
+    value: 2000000 / 64
+    source: Assumed. A channel of 64 bits takes 2 mm2 for its drivers and their timing.
   leakage_pw_per_um2:
     value: 1876600000 / 45479
     source: The same macro's leakage at 1.1 V and 25 C, taken for logic too.
@@ -190,6 +193,6 @@ units:
       - write_bytes * cache_byte_pj * sqrt(l2.size_kb)
   l2: # the crossbar counts its bytes
     area_um2: size_kb * sram_kb_um2
-  dram: # only its controller's queue of writes is on the chip
-    area_um2: queue_depth / 4 * sram_kb_um2
+  dram: # on the chip lie its pins, and its controller's queue of writes
+    area_um2: [bus_bits * dram_pin_um2, queue_depth / 4 * sram_kb_um2]
     energy_pj: [read_bytes * dram_byte_pj, write_bytes * dram_byte_pj]

@@ -124,3 +124,25 @@ Test(config, the_reference_page_is_up_to_date)
     cr_expect_eq(result.status, 0, "%s%sRun: build/rastrum config --markdown > docs/parameters.md",
                  result.out, result.err);
 }
+
+Test(config, presets_draw_one_picture_from_the_slowest_class_to_the_fastest)
+{
+    static const char *const presets[] = {"fpga", "mobile-tiler", "desktop"};
+    double slower_seconds = G_MAXDOUBLE, smaller_area = 0;
+    succeed("rastrum run --size 160x120 -o default");
+    for (size_t i = 0; i < G_N_ELEMENTS(presets); i++) {
+        /* The second time, a folder has the preset's name. */
+        succeed(
+            scratch_format("p=%s; for i in 1 2; do rastrum run --size 160x120 -c $p -o $p || exit; "
+                           "done; cmp default/frame_0000.png $p/frame_0000.png",
+                           presets[i]));
+        const json_t *stats = read_json(scratch_format("%s/stats.json", presets[i]));
+        const double seconds = (double)number(stats, "cycles") /
+                               (double)number(member(member(stats, "config"), "gpu"), "clock_mhz");
+        const double area = json_number_value(member(member(stats, "estimates"), "area_mm2"));
+        cr_expect(seconds < slower_seconds && area > smaller_area, "%s", presets[i]);
+        slower_seconds = seconds;
+        smaller_area = area;
+    }
+    expect_text(shell("rastrum run -c desktp").err, "did you mean 'desktop'?");
+}

@@ -71,7 +71,7 @@ Test(estimates, give_every_store_and_every_width_a_price)
 {
     static const char *const endings[] = {
         "_kb", "lanes", "cores", "count", "quads_per_cycle", "fifo_depth", "channels", "tiles"};
-    const char *const mode = "";
+    const char *const mode = "--set render.mode=tiled"; /* which has every unit */
     const double base = estimated(run_with(mode), NULL, "area_mm2");
     int tried = 0;
     for (size_t g = 0; g < config_group_count(); g++)

@@ -29,3 +29,16 @@ texture:
   cache_kb: 32
 rop:
   count: 8
+hiz:
+  tiles: 131072 # all of a 3840 x 2160 target
+
+l2:
+  size_kb: 4096
+  ways: 16
+  max_misses: 512
+  latency: 150
+
+# Eight 32-bit channels of graphics memory, at 8 Gb/s a pin: 256 GB/s.
+dram: {channels: 8, bus_bits: 32, tck_ps: 250, bank_groups: 4, banks: 4, row_bytes: 2048,
+       queue_depth: 64, cl: 60, cwl: 20, trcd: 56, trp: 56, tras: 112, trtp: 12, twr: 60, tccd_l: 12,
+       trrd: 24, tfaw: 96, twtr_s: 20, twtr_l: 28, bus_turnaround: 8, trfc: 440, trefi: 7600}

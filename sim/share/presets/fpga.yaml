@@ -42,3 +42,19 @@ rop:
   fifo_depth: 16
   depth_cache_kb: 2
   color_cache_kb: 4
+  compression: false # no logic to spare for it, nor for hierarchical Z
+hiz:
+  enabled: false
+
+crossbar:
+  bytes_per_cycle: 16
+l2:
+  size_kb: 16
+  ways: 2
+  max_misses: 16
+  latency: 12
+
+# One 16-bit chip, timed like DDR3-800: 1.6 GB/s.
+dram: {channels: 1, bus_bits: 16, tck_ps: 2500, bank_groups: 1, banks: 8, row_bytes: 2048,
+       queue_depth: 8, cl: 6, cwl: 5, trcd: 6, trp: 6, tras: 15, trtp: 4, twr: 6, tccd_l: 4,
+       trrd: 4, tfaw: 20, twtr_s: 4, twtr_l: 4, trfc: 64, trefi: 3120}
