@@ -190,13 +190,14 @@ ALWAYS_INLINE uint32_t first_ready(const dram *d, const dram_channel *channel, b
     for (uint32_t i = 0; i < queue->count && best > *start; i++) {
         const dram_batch *batch = &queue->batches[i];
         const dram_bank *bank = &channel->banks[batch->bank];
-        dram_time ready = bank->usable_at;
-        if (bank->row != queue->rows[i])
-            ready = find_row(queue, bank->row) < 0 ? opening_time(d, channel, batch) + d->time.trcd
-                                                   : NEVER;
-        ready = later(ready, channel->group_free_at[group_of(d, batch)][is_write]);
-        chosen = ready < best ? i : chosen;
-        best = earlier(best, ready);
+        const bool hits = bank->row == queue->rows[i];
+        const dram_time opened = opening_time(d, channel, batch) + d->time.trcd;
+        const dram_time ready = later(hits ? bank->usable_at : opened,
+                                      channel->group_free_at[group_of(d, batch)][is_write]);
+        if (ready < best && (hits || find_row(queue, bank->row) < 0)) {
+            chosen = i;
+            best = ready;
+        }
     }
     *start = later(*start, best);
     return chosen;
@@ -221,11 +222,12 @@ ALWAYS_INLINE void remove_batch(dram *d, dram_queue *queue, uint32_t index)
     queue->runs -= queue->batches[index].runs;
     d->full_queues -= was_full & (queue->runs < d->param.queue_depth);
     queue->count--;
-    do { /* in whole blocks, which spares the host a branch for each batch */
+    for (; index < queue->count;
+         index += ROWS_AT_ONCE) { /* a branch for each block, not each batch */
         memmove(&queue->rows[index], &queue->rows[index + 1], ROWS_AT_ONCE * sizeof *queue->rows);
         for (uint32_t i = index; i < index + ROWS_AT_ONCE; i += 2)
             memmove(&queue->batches[i], &queue->batches[i + 1], 2 * sizeof *queue->batches);
-    } while ((index += ROWS_AT_ONCE) < queue->count);
+    }
 }
 
 ALWAYS_INLINE void delay_to(dram_time *time, dram_time least)
@@ -255,7 +257,7 @@ ALWAYS_INLINE void transfer(dram *d, dram_channel *channel, dram_result *result,
     channel->last_sectors = batch->sectors;
 }
 
-dram_result dram_decide(dram *d, dram_channel *channel)
+void dram_decide(dram *d, dram_channel *channel, dram_result *result)
 {
     const dram_time now = channel->decides_at;
     if (UNLIKELY(now >= channel->refresh_at))
@@ -264,18 +266,18 @@ dram_result dram_decide(dram *d, dram_channel *channel)
     dram_queue *queue = &channel->queues[is_write];
     dram_time start = later(now, channel->turned_at[is_write]);
     const uint32_t index = first_ready(d, channel, is_write, &start);
-    dram_result result = {queue->batches[index], .is_write = is_write};
-    const bool misses = channel->banks[result.batch.bank].row != queue->rows[index];
+    result->batch = queue->batches[index];
+    result->is_write = is_write;
+    const bool misses = channel->banks[result->batch.bank].row != queue->rows[index];
     if (misses)
-        open_row(d, channel, &result.batch, queue->rows[index]);
-    channel->count.row_hits += result.batch.runs - (uint32_t)misses;
-    channel->writes_due -= (uint32_t)earlier(channel->writes_due, result.batch.runs);
+        open_row(d, channel, &result->batch, queue->rows[index]);
+    channel->count.row_hits += result->batch.runs - (uint32_t)misses;
+    channel->writes_due -= (uint32_t)earlier(channel->writes_due, result->batch.runs);
 
-    transfer(d, channel, &result, start);
+    transfer(d, channel, result, start);
     remove_batch(d, queue, index);
     follower_book(&channel->follower, now >> DRAM_TIME_BITS,
                   channel->bus_free_at >> DRAM_TIME_BITS);
     channel->decides_at =
         channel->queues[0].count | channel->queues[1].count ? channel->bus_free_at : NEVER;
-    return result;
 }

@@ -153,7 +153,7 @@ ALWAYS_INLINE dram_time dram_done_at(const dram_result *result, uint32_t sectors
 }
 
 /* Makes the decision that is due at `decides_at`. */
-dram_result dram_decide(dram *d, dram_channel *channel);
+void dram_decide(dram *d, dram_channel *channel, dram_result *result);
 
 /* For probes: a client's bytes that have had their turn on a bus before cycle `end`. */
 uint64_t dram_bytes_before(const dram *d, memory_client client, bool is_write, cycle end);

@@ -47,8 +47,10 @@ ALWAYS_INLINE cycle cycle_after(dram_time time)
     return (time >> DRAM_TIME_BITS) + 1;
 }
 
-ALWAYS_INLINE void note_decision(l2_cache *l2, dram_result result, cycle now)
+ALWAYS_INLINE void decide(l2_cache *l2, dram_channel *channel, cycle now)
 {
+    dram_result result;
+    dram_decide(&l2->dram, channel, &result);
     l2->drained_at =
         later(l2->drained_at, cycle_after(dram_done_at(&result, result.batch.sectors)));
     l2->undecided -= result.is_write ? 0 : result.batch.runs;
@@ -68,13 +70,13 @@ ALWAYS_INLINE void find_next_decision(l2_cache *l2)
     l2->decides_at = next == NEVER ? NEVER : next >> DRAM_TIME_BITS;
 }
 
-void l2_make_decisions(l2_cache *l2, cycle now)
+__attribute__((flatten)) void l2_make_decisions(l2_cache *l2, cycle now)
 {
     const dram_time end = (now + 1) << DRAM_TIME_BITS;
     for (uint32_t i = 0; i < l2->dram.param.channels; i++) {
         dram_channel *channel = &l2->dram.channels[i];
         while (channel->decides_at < end)
-            note_decision(l2, dram_decide(&l2->dram, channel), now);
+            decide(l2, channel, now);
     }
     find_next_decision(l2);
 }
@@ -190,23 +192,32 @@ ALWAYS_INLINE uint32_t find_place(l2_cache *l2, uint32_t line, requester *by)
     return place;
 }
 
+/* `sectors` has a bit for each from `address` on, all in one line. */
+ALWAYS_INLINE void take_line(l2_cache *l2, uint32_t address, uint32_t sectors, bool is_write,
+                             requester *by)
+{
+    const uint32_t place = find_place(l2, address >> by->line_shift, by);
+    sectors <<= address & ((1U << by->line_shift) - 1);
+    if (is_write)
+        write_line(l2, place, sectors, by);
+    else
+        read_line(l2, place, sectors, by);
+}
+
+/* Neighbours in the list that lie in the same 256 bytes share their look-up. */
 ALWAYS_INLINE void take_spans(l2_cache *l2, const memory_spans *spans, bool is_write, requester *by)
 {
-    const uint32_t line_sectors = 1U << by->line_shift;
-    for (uint32_t i = 0; i < spans->count; i++) {
-        uint32_t address = spans->addresses[i];
-        for (uint32_t left = spans->sectors[i]; left;) {
-            const uint32_t offset = address & (line_sectors - 1);
-            const uint32_t count = line_sectors >= MAX_SPAN_SECTORS
-                                       ? left
-                                       : (uint32_t)earlier(left, line_sectors - offset);
-            const uint32_t place = find_place(l2, address >> by->line_shift, by);
-            if (is_write)
-                write_line(l2, place, ((1U << count) - 1) << offset, by);
-            else
-                read_line(l2, place, ((1U << count) - 1) << offset, by);
-            address += count;
-            left -= count;
+    const uint32_t step = (uint32_t)earlier(1U << by->line_shift, MAX_SPAN_SECTORS);
+    for (uint32_t i = 0; i < spans->count;) {
+        const uint32_t first = spans->addresses[i] & -MAX_SPAN_SECTORS;
+        uint32_t sectors = 0;
+        do
+            sectors |= ((1U << spans->sectors[i]) - 1) << (spans->addresses[i] - first);
+        while (++i < spans->count && spans->addresses[i] - first < MAX_SPAN_SECTORS);
+        for (uint32_t offset = 0; offset < MAX_SPAN_SECTORS; offset += step) {
+            const uint32_t in_line = sectors >> offset & ((1U << step) - 1);
+            if (in_line)
+                take_line(l2, first + offset, in_line, is_write, by);
         }
     }
 }
@@ -226,8 +237,8 @@ ALWAYS_INLINE void end_cycle_of_work(l2_cache *l2, cycle now)
     find_next_decision(l2);
 }
 
-void l2_take(l2_cache *l2, const memory_request *request, memory_client client,
-             pending_reply *reply, cycle now)
+__attribute__((flatten)) void l2_take(l2_cache *l2, const memory_request *request,
+                                      memory_client client, pending_reply *reply, cycle now)
 {
     if (LIKELY(tags_are_lru_with(&l2->tags, USUAL_WAYS) && l2->line_shift == SPAN_SHIFT))
         take(l2, request,

@@ -33,7 +33,8 @@ void dram_replay_free(dram_replay *r)
 
 static void decide(dram_replay *r, dram_channel *channel)
 {
-    const dram_result result = dram_decide(&r->dram, channel);
+    dram_result result;
+    dram_decide(&r->dram, channel, &result);
     r->end = later(r->end, dram_done_at(&result, result.batch.sectors));
     r->reads += result.is_write ? 0 : result.batch.runs;
     r->read_time += result.is_write ? 0
