@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "sim/cli/migration.h"
 #include "sim/report/parameters.h"
 #include "sim/scene/scene.h"
 #include "sim/util/installed.h"
@@ -71,11 +72,11 @@ bool apply_setting(gpu_config *config, const char *setting, GError **error)
     g_auto(GStrv) parts = g_strsplit(valid, "=", 2);
     if (g_strv_length(parts) != 2)
         return input_error(error, "--set", 0, "expected KEY=VALUE, found '%s'", setting);
-    const yaml_node node = {.kind = NODE_SCALAR,
-                            .key = g_strstrip(parts[0]),
-                            .text = g_strstrip(parts[1]),
-                            .file = "--set"};
-    return apply_parameter(config, &node, error);
+    yaml_node node = {.kind = NODE_SCALAR,
+                      .key = g_strstrip(parts[0]),
+                      .text = g_strstrip(parts[1]),
+                      .file = "--set"};
+    return migrate_parameter(&node, error) && apply_parameter(config, &node, error);
 }
 
 static bool is_group(const char *name)
@@ -102,11 +103,13 @@ static bool require_empty(const yaml_node *node, GError **error)
 }
 
 /* YAML itself would let a file give one parameter both nested and dotted. */
-static bool apply_once(gpu_config *config, const yaml_node *node, GHashTable *seen, GError **error)
+static bool apply_once(gpu_config *config, yaml_node node, GHashTable *seen, GError **error)
 {
-    if (!g_hash_table_add(seen, g_strdup(node->key)))
-        return input_error(error, node->file, node->key_line, "'%s' is set twice", node->key);
-    return apply_parameter(config, node, error);
+    if (!migrate_parameter(&node, error))
+        return false;
+    if (!g_hash_table_add(seen, g_strdup(node.key)))
+        return input_error(error, node.file, node.key_line, "'%s' is set twice", node.key);
+    return apply_parameter(config, &node, error);
 }
 
 static bool apply_entry(gpu_config *config, const yaml_node *entry, GHashTable *seen,
@@ -114,12 +117,12 @@ static bool apply_entry(gpu_config *config, const yaml_node *entry, GHashTable *
 {
     if (entry->kind != NODE_MAPPING)
         return is_group(entry->key) ? require_empty(entry, error)
-                                    : apply_once(config, entry, seen, error);
+                                    : apply_once(config, *entry, seen, error);
     for (uint32_t i = 0; i < entry->count; i++) {
         yaml_node item = entry->items[i];
         g_autofree char *key = g_strconcat(entry->key, ".", item.key, NULL);
         item.key = key;
-        if (!apply_once(config, &item, seen, error))
+        if (!apply_once(config, item, seen, error))
             return false;
     }
     return true;

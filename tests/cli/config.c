@@ -146,3 +146,45 @@ Test(config, presets_draw_one_picture_from_the_slowest_class_to_the_fastest)
     }
     expect_text(shell("rastrum run -c desktp").err, "did you mean 'desktop'?");
 }
+
+#define FIRST_RELEASE "\"$SOURCE_DIR/tests/cli/first_release_config.yaml\""
+
+/* The file is all that `rastrum config` printed in commit 843b999. */
+Test(config, a_whole_config_of_the_first_release_opens_as_todays_default)
+{
+    const outcome result = shell("rastrum config -c " FIRST_RELEASE);
+    cr_expect_eq(result.status, 0, "%s", result.err);
+    cr_expect_str_eq(result.out, succeed("rastrum config"));
+    expect_text(result.err, "memory.latency=100 is taken as l2.latency=60");
+    expect_text(result.err, "memory.bytes_per_cycle=64 is taken as crossbar.bytes_per_cycle=64");
+    expect_text(result.err, "memory.queue_depth=8 is taken as crossbar.queue_depth=8");
+}
+
+Test(config, parameters_that_were_replaced_set_their_successors)
+{
+    static const char *const pairs[][2] = {
+        {"memory.latency=1", "l2.latency=1"},
+        {"memory.latency=42", "l2.latency=2"},
+        {"memory.latency=2000", "l2.latency=1960"},
+        {"memory.bytes_per_cycle=1", "crossbar.bytes_per_cycle=1"},
+        {"memory.bytes_per_cycle=48", "crossbar.bytes_per_cycle=32"},
+        {"memory.bytes_per_cycle=1024", "crossbar.bytes_per_cycle=256"},
+        {"memory.queue_depth=4096", "crossbar.queue_depth=4096"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        const outcome result = shell("rastrum config --set %s", pairs[i][0]);
+        cr_expect_str_eq(result.out,
+                         succeed(scratch_format("rastrum config --set %s", pairs[i][1])));
+        expect_text(result.err, pairs[i][1]);
+    }
+    expect_refusal("memory: {latency: 0}\n", "gpu.yaml:1: memory.latency", "1 to 2000");
+    expect_refusal("memory.latency: 90\nl2.latency: 9\n", "gpu.yaml:2:", "twice");
+}
+
+Test(config, every_preset_runs_in_every_mode)
+{
+    succeed("rastrum run small.yaml -o default && for p in fpga mobile-tiler desktop; do "
+            "for m in immediate tiled tiled_deferred; do "
+            "rastrum run small.yaml -c $p --set render.mode=$m && "
+            "cmp default/frame_0000.png out/frame_0000.png || exit; done; done");
+}

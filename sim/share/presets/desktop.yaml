@@ -3,7 +3,7 @@ gpu:
   clock_mhz: 1800
 
 command_processor:
-  draws_in_flight: 64
+  draws_in_flight: 32 # a tiled mode needs the other 32 slots
 vertex_fetch:
   cache_entries: 64
   cache_kb: 32
