@@ -3,6 +3,7 @@
 
 #include "pipeline/kernel/clock.h"
 #include "pipeline/raster/tokens.h"
+#include "pipeline/shader/core.h"
 #include "tests/gpu/rig.h"
 
 /* Keeps the data tokens that leave a link, or the cycles in which they do. */
@@ -86,19 +87,26 @@ Test(choices, a_diagonal_sliver_takes_an_interval_for_each_block_of_its_box)
     }
 }
 
-/* Each pixel of a `width` by `height` target reads a texel of its own, from a larger image. */
-static uint64_t texture_misses(const char *settings, uint32_t width, uint32_t height)
+enum { IMAGE_SIDE = 256 };
+
+/* Each pixel of a `width` by `height` target reads a texel of its own. */
+static uint64_t misses_in_image(const char *settings, uint32_t width, uint32_t height,
+                                uint32_t image_width)
 {
-    enum { IMAGE_SIDE = 256 };
     g_autofree char *all = g_strconcat("shader.cores=1 shader.warps=1 ", settings, NULL);
     g_autoptr(rig) r = rig_create(all, width, height);
-    r->state.textures[0].image = rig_image(r, FORMAT_RGBA8, IMAGE_SIDE, IMAGE_SIDE, 1);
-    r->constants[0][0] = (float)width / IMAGE_SIDE;
+    r->state.textures[0].image = rig_image(r, FORMAT_RGBA8, image_width, IMAGE_SIDE, 1);
+    r->constants[0][0] = (float)width / (float)image_width;
     r->constants[0][1] = (float)height / IMAGE_SIDE;
     rig_fragment_shader(r, "MUL TEMP[0], IN[0], CONST[0]\nTEX OUT[0], TEMP[0], SAMP[0], 2D");
     rig_fill(r, 0, 1);
     rig_end_frame(r);
     return rig_counter(r, "texture0", "cache_misses");
+}
+
+static uint64_t texture_misses(const char *settings, uint32_t width, uint32_t height)
+{
+    return misses_in_image(settings, width, height, IMAGE_SIDE);
 }
 
 Test(choices, a_line_of_texels_is_a_square_or_a_piece_of_a_row)
@@ -107,6 +115,17 @@ Test(choices, a_line_of_texels_is_a_square_or_a_piece_of_a_row)
     cr_expect_eq(texture_misses("texture.layout=1", 4, 256), 256);
     cr_expect_eq(texture_misses("texture.layout=0", 256, 2), 256 / 4);
     cr_expect_eq(texture_misses("texture.layout=1", 256, 2), 2 * 256 / 16);
+}
+
+Test(choices, the_rows_of_a_linear_texture_lie_their_padded_width_apart)
+{
+    enum { ROWS = 32 };
+    static const uint32_t widths_and_pitches[][2] = {{4, 8}, {20, 24}, {64, 64}, {100, 104}};
+    for (size_t i = 0; i < G_N_ELEMENTS(widths_and_pitches); i++) {
+        const uint32_t width = widths_and_pitches[i][0], pitch = widths_and_pitches[i][1];
+        cr_expect_eq(misses_in_image("texture.layout=1 texture.cache_kb=256", width, ROWS, width),
+                     pitch * ROWS / 16, "width %u", width);
+    }
 }
 
 /* A linear line serves two tiles side by side, and a column of tiles is more than the cache. */
@@ -143,4 +162,66 @@ Test(choices, the_scheduler_decides_when_the_older_warp_ends)
         const double measured = 4.0 * (double)log.cycles[1] / (double)log.cycles[2];
         cr_expect_float_eq(measured, loops[scheduler], 0.05, "%u: %g", scheduler, measured);
     }
+}
+
+enum { ROTATING_WARPS = 6 };
+
+/* From the cycle in which all the warps are on the core. They are numbered from the oldest. */
+typedef struct {
+    probe probe;
+    const stage *core;
+    core_view view;
+    const warp_job *warps[ROTATING_WARPS];
+    uint32_t issuing, changes, left_early;
+} rotation;
+
+static bool is_resident(const stage *core, const warp_job *job)
+{
+    for (uint32_t place = 0; core_resident_warp(core, place); place++)
+        if (core_resident_warp(core, place) == job)
+            return true;
+    return false;
+}
+
+static void check_rotation(void *context, gpu_clock *clock G_GNUC_UNUSED, cycle now)
+{
+    rotation *r = context;
+    core_inspect(r->core, now, &r->view);
+    if (!r->warps[0] && r->view.resident == ROTATING_WARPS)
+        for (uint32_t i = 0; i < ROTATING_WARPS; i++) {
+            r->warps[i] = core_resident_warp(r->core, i);
+            r->issuing = r->warps[i] == r->view.job ? i : r->issuing;
+        }
+    if (!r->warps[0] || !r->view.job || r->view.job == r->warps[r->issuing])
+        return;
+    r->left_early += r->issuing && !is_resident(r->core, r->warps[r->issuing]) &&
+                     is_resident(r->core, r->warps[0]);
+    while (r->warps[r->issuing = (r->issuing + 1) % ROTATING_WARPS] != r->view.job)
+        cr_assert_not(is_resident(r->core, r->warps[r->issuing]), "warp %u skipped in cycle %lu",
+                      r->issuing, now);
+    r->changes++;
+}
+
+/* All warps are always ready. Those in the middle of the target leave their loops first. */
+Test(choices, round_robin_skips_no_warp_even_when_another_leaves)
+{
+    g_autoptr(rig) r = rig_create("memory.ideal=1 shader.cores=1 shader.latency=1 "
+                                  "shader.warp_size=64 shader.scheduler=2",
+                                  8 * ROTATING_WARPS, 8);
+    gpu_clock *clock = gpu_get_clock(r->gpu);
+    rotation seen = {.probe = {.observe = check_rotation, .context = &seen}};
+    for (uint32_t i = 0; i < clock->stage_count; i++)
+        if (clock->stages[i]->unit_index != NO_UNIT &&
+            clock->units[clock->stages[i]->unit_index].type == &shader_type)
+            seen.core = clock->stages[i];
+    clock_add_probe(clock, &seen.probe);
+    memcpy(r->constants[0], (float[]){0.005F, 0, -0.45F, 0}, sizeof r->constants[0]);
+    rig_fragment_shader(r, "ADD TEMP[1].x, IN[0].x, CONST[0].z\nMOV TEMP[1].x, -|TEMP[1].x|\n"
+                           "BGNLOOP\nADD TEMP[1].x, TEMP[1].x, CONST[0].x\n"
+                           "FSGE TEMP[2].x, TEMP[1].x, CONST[0].y\nUIF TEMP[2].x\nBRK\nENDIF\n"
+                           "ENDLOOP\nMOV OUT[0], TEMP[1].x");
+    rig_fill(r, 0, 1);
+    rig_end_frame(r);
+    cr_expect_gt(seen.changes, 100);
+    cr_expect_geq(seen.left_early, 3);
 }
