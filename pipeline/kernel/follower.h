@@ -13,7 +13,7 @@ typedef struct {
     uint64_t busy;     /* in all the stretches */
 } follower;
 
-/* `from` is no later than the next cycle, and no earlier than the last `until`. */
+/* The last stretch must have begun by the next cycle, and `from` is no earlier than its end. */
 ALWAYS_INLINE void follower_book(follower *f, cycle from, cycle until)
 {
     f->from = from > f->until ? from : f->from;

@@ -4,7 +4,7 @@
 
 DEFINE_UNIT_TYPE(dram, DRAM_PARAMS, DRAM_COUNTERS, "a channel of memory, with its controller");
 
-enum { NO_ROW = -1, MOST_BATCH_SECTORS = 32, ROWS_AT_ONCE = 8 };
+enum { NO_ROW = -1, MOST_BATCH_SECTORS = 32, ROWS_AT_ONCE = 8, BACKLOG_RUNS = 8 };
 
 static void convert_timings(dram *d, uint64_t clock_mhz)
 {
@@ -262,6 +262,9 @@ void dram_decide(dram *d, dram_channel *channel, dram_result *result)
     const dram_time now = channel->decides_at;
     if (UNLIKELY(now >= channel->refresh_at))
         refresh(d, channel);
+    /* Without one, a wait for a row or a turn is only latency, and no load on the channel. */
+    const bool has_backlog = channel->queues[0].runs + channel->queues[1].runs >=
+                             earlier(d->param.queue_depth, BACKLOG_RUNS);
     const bool is_write = turn_to_write(d, channel);
     dram_queue *queue = &channel->queues[is_write];
     dram_time start = later(now, channel->turned_at[is_write]);
@@ -276,7 +279,7 @@ void dram_decide(dram *d, dram_channel *channel, dram_result *result)
 
     transfer(d, channel, result, start);
     remove_batch(d, queue, index);
-    follower_book(&channel->follower, now >> DRAM_TIME_BITS,
+    follower_book(&channel->follower, (has_backlog ? now : start) >> DRAM_TIME_BITS,
                   channel->bus_free_at >> DRAM_TIME_BITS);
     channel->decides_at =
         channel->queues[0].count | channel->queues[1].count ? channel->bus_free_at : NEVER;

@@ -6,10 +6,10 @@
  * Order       waiting runs of one row, direction and client form a batch, of up to 32 sectors.
  *             Reads go first. Once none waits, or the writes fill their queue, as many writes go as
  *             are waiting. Among either, the batch that can start first goes, and of equals the
- *             oldest. A row stays open until another is needed and no such batch wants it
- * (FR-FCFS). Throughput  a sector every burst = 256 / bus_bits clocks; within a bank group, every
- * tccd_l. Every trefi, all rows close and the channel rests for trfc. Latency     of one sector: cl
- * + burst from an open row, trcd more from a closed bank, and trp more again if another row is open
+ *             oldest. A row stays open until another is needed and no batch wants it (FR-FCFS).
+ * Throughput  a sector every burst = 256 / bus_bits clocks; within a bank group, every tccd_l.
+ *             Every trefi, all rows close and the channel rests for trfc.
+ * Latency     cl + burst from an open row; trcd more from a closed bank; trp more from another row
  *
  * It decides once for each batch, when the data bus comes free. Its precharge and activation
  * are then dated as early as its arrival and the timings allowed. */

@@ -121,3 +121,18 @@ Test(paths, slices_work_side_by_side_and_the_arbiter_shares_each)
         expect_near(second, cases[i].second, 0.02);
     }
 }
+
+/* Every tile lies in another row of the one bank, which takes 200 clocks to open. */
+Test(paths, waiting_for_rows_loads_a_channel_only_while_it_has_a_backlog)
+{
+    enum { TILE_CLOCKS = 16 };
+    for (uint32_t max_misses = 1; max_misses <= 64; max_misses *= 64) {
+        g_autoptr(memory_bench) b =
+            bench_new("dram.tck_ps=1000 dram.channels=1 dram.bank_groups=1 dram.banks=1 "
+                      "dram.row_bytes=256 dram.trcd=200 dram.queue_depth=256");
+        const cache_user *reader = add_reader(b, max_misses, 0, 1, READS);
+        bench_run(b);
+        expect_near((double)b->memory->l2.dram.channels[0].follower.busy,
+                    max_misses == 1 ? READS * TILE_CLOCKS : (double)reader->done_at, 0.01);
+    }
+}
