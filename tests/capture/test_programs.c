@@ -176,7 +176,8 @@ Test(capture, has_a_private_folder_whatever_the_paths)
     expect_status(0, "rastrum capture sh -c 'stat -c \"%a %n\" ${VTEST_SOCKET_NAME%/*}' >folder");
     succeed("grep -q \"^700 $PWD/tmp/rastrum-\" folder");
     succeed("mkdir 'a b:c'; build=$(dirname $(which rastrum)); "
-            "cp $build/rastrum 'a b:c'; mkdir 'a b:c/lib'; cp $build/lib/*.so 'a b:c/lib'");
+            "cp $build/rastrum 'a b:c'; mkdir 'a b:c/lib'; cp $build/lib/*.so 'a b:c/lib'; "
+            "cp -RL $build/share 'a b:c'");
     expect_text(expect_status(0, "LD_LIBRARY_PATH=$(dirname $(which rastrum))/lib "
                                  "'a b:c/rastrum' capture gl_cases texture"),
                 "1 frame");

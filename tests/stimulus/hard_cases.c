@@ -47,7 +47,7 @@ Test(hard_cases, random_stalls_fill_the_shallowest_links_and_the_deepest)
 {
     const gpu_config shallow = extreme_config(false);
     const gpu_config deep = config_with("fifo_depth", MAX_FIFO_DEPTH);
-    g_autoptr(stimulus) short_run = stimulus_random(3000, 1);
+    g_autoptr(stimulus) short_run = stimulus_random(10000, 1);
     g_autoptr(stimulus) long_run = stimulus_random(20 * MAX_FIFO_DEPTH, 1);
     expect_rows(&shallow, short_run, false, "");
     expect_rows(&deep, long_run, false, "");
