@@ -48,6 +48,7 @@ static cache_ticket test_late(rop *unit, work_item *work, const quad_run *run, u
         passed[i] = (uint8_t)depth_stencil_quad(&work->depth_stencil, run->back_facing >> i & 1,
                                                 tile.pixels + (size_t)run->quads[i] * 4,
                                                 &run->depth[i * 4], passed[i]);
+    unit->count.quads_tested += run->count;
     const cache_ticket ticket = look_up_depth(&unit->depth_cache, HOLDER_ROP, work, tile,
                                               count_pixels(passed, run->count), now);
     settle_depth(&unit->depth_cache, tile);

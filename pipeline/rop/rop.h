@@ -25,15 +25,16 @@
     CACHE_WRITE_PARAM(X, color_cache_, "each one's colour cache")                            \
     CACHE_LINE_PARAM(X, cache_, "these caches and early_z's", 256, 256)
 
-#define ROP_COUNTERS(X)                                     \
-    X(quads, "quads taken")                                 \
-    X(alpha_failed, "fragments that failed the alpha test") \
-    X(tiles_cleared, "tiles cleared")                       \
-    X(tiles_copied, "tiles copied into snapshots")          \
-    X(depth_hits, "tiles found in the depth cache")         \
-    X(depth_misses, "tiles not found there")                \
-    X(color_hits, "tiles found in the colour cache")        \
-    X(color_misses, "tiles not found there")                \
+#define ROP_COUNTERS(X)                                           \
+    X(quads, "quads taken")                                       \
+    X(quads_tested, "of those, tested late for depth or stencil") \
+    X(alpha_failed, "fragments that failed the alpha test")       \
+    X(tiles_cleared, "tiles cleared")                             \
+    X(tiles_copied, "tiles copied into snapshots")                \
+    X(depth_hits, "tiles found in the depth cache")               \
+    X(depth_misses, "tiles not found there")                      \
+    X(color_hits, "tiles found in the colour cache")              \
+    X(color_misses, "tiles not found there")                      \
     CODEC_COUNTERS(X)
 
 DECLARE_UNIT_TYPE(rop, ROP_PARAMS, ROP_COUNTERS);

@@ -20,21 +20,59 @@ typedef struct {
     double busy, link_bits, moved_bits, seconds;
 } unit_facts;
 
+/* What every unit's formulas can name. Only energy may depend on the totals of counters. */
+typedef struct {
+    const gpu_config *config;
+    formula_scope parameters, totals;
+} chip_names;
+
+static void chip_clear(chip_names *chip)
+{
+    formula_scope_clear(&chip->parameters);
+    formula_scope_clear(&chip->totals);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(chip_names, chip_clear)
+
 static void define_parameters(formula_scope *scope, const gpu_config *config, const unit_type *type,
                               const char *prefix)
 {
     for (size_t p = 0; p < type->param_count; p++) {
         g_autofree char *name = g_strjoin(*prefix ? "." : "", prefix, type->params[p].name, NULL);
-        formula_define(scope, name, config_values(config, type)[p]);
+        const param_info *param = &type->params[p];
+        const uint32_t value = config_values(config, type)[p];
+        formula_define(scope, name, value);
+        for (uint32_t c = 0; param->kind == PARAM_CHOICE && c <= param->max; c++) {
+            g_autofree char *test = g_strconcat(name, "=", param->choices[c], NULL);
+            formula_define(scope, test, value == c);
+        }
     }
 }
 
-static formula_scope chip_scope(const coefficients *c, const gpu_config *config)
+/* Over all copies of the unit. Without a run it is 1. */
+static double total_count(const gpu *g, const tally *t, const unit_type *type, size_t counter)
 {
-    formula_scope scope = formula_scope_new(&c->values);
-    for (size_t g = 0; g < config_group_count(); g++)
-        define_parameters(&scope, config, config_group(g), config_group(g)->name);
-    return scope;
+    double total = !g;
+    for (size_t i = 0; g && i < gpu_unit_count(g); i++) {
+        const unit_statistics unit = tally_unit(t, i);
+        total += unit.type == type ? unit.counters[counter] : 0;
+    }
+    return total;
+}
+
+static void chip_init(chip_names *chip, const coefficients *c, const gpu_config *config,
+                      const gpu *g, const tally *t)
+{
+    chip->config = config;
+    chip->parameters = formula_scope_new(&c->values);
+    chip->totals = formula_scope_new(&chip->parameters);
+    for (size_t group = 0; group < config_group_count(); group++) {
+        const unit_type *type = config_group(group);
+        define_parameters(&chip->parameters, config, type, type->name);
+        for (size_t i = 0; i < type->counter_count; i++) {
+            g_autofree char *name = g_strjoin(".", "all", type->name, type->counters[i].name, NULL);
+            formula_define(&chip->totals, name, total_count(g, t, type, i));
+        }
+    }
 }
 
 static bool add_both(const yaml_node *const parts[2], const char *key, const formula_scope *scope,
@@ -44,19 +82,19 @@ static bool add_both(const yaml_node *const parts[2], const char *key, const for
            formula_add(yaml_get(parts[1], key), scope, sum, error);
 }
 
-static bool estimate_unit(const coefficients *c, const formula_scope *chip,
-                          const gpu_config *config, const unit_facts *unit, estimate *result,
-                          GError **error)
+static bool estimate_unit(const coefficients *c, const chip_names *chip, const unit_facts *unit,
+                          estimate *result, GError **error)
 {
     const yaml_node *root = yaml_root(c->file);
     const yaml_node *const parts[] = {yaml_get(root, "every_unit"),
                                       yaml_get(yaml_get(root, "units"), unit->type->name)};
-    g_auto(formula_scope) scope = formula_scope_new(chip);
-    define_parameters(&scope, config, unit->type, "");
+    g_auto(formula_scope) scope = formula_scope_new(&chip->parameters);
+    define_parameters(&scope, chip->config, unit->type, "");
     formula_define(&scope, "link_bits", unit->link_bits);
     double um2 = 0, pj = 0;
     if (!add_both(parts, "area_um2", &scope, &um2, error))
         return false;
+    scope.outer = &chip->totals;
     for (size_t i = 0; i < unit->type->counter_count; i++)
         formula_define(&scope, unit->type->counters[i].name,
                        unit->counters ? unit->counters[i] : 1);
@@ -88,14 +126,14 @@ static bool read_values(coefficients *c, const yaml_node *entries, GError **erro
 
 static const char *const unit_keys[] = {"area_um2", "energy_pj", NULL};
 
-static bool check_unit(const coefficients *c, const formula_scope *chip, const gpu_config *config,
-                       const unit_type *type, GError **error)
+static bool check_unit(const coefficients *c, const chip_names *chip, const unit_type *type,
+                       GError **error)
 {
     const yaml_node *root = yaml_root(c->file),
                     *own = yaml_get(yaml_get(root, "units"), type->name);
     estimate e;
     if (!yaml_mapping(own, unit_keys, error) ||
-        !estimate_unit(c, chip, config, &(unit_facts){type, NULL, 1, 1, 1, 1}, &e, error))
+        !estimate_unit(c, chip, &(unit_facts){type, NULL, 1, 1, 1, 1}, &e, error))
         return false;
     return e.area_mm2 + e.energy_mj < LARGEST_ESTIMATE ||
            input_error(error, root->file, own ? own->line : 0,
@@ -107,7 +145,8 @@ static bool check_units(const coefficients *c, GError **error)
 {
     const yaml_node *root = yaml_root(c->file);
     const gpu_config config = config_default();
-    g_auto(formula_scope) chip = chip_scope(c, &config);
+    g_auto(chip_names) chip;
+    chip_init(&chip, c, &config, NULL, NULL);
     const char *names[MAX_PARAM_GROUPS + 1] = {0};
     for (size_t g = 0, count = 0; g < config_group_count(); g++)
         if (config_group(g)->counter_count)
@@ -115,8 +154,7 @@ static bool check_units(const coefficients *c, GError **error)
     bool valid = yaml_mapping(yaml_get(root, "units"), names, error) &&
                  yaml_mapping(yaml_get(root, "every_unit"), unit_keys, error);
     for (size_t g = 0; valid && g < config_group_count(); g++)
-        valid = !config_group(g)->counter_count ||
-                check_unit(c, &chip, &config, config_group(g), error);
+        valid = !config_group(g)->counter_count || check_unit(c, &chip, config_group(g), error);
     return valid;
 }
 
@@ -173,8 +211,10 @@ static void add_links(unit_facts *unit, const gpu_clock *clock, uint32_t index, 
 estimate estimate_run(const coefficients *c, const gpu *g, const gpu_config *config, const tally *t,
                       estimate *units)
 {
-    g_auto(formula_scope) chip = chip_scope(c, config);
-    const double hertz = 1e6 * *(const double *)g_hash_table_lookup(chip.values, "gpu.clock_mhz");
+    g_auto(chip_names) chip;
+    chip_init(&chip, c, config, g, t);
+    const double hertz =
+        1e6 * *(const double *)g_hash_table_lookup(chip.parameters.values, "gpu.clock_mhz");
     estimate total = {0};
     for (uint32_t i = 0; i < gpu_unit_count(g); i++) {
         const unit_statistics counted = tally_unit(t, i);
@@ -182,7 +222,7 @@ estimate estimate_run(const coefficients *c, const gpu *g, const gpu_config *con
                             .seconds = tally_totals(t).cycles / hertz};
         add_links(&facts, gpu_get_clock(g), i, t);
         estimate unit = {0};
-        estimate_unit(c, &chip, config, &facts, &unit, NULL);
+        estimate_unit(c, &chip, &facts, &unit, NULL);
         total.area_mm2 += unit.area_mm2;
         total.energy_mj += unit.energy_mj;
         if (units)

@@ -45,6 +45,21 @@ coefficients:
   blender_gates:
     value: 4 * 4 * 2 * byte_product_gates
     source: For one quad, two products in each channel of each pixel.
+  codec_gates:
+    value: 64 * 4 * 3 * 8 * 5
+    source: >
+      Assumed. A least value, a greatest and an offset for each byte of a tile, at 5 gates a bit.
+
+  tag_bytes: {value: 4, source: 'Assumed, for each line of a cache, with its state.'}
+  way_um2:
+    value: [2 * 8 * tag_bytes * gate_um2, 512 * gate_um2]
+    source: Assumed. Each way has a comparator for its tag, and a multiplexer for 64 bytes.
+  port_byte_um2:
+    value: 2 * 8 * gate_um2
+    source: Assumed. A multiplexer for each bit and direction where a cache meets an L2 slice.
+  hiz_tile_kb:
+    value: 14 / 1024
+    source: Two depths of 24 bits and a mask of 64, as the unit keeps them.
 
   # The rasterizer's cells, from `scripts/synth` with the default parameters.
   clipper_gates: {value: 222426, source: Our synthesis.}
@@ -55,6 +70,12 @@ coefficients:
   tile_walker_gates: {value: 35121, source: Our synthesis.}
   scan_converter_gates: {value: 69221, source: Our synthesis.}
   interpolator_gates: {value: 877514, source: 'Our synthesis, for two quads a cycle.'}
+  walker_fixed_share:
+    value: 0.573
+    source: Our synthesis with blocks of 16 and of 32 pixels, carried on to a block of no tiles.
+  walker_pixel_share:
+    value: 0.427 / 32 / 32
+    source: The rest, which grows with the block.
 
   gate_pj:
     value: 3.7 / multiplier_gates
@@ -81,17 +102,25 @@ every_unit:
 
 units:
   command_processor: # 1 KB of state for each draw in flight
-    area_um2: draws_in_flight * sram_kb_um2
+    area_um2: [draws_in_flight * sram_kb_um2, constants_per_cycle * 128 * gate_um2]
   vertex_fetch:
     area_um2:
       - attributes_per_cycle * 4 * converter_gates * gate_um2
       - cache_entries * 32 * indices_per_cycle * gate_um2
       - cache_kb * sram_kb_um2
+      - cache_kb * tag_bytes / cache_line_bytes * sram_kb_um2
+      - cache_ways * way_um2
       - index_cache_kb * sram_kb_um2
+      - index_cache_kb * tag_bytes / index_cache_line_bytes * sram_kb_um2
+      - index_cache_ways * way_um2
     energy_pj:
       - reuse_misses * 8 * converter_gates * gate_pj
       - attribute_hits * 64 * cache_byte_pj * sqrt(cache_kb)
-      - attribute_misses * 2 * 64 * cache_byte_pj * sqrt(cache_kb)
+      - attribute_misses * 64 * cache_byte_pj * sqrt(cache_kb)
+      - attribute_misses * cache_line_bytes * cache_byte_pj * sqrt(cache_kb)
+      - index_hits * 64 * cache_byte_pj * sqrt(index_cache_kb)
+      - index_misses * 64 * cache_byte_pj * sqrt(index_cache_kb)
+      - index_misses * index_cache_line_bytes * cache_byte_pj * sqrt(index_cache_kb)
   primitive_assembly: # a shaded vertex is taken as 64 bytes
     area_um2:
       - distances_per_cycle * 4 * lane_gates * gate_um2
@@ -123,14 +152,27 @@ units:
     energy_pj:
       - pointers * tile_walker_gates * gate_pj
       - pointers * 4 * cache_byte_pj * sqrt(cache_kb)
-  list_reader:
-    area_um2: [cache_kb * sram_kb_um2, sram_kb_um2]
+  list_reader: # with a cache of 1 KB for pointers
+    area_um2:
+      - cache_kb * sram_kb_um2
+      - cache_kb * tag_bytes / cache_line_bytes * sram_kb_um2
+      - sram_kb_um2
     energy_pj:
       - record_hits * 64 * cache_byte_pj * sqrt(cache_kb)
-      - record_misses * 2 * 64 * cache_byte_pj * sqrt(cache_kb)
-  tile_buffer: # the accesses of quads are counted in early_z and the ROPs
-    area_um2: size_kb * sram_kb_um2
+      - record_misses * 64 * cache_byte_pj * sqrt(cache_kb)
+      - record_misses * cache_line_bytes * cache_byte_pj * sqrt(cache_kb)
+      - pointer_hits * 64 * cache_byte_pj
+      - pointer_misses * 2 * 64 * cache_byte_pj
+  tile_buffer: # it takes the place of the depth and colour caches, and of their codecs
+    area_um2:
+      - size_kb * sram_kb_um2
+      - 2 * rop.compression * codec_gates * gate_um2
+      - 2 * rop.fast_clear * sram_kb_um2
     energy_pj:
+      - all.early_z.quads_tested * 2 * 16 * cache_byte_pj * sqrt(size_kb)
+      - all.rop.quads_tested * 2 * 16 * cache_byte_pj * sqrt(size_kb)
+      - all.rop.quads * 2 * 16 * cache_byte_pj * sqrt(size_kb)
+      - tiles_encoded * rop.compression * codec_gates * gate_pj
       - tiles_cleared * 256 * cache_byte_pj * sqrt(size_kb)
       - color_loads * 256 * cache_byte_pj * sqrt(size_kb)
       - depth_loads * 256 * cache_byte_pj * sqrt(size_kb)
@@ -140,24 +182,38 @@ units:
     area_um2: [slots * sram_kb_um2, primitive_assembly.attribute_kb * sram_kb_um2]
     energy_pj: triangles * 3 * 64 * cache_byte_pj * sqrt(primitive_assembly.attribute_kb)
   tile_walker:
-    area_um2: tile_walker_gates * gate_um2
-    energy_pj: blocks * tile_walker_gates * gate_pj
-  hiz: # it finds coverage as the scan converter does
-    area_um2: [scan_converter_gates * gate_um2, tiles * 14 / 1024 * sram_kb_um2]
+    area_um2:
+      - walker_fixed_share * tile_walker_gates * gate_um2
+      - block_size * block_size * walker_pixel_share * tile_walker_gates * gate_um2
+    energy_pj:
+      - blocks * walker_fixed_share * tile_walker_gates * gate_pj
+      - blocks * block_size * block_size * walker_pixel_share * tile_walker_gates * gate_pj
+  hiz: # it finds coverage as the scan converter does, and depth at four corners with four lanes each
+    area_um2:
+      - scan_converter_gates * gate_um2
+      - 4 * 4 * lane_gates * gate_um2
+      - tiles * hiz_tile_kb * sram_kb_um2
     energy_pj:
       - tiles_tested * scan_converter_gates * gate_pj
-      - tiles_tested * 2 * 14 * cache_byte_pj * sqrt(tiles) * sqrt(0.0137)
+      - tiles_tested * 4 * 4 * lane_gates * gate_pj
+      - tiles_tested * 2 * 14 * cache_byte_pj * sqrt(tiles) * sqrt(hiz_tile_kb)
   scan_converter:
     area_um2: scan_converter_gates * gate_um2
     energy_pj: tiles * scan_converter_gates * gate_pj
   interpolator:
     area_um2: scan_converter.quads_per_cycle / 2 * interpolator_gates * gate_um2
     energy_pj: bundles * scan_converter.quads_per_cycle / 2 * interpolator_gates * gate_pj
-  early_z:
-    area_um2: cache_kb * sram_kb_um2
+  early_z: # a codec keeps 1 KB of the tiles' status
+    area_um2:
+      - render.mode=immediate * enabled * cache_kb * sram_kb_um2
+      - render.mode=immediate * enabled * cache_kb * tag_bytes / rop.cache_line_bytes * sram_kb_um2
+      - render.mode=immediate * enabled * cache_ways * way_um2
+      - render.mode=immediate * enabled * rop.compression * codec_gates * gate_um2
+      - render.mode=immediate * enabled * rop.fast_clear * sram_kb_um2
     energy_pj:
-      - quads_tested * 2 * 16 * cache_byte_pj * sqrt(cache_kb)
+      - render.mode=immediate * quads_tested * 2 * 16 * cache_byte_pj * sqrt(cache_kb)
       - cache_misses * 256 * cache_byte_pj * sqrt(cache_kb)
+      - tiles_encoded * rop.compression * codec_gates * gate_pj
   dispatcher: # 64 bytes for each vertex that waits, and 16 for each fragment
     area_um2:
       - vertex_warps * shader.cores * shader.warp_size / 16 * sram_kb_um2
@@ -171,28 +227,53 @@ units:
     energy_pj:
       - instructions * warp_size * lane_gates * gate_pj
       - instructions * warp_size * 3 * 4 * bank_byte_pj
-  texture:
-    area_um2: [quads_per_cycle * filter_gates * gate_um2, cache_kb * sram_kb_um2]
+  texture: # half a codec decodes the targets that it samples
+    area_um2:
+      - quads_per_cycle * filter_gates * gate_um2
+      - cache_kb * sram_kb_um2
+      - cache_kb * tag_bytes / cache_line_bytes * sram_kb_um2
+      - cache_ways * way_um2
+      - rop.compression * codec_gates / 2 * gate_um2
+      - rop.fast_clear * sram_kb_um2
     energy_pj:
       - filter_passes * filter_gates * gate_pj
       - filter_passes * 64 * cache_byte_pj * sqrt(cache_kb)
-      - cache_misses * 64 * cache_byte_pj * sqrt(cache_kb)
+      - cache_misses * cache_line_bytes * cache_byte_pj * sqrt(cache_kb)
   rop:
     area_um2:
       - quads_per_cycle * blender_gates * gate_um2
-      - depth_cache_kb * sram_kb_um2
-      - color_cache_kb * sram_kb_um2
+      - render.mode=immediate * depth_cache_kb * sram_kb_um2
+      - render.mode=immediate * depth_cache_kb * tag_bytes / cache_line_bytes * sram_kb_um2
+      - render.mode=immediate * depth_cache_ways * way_um2
+      - render.mode=immediate * color_cache_kb * sram_kb_um2
+      - render.mode=immediate * color_cache_kb * tag_bytes / cache_line_bytes * sram_kb_um2
+      - render.mode=immediate * color_cache_ways * way_um2
+      - render.mode=immediate * 2 * compression * codec_gates * gate_um2
+      - render.mode=immediate * 2 * fast_clear * sram_kb_um2
     energy_pj:
       - quads * blender_gates * gate_pj
-      - quads * 2 * 16 * cache_byte_pj * sqrt(color_cache_kb)
+      - render.mode=immediate * quads * 2 * 16 * cache_byte_pj * sqrt(color_cache_kb)
+      - render.mode=immediate * quads_tested * 2 * 16 * cache_byte_pj * sqrt(depth_cache_kb)
       - color_misses * 256 * cache_byte_pj * sqrt(color_cache_kb)
       - depth_misses * 256 * cache_byte_pj * sqrt(depth_cache_kb)
-  crossbar: # what it costs in wires is not counted
+      - tiles_encoded * compression * codec_gates * gate_pj
+  crossbar: # for vertex_fetch's two caches, early_z's, each texture unit's and each ROP's two
+    area_um2:
+      - bytes_per_cycle * dram.channels * 3 * port_byte_um2
+      - bytes_per_cycle * dram.channels * shader.cores * port_byte_um2
+      - bytes_per_cycle * dram.channels * 2 * rop.count * port_byte_um2
+    energy_pj: [read_bytes * bank_byte_pj, write_bytes * bank_byte_pj]
+  l2: # an outstanding miss takes 64 bits
+    area_um2:
+      - size_kb * sram_kb_um2
+      - size_kb * tag_bytes / line_bytes * sram_kb_um2
+      - ways * way_um2
+      - max_misses * 64 * queue_bit_um2
     energy_pj:
-      - read_bytes * cache_byte_pj * sqrt(l2.size_kb)
-      - write_bytes * cache_byte_pj * sqrt(l2.size_kb)
-  l2: # the crossbar counts its bytes
-    area_um2: size_kb * sram_kb_um2
+      - all.crossbar.read_bytes * cache_byte_pj * sqrt(size_kb)
+      - all.crossbar.write_bytes * cache_byte_pj * sqrt(size_kb)
+      - all.dram.read_bytes * cache_byte_pj * sqrt(size_kb)
+      - all.dram.write_bytes * cache_byte_pj * sqrt(size_kb)
   dram: # on the chip lie its pins, and its controller's queue of writes
     area_um2: [bus_bits * dram_pin_um2, queue_depth / 4 * sram_kb_um2]
     energy_pj: [read_bytes * dram_byte_pj, write_bytes * dram_byte_pj]

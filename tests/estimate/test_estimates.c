@@ -1,5 +1,6 @@
 /* Area and energy, through the program, against sums worked out here from stats.json. */
 #include "pipeline/config.h"
+#include "sim/sweep/resources.h"
 #include "tests/cli/harness.h"
 
 CLI_SUITE(estimates);
@@ -67,27 +68,83 @@ Test(estimates, count_the_bits_of_links)
     EXPECT_NEAR(estimated(stats, "divider", "energy_mj"), 756 * tokens / 1e9);
 }
 
-Test(estimates, give_every_store_and_every_width_a_price)
+Test(estimates, see_choices_and_the_counters_of_other_units)
 {
-    static const char *const endings[] = {
-        "_kb", "lanes", "cores", "count", "quads_per_cycle", "fifo_depth", "channels", "tiles"};
-    const char *const mode = "--set render.mode=tiled"; /* which has every unit */
-    const double base = estimated(run_with(mode), NULL, "area_mm2");
+    scratch_write_text("c.yaml", "name: n\n"
+                                 "units:\n"
+                                 "  l2:\n"
+                                 "    area_um2: [render.mode=tiled, 2 * replacement=fifo,\n"
+                                 "               4 * render.mode=immediate, 8 * replacement=lru]\n"
+                                 "    energy_pj: all.rop.quads\n");
+    const json_t *stats =
+        run_with("--coefficients c.yaml --set render.mode=tiled --set l2.replacement=fifo");
+    EXPECT_NEAR(estimated(stats, NULL, "area_mm2"), 3 / 1e6);
+    EXPECT_NEAR(estimated(stats, NULL, "energy_mj"),
+                (counted(stats, "rop0", "quads") + counted(stats, "rop1", "quads")) / 1e9);
+}
+
+Test(estimates, can_count_the_quads_that_are_tested_late)
+{
+    scratch_write_text("s.yaml", "camera: none\n"
+                                 "draws: [{positions: [[-1, -1], [3, -1], [-1, 3]]}]\n");
+    for (int early = 0; early < 2; early++) {
+        const json_t *stats = run_with(scratch_format(
+            "s.yaml --set rop.count=1 --set early_z.enabled=%s", early ? "true" : "false"));
+        cr_expect_eq(counted(stats, "rop0", "quads_tested"), early ? 0 : 64 * 48 / 4);
+    }
+}
+
+static double area_with(const char *mode, const char *setting)
+{
+    scratch_write_text("s.yaml", "draws: [{shape: cube}]\n");
+    const json_t *stats = run_with(
+        scratch_format("s.yaml --set command_processor.draws_in_flight=1 --set replayer.slots=1 "
+                       "--set vertex_fetch.indices_per_cycle=1 --set render.mode=%s --set %s",
+                       mode, setting));
+    return estimated(stats, NULL, "area_mm2");
+}
+
+/* So a timing or a limit that "what would help" took for a resource fails here too. */
+Test(estimates, give_every_resource_on_the_chip_a_price)
+{
+    static const char *const in_dram[] = {"binner.list_kb", "binner.draws", "dram.banks",
+                                          "dram.bank_groups", NULL};
+    static const char *const tiler[] = {"binner", "list_reader", "tile_buffer", "replayer", NULL};
+    const double bases[] = {area_with("immediate", "rop.count=2"),
+                            area_with("tiled", "rop.count=2")};
     int tried = 0;
     for (size_t g = 0; g < config_group_count(); g++)
         for (size_t p = 0; p < config_group(g)->param_count; p++) {
-            const param_info *param = &config_group(g)->params[p];
-            bool is_priced = false;
-            for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-                is_priced |= g_str_has_suffix(param->name, endings[i]);
-            if (!is_priced)
+            const unit_type *unit = config_group(g);
+            const param_info *param = &unit->params[p];
+            const char *key = scratch_format("%s.%s", unit->name, param->name);
+            if (resource_kind_of(unit, param) != RESOURCE_AMOUNT || g_strv_contains(in_dram, key))
                 continue;
-            const char *setting = scratch_format("%s --set %s.%s=%u", mode, config_group(g)->name,
-                                                 param->name, 2 * param->initial);
-            cr_expect_gt(estimated(run_with(setting), NULL, "area_mm2"), base, "%s", setting);
+            const bool tiled = g_strv_contains(tiler, unit->name);
+            const char *more = scratch_format("%s=%u", key, MIN(2 * param->initial, param->max));
+            cr_expect_gt(area_with(tiled ? "tiled" : "immediate", more), bases[tiled], "%s", more);
             tried++;
         }
-    cr_expect_gt(tried, 20);
+    cr_expect_gt(tried, 50);
+}
+
+Test(estimates, give_switches_and_shapes_a_price)
+{
+    static const char *const savings[] = {"hiz.enabled=false",         "early_z.enabled=false",
+                                          "rop.compression=false",     "rop.fast_clear=false",
+                                          "tile_walker.block_size=16", "l2.line_bytes=512"};
+    const double base = area_with("immediate", "rop.count=2");
+    for (size_t i = 0; i < G_N_ELEMENTS(savings); i++)
+        cr_expect_lt(area_with("immediate", savings[i]), base, "%s", savings[i]);
+}
+
+Test(estimates, charge_a_tiler_for_its_tile_buffer_and_not_for_the_caches_that_it_replaces)
+{
+    const json_t *base = run_with("--set render.mode=tiled");
+    const json_t *large = run_with("--set render.mode=tiled --set early_z.cache_kb=4096 "
+                                   "--set rop.color_cache_kb=4096 --set rop.depth_cache_kb=4096");
+    EXPECT_NEAR(estimated(large, NULL, "area_mm2"), estimated(base, NULL, "area_mm2"));
+    EXPECT_NEAR(estimated(large, NULL, "energy_mj"), estimated(base, NULL, "energy_mj"));
 }
 
 Test(estimates, take_the_rasterizers_gates_from_its_synthesis)
@@ -112,6 +169,8 @@ Test(estimates, refuse_a_bad_file_before_the_run)
         {"name: n\nunits: {shadr: {}}", "c.yaml:2: unknown key 'shadr'; did you mean 'shader'?"},
         {"name: n\nunits: {shader: {area_um2: 2 * lanse}}", "did you mean 'lanes'?"},
         {"name: n\nunits: {shader: {area_um2: instructions}}", "unknown name 'instructions'"},
+        {"name: n\nunits: {l2: {area_um2: all.rop.quads}}", "unknown name 'all.rop.quads'"},
+        {"name: n\nunits: {l2: {area_um2: render.mode=tilled}}", "mean 'render.mode=tiled'?"},
         {"name: n\nunits: {shader: {area_um2: lanes + 1}}", "give terms to be added as a list"},
         {"name: n\nunits: {shader: {area_um2: 2 *}}", "'' is no name"},
         {"name: n\nevery_unit: {energy_pj: -1}", "'-1' is no name"},
