@@ -43,7 +43,7 @@ gpu_run *gpu_run_open(const options *given, const char *folder, bool plays_once,
 
 void gpu_run_free(gpu_run *run)
 {
-    run_record_clear(&run->record);
+    tally_free(run->record.tally);
     g_clear_pointer(&run->tracing, tracing_free);
     gpu_destroy(run->gpu);
     g_clear_pointer(&run->coefficients, coefficients_free);

@@ -2,6 +2,7 @@
 
 #include "sim/diff/diff_report.h"
 #include "sim/page/contents.h"
+#include "sim/page/rows.h"
 
 typedef struct {
     page *page;

@@ -7,9 +7,6 @@
 
 #define REPORT_FILE_NAME "report.html"
 
-/* Of frames or draws in a table. */
-enum { MOST_TABLE_ROWS = 100000 };
-
 typedef struct page page;
 
 /* Fails if the program was built without Chart.js. */
@@ -26,6 +23,3 @@ void page_put_floats(page *p, const char *key, const float *values, size_t count
 
 /* A file_writer. Call it once. */
 bool page_write(FILE *file, void *p);
-
-/* Keeps the `MOST_TABLE_ROWS` items that weigh most, in their order. */
-void keep_heaviest_rows(GArray *rows, int64_t (*weight)(const void *row));

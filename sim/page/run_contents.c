@@ -1,4 +1,5 @@
 #include "sim/page/contents.h"
+#include "sim/page/rows.h"
 #include "sim/report/ports.h"
 
 static int64_t cycles_of(const void *work)

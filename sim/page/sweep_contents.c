@@ -2,8 +2,6 @@
 #include "sim/sweep/folder.h"
 #include "sim/util/file.h"
 
-enum { SWEEP_FORMAT_READ = 1 };
-
 static bool is_point(const json_t *entry)
 {
     return json_is_object(json_object_get(entry, "values")) &&
@@ -28,9 +26,9 @@ static bool check_sweep(const json_t *root, const char *path, GError **error)
 {
     if (g_strcmp0(json_string_value(json_object_get(root, "format")), SWEEP_FORMAT) != 0)
         return input_error(error, path, 0, "not a sweep's file: its 'format' says otherwise");
-    if (json_integer_value(json_object_get(root, "version")) != SWEEP_FORMAT_READ)
+    if (json_integer_value(json_object_get(root, "version")) != SWEEP_FORMAT_VERSION)
         return input_error(error, path, 0, "this Rastrum reads version %d; repeat the sweep",
-                           SWEEP_FORMAT_READ);
+                           SWEEP_FORMAT_VERSION);
     return (is_list_of(json_object_get(root, "keys"), is_text) &&
             is_list_of(json_object_get(root, "points"), is_point)) ||
            input_error(error, path, 0,

@@ -24,11 +24,6 @@ typedef struct {
     gpu_status ending; /* other than GPU_OK, the run is partial */
 } run_record;
 
-static inline void run_record_clear(run_record *run)
-{
-    g_clear_pointer(&run->tally, tally_free);
-}
-
 static inline memory_traffic total_traffic(const work_statistics *work)
 {
     memory_traffic total = {0};

@@ -118,21 +118,21 @@ static bool keep_earlier(const sweep *s, GError **error)
            move_into(s, SWEEP_FILE_NAME, folder, error);
 }
 
-static bool replace_file(const sweep *s, const char *name, const GString *text, GError **error)
+bool replace_file_in(const char *folder, const char *name, const char *text, GError **error)
 {
-    g_autofree char *path = path_in(s, name);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(GError) cause = NULL;
-    return g_file_set_contents(path, text->str, (gssize)text->len, &cause) ||
+    return g_file_set_contents(path, text, -1, &cause) ||
            input_error(error, path, 0, "cannot write: %s", cause->message);
 }
 
 /* sweep.json goes first, so that a results.csv of ours is never found without one. */
-bool folder_save(const sweep *s, const GString *json, const GString *csv, GError **error)
+bool folder_save(const sweep *s, const char *json, const char *csv, GError **error)
 {
     g_autoptr(json_t) earlier = read_sweep_file(s);
     const bool must_keep = earlier ? is_csv_edited(s, earlier) || has_other_points(s, earlier)
                                    : !check_ownership(s, NULL);
     return (!must_keep || keep_earlier(s, error)) &&
-           replace_file(s, SWEEP_FILE_NAME, json, error) &&
-           replace_file(s, CSV_FILE_NAME, csv, error);
+           replace_file_in(s->folder, SWEEP_FILE_NAME, json, error) &&
+           replace_file_in(s->folder, CSV_FILE_NAME, csv, error);
 }

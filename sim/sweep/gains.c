@@ -2,16 +2,12 @@
 
 #include <math.h>
 
-#include "sim/cli/commands.h"
-#include "sim/report/parameters.h"
-#include "sim/sweep/resources.h"
+#include "sim/sweep/results.h"
 #include "sim/sweep/tables.h"
 #include "sim/util/text.h"
 
-#define DOUBLED_KEY "doubled"
-
 enum { GAINS_PRINTED = 8 };
-static const double LEAST_GAIN_PRINTED = 1.005;
+static const double LEAST_GAIN = 1.005;
 
 static const char *text_at(const json_t *object, const char *key)
 {
@@ -21,73 +17,6 @@ static const char *text_at(const json_t *object, const char *key)
 static double number_at(const json_t *object, const char *key)
 {
     return json_number_value(json_object_get(object, key));
-}
-
-static void try_value(gpu_config config, const char *key, uint32_t value, GError **refusal)
-{
-    *config_find(&config, key, NULL) = value;
-    config_conflict conflict;
-    if (!config_check(&config, &conflict))
-        input_error(refusal, NULL, 0, "%s", conflict.text);
-}
-
-static void consider(const gpu_config *config, size_t group, size_t index, json_t *members)
-{
-    const unit_type *unit = config_group(group);
-    const param_info *param = &unit->params[index];
-    const resource_kind kind = resource_kind_of(unit, param);
-    if (kind == NO_RESOURCE)
-        return;
-    const uint32_t from = config->values[group][index];
-    const uint32_t to = kind == RESOURCE_INTERVAL ? from / 2 : from * 2;
-    g_autofree char *key = g_strconcat(unit->name, ".", param->name, NULL);
-    g_autofree char *range = param_range_text(param);
-    g_autoptr(GError) refusal = NULL;
-    if (!from)
-        input_error(&refusal, NULL, 0, "there is none to double");
-    else if (!param_accepts(param, to))
-        input_error(&refusal, NULL, 0, "that would be %u, and the values are %s", to, range);
-    else
-        try_value(*config, key, to, &refusal);
-    json_t *entry = json_pack("{ss sI}", "resource", key, "from", (json_int_t)from);
-    json_object_set_new(entry, refusal ? "reason" : "to",
-                        refusal ? json_string(refusal->message) : json_integer(to));
-    json_array_append_new(json_object_get(members, refusal ? "not_doubled" : "doubled"), entry);
-}
-
-static void choose_doublings(const options *base, json_t *members)
-{
-    json_object_update_new(
-        members, json_pack("{s[s] s[] s[]}", "keys", DOUBLED_KEY, "doubled", "not_doubled"));
-    for (size_t g = 0; g < config_group_count(); g++)
-        for (size_t p = 0; p < config_group(g)->param_count; p++)
-            consider(&base->config, g, p, members);
-}
-
-/* Without a doubling, the GPU as it is. */
-static bool add_doubling(sweep *s, options run, const json_t *doubling, GError **error)
-{
-    const char *key = doubling ? text_at(doubling, "resource") : "nothing";
-    if (doubling)
-        *config_find(&run.config, key, NULL) = (uint32_t)number_at(doubling, "to");
-    const point *p = sweep_add(s, &run, error);
-    return p && json_object_set_new(p->values, DOUBLED_KEY, json_string(key)) == 0;
-}
-
-bool plan_doublings(sweep *s, const study *asked, json_t *members, GError **error)
-{
-    options base = asked->base;
-    if (!finish_options(&run_command, &base, asked->settings, error))
-        return false;
-    choose_doublings(&base, members);
-    const json_t *doublings = json_object_get(members, "doubled");
-    for (guint i = 0; i < asked->inputs->len; i++) {
-        base.input = asked->inputs->pdata[i];
-        for (size_t d = 0; d <= json_array_size(doublings); d++)
-            if (!add_doubling(s, base, d ? json_array_get(doublings, d - 1) : NULL, error))
-                return false;
-    }
-    return true;
 }
 
 /* NULL unless both points have finished. */
@@ -115,6 +44,16 @@ static int best_first(const void *a, const void *b)
     return (lead < 0) - (lead > 0);
 }
 
+static void print_gain(const json_t *gain)
+{
+    printf("  %.3fx  %-38s %5.0f to %-5.0f ", number_at(gain, "speedup"), text_at(gain, "resource"),
+           number_at(gain, "from"), number_at(gain, "to"));
+    if (number_at(gain, "area_mm2_added") == 0)
+        puts("area not estimated");
+    else
+        printf("%+9.4f mm2\n", number_at(gain, "area_mm2_added"));
+}
+
 static void print_ranking(const char *subject, GPtrArray *gains)
 {
     g_ptr_array_sort(gains, best_first);
@@ -123,26 +62,35 @@ static void print_ranking(const char *subject, GPtrArray *gains)
     guint rank = 0;
     for (; rank < MIN(gains->len, GAINS_PRINTED); rank++) {
         const json_t *gain = gains->pdata[rank];
-        if (number_at(gain, "speedup") < LEAST_GAIN_PRINTED)
+        if (number_at(gain, "speedup") < LEAST_GAIN)
             break;
-        printf("  %.3fx  %-38s %5.0f to %-5.0f %+9.4f mm2\n", number_at(gain, "speedup"),
-               text_at(gain, "resource"), number_at(gain, "from"), number_at(gain, "to"),
-               number_at(gain, "area_mm2_added"));
+        print_gain(gain);
     }
     if (!rank)
         puts(gains->len ? "  no one doubling gains half a percent" : "  no gain could be measured");
 }
 
-static void print_not_doubled(const json_t *refused)
+static bool is_helped(const char *kind, const GPtrArray *gains)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (size_t i = 0; i < json_array_size(refused); i++)
-        g_string_append_printf(names, "%s%s", i ? ", " : "",
-                               text_at(json_array_get(refused, i), "resource"));
-    putchar('\n');
-    if (names->len)
-        print_row(stdout, SWEEP_LABEL_WIDTH, "Not doubled",
-                  "these cannot be configured, and sweep.json says why: %s", names->str);
+    g_autofree char *prefix = g_strconcat(kind, ".", NULL);
+    for (guint i = 0; i < gains->len; i++)
+        if (g_str_has_prefix(text_at(gains->pdata[i], "resource"), prefix) &&
+            number_at(gains->pdata[i], "speedup") >= LEAST_GAIN)
+            return true;
+    return false;
+}
+
+/* The best gain would otherwise pass for the cure of the bottleneck. */
+static void note_unhelped(const point *base, const GPtrArray *gains, json_t *unhelped)
+{
+    const char *unit = text_at(base->first->results, "bottleneck");
+    const char *kind = unit && gains->len ? kind_of_unit(unit) : NULL;
+    if (!kind || is_helped(kind, gains))
+        return;
+    printf("  The bottleneck is %s, but no doubling of its own resources helps.\n", kind);
+    json_array_append_new(
+        unhelped,
+        json_pack("{so ss}", "input", json_any_text(point_input_name(base)), "bottleneck", kind));
 }
 
 /* The geometric mean over the inputs, if each has a gain. */
@@ -182,12 +130,14 @@ void rank_gains(const sweep *s, json_t *members)
     const json_t *doublings = json_object_get(members, "doubled");
     const size_t count = json_array_size(doublings), stride = count + 1;
     g_autoptr(GPtrArray) all = g_ptr_array_new(), means = g_ptr_array_new();
+    json_object_set_new(members, "unhelped", json_array());
     for (size_t base = 0; base < s->points->len; base += stride) {
         g_autoptr(GPtrArray) own = g_ptr_array_new();
         for (size_t d = 0; d < count; d++)
             add_unless_null(own, gain_of(s->points->pdata[base], s->points->pdata[base + 1 + d],
                                          json_array_get(doublings, d)));
         print_ranking(point_input_name(s->points->pdata[base]), own);
+        note_unhelped(s->points->pdata[base], own, json_object_get(members, "unhelped"));
         g_ptr_array_extend(all, own, NULL, NULL);
     }
     json_object_set_new(members, "gains", take_ranked(all));
@@ -197,5 +147,5 @@ void rank_gains(const sweep *s, json_t *members)
         print_ranking("all inputs, by the geometric mean", means);
         json_object_set_new(members, "mean_gains", take_ranked(means));
     }
-    print_not_doubled(json_object_get(members, "not_doubled"));
+    putchar('\n');
 }

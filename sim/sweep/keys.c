@@ -31,7 +31,7 @@ bool axis_check(const axis *a, const options *base, GError **error)
 {
     g_autofree char *setting = g_strconcat(a->key, "=", NULL);
     const bool is_option = option_of(a->key) != OPTION_SET;
-    if (is_slip_for(a->key, PRESET_KEY) && !is_option)
+    if ((is_slip_for(a->key, PRESET_KEY) || is_slip_for(a->key, "config")) && !is_option)
         return unknown_word_error(error, NULL, 0, "key", a->key,
                                   (const char *[]){PRESET_KEY, NULL});
     if (!is_option && is_scene_setting(setting))

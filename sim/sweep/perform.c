@@ -6,6 +6,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/interrupt.h"
 #include "sim/report/output.h"
+#include "sim/sweep/doublings.h"
 #include "sim/sweep/folder.h"
 #include "sim/sweep/gains.h"
 #include "sim/sweep/plan.h"
@@ -148,7 +149,9 @@ bool perform_sweep(const study *asked, const char *line, GError **error)
         !folder_take(s, error) || !run_missing_points(s, asked, error))
         return false;
     const guint missing = gather(s);
-    if (asked->what_would_help)
+    if (asked->what_would_help) {
         rank_gains(s, members);
+        print_not_doubled(members);
+    }
     return save_tables(s, members, error) && conclude(s, missing, error);
 }

@@ -9,19 +9,15 @@ static json_t *member(const json_t *object, const char *group, const char *key)
     return json_object_get(json_object_get(object, group), key);
 }
 
-/* "rop" for "rop1", but "l2" for "l2" and its copies. */
-static char *kind_of_unit(const char *unit)
+const char *kind_of_unit(const char *unit)
 {
     for (size_t g = 0; g < config_group_count(); g++) {
         const char *group = config_group(g)->name;
         const char *copy = g_str_has_prefix(unit, group) ? unit + strlen(group) : NULL;
         if (copy && !copy[strspn(copy, "_" G_CSET_DIGITS)])
-            return g_strdup(group);
+            return group;
     }
-    size_t length = strlen(unit);
-    while (length && g_ascii_isdigit(unit[length - 1]))
-        length--;
-    return g_strndup(unit, length);
+    return unit;
 }
 
 static void add_to(json_t *object, const char *key, const json_t *number)
@@ -43,9 +39,8 @@ static void count_lookups(const char *unit, json_t *counters, json_t *hits, json
         const json_t *misses = json_object_get(counters, opposite);
         if (!misses)
             continue;
-        g_autofree char *kind = kind_of_unit(unit);
-        g_autofree char *name =
-            g_strconcat(kind, "_", g_str_equal(stem, "cache_") ? "" : stem, "hit_rate", NULL);
+        g_autofree char *name = g_strconcat(
+            kind_of_unit(unit), "_", g_str_equal(stem, "cache_") ? "" : stem, "hit_rate", NULL);
         add_to(hits, name, count);
         add_to(lookups, name, count);
         add_to(lookups, name, misses);

@@ -9,14 +9,6 @@
 #include "sim/util/file.h"
 #include "sim/util/shell.h"
 
-static bool write_text(const char *job, const char *name, const char *text, GError **error)
-{
-    g_autofree char *path = g_build_filename(job, name, NULL);
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents(path, text, -1, &cause) ||
-           input_error(error, path, 0, "cannot write: %s", cause->message);
-}
-
 static void append_field(GString *line, const char *text)
 {
     g_string_append_c(line, ' ');
@@ -36,7 +28,7 @@ static bool write_task(const char *job, const GPtrArray *points, uint32_t task, 
         g_string_append_c(lines, '\n');
     }
     g_autofree char *name = g_strdup_printf("%u.points", task);
-    return write_text(job, name, lines->str, error);
+    return replace_file_in(job, name, lines->str, error);
 }
 
 static bool write_script(const sweep *s, const char *job, GError **error)
@@ -52,7 +44,7 @@ static bool write_script(const sweep *s, const char *job, GError **error)
     g_string_append(script, " --slurm-task");
     append_shell_path(script, job);
     g_string_append_c(script, '\n');
-    return write_text(job, "job.sh", script->str, error);
+    return replace_file_in(job, "job.sh", script->str, error);
 }
 
 char *job_write(const sweep *s, const GPtrArray *points, uint32_t tasks, GError **error)
@@ -103,7 +95,7 @@ static point *add_line(sweep *s, char **fields, GError **error)
 static void record_error(const char *job, const char *id, const char *message)
 {
     g_autofree char *name = g_strconcat(id, ".error", NULL);
-    write_text(job, name, message, NULL);
+    replace_file_in(job, name, message, NULL);
     fprintf(stderr, "%s: %s\n", id, message);
 }
 

@@ -5,7 +5,7 @@
 #include "sim/cli/command_line.h"
 #include "sim/sweep/folder.h"
 
-enum { SWEEP_FORMAT_VERSION = 1, DIGITS = 15 };
+enum { DIGITS = 15 };
 
 json_t *json_any_text(const char *text)
 {
@@ -137,5 +137,5 @@ bool save_tables(const sweep *s, json_t *members, GError **error)
     json_object_update(file, members);
     json_object_set(file, "points", entries);
     g_autoptr(GString) json = lines_of(file);
-    return folder_save(s, json, csv, error);
+    return folder_save(s, json->str, csv->str, error);
 }

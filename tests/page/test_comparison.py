@@ -30,3 +30,11 @@ class ComparisonPage(PageTest):
         self.assertEqual([(number(row["Δ cycles"]), row["Name"]) for row in self.table("draws")],
                          sorted(changes, reverse=True))
         self.assertIn("different commands", self.text(".notice"))
+
+    def test_estimates_from_other_coefficients_are_flagged(self):
+        scene = self.write("scene.yaml", layers())
+        self.rastrum("run", scene, "-o", "a")
+        self.rastrum("run", scene, "-o", "b", "--coefficients", self.write("c.yaml", {"name": "n"}))
+        self.rastrum("report", "a", "b")
+        self.show("diff")
+        self.assertIn('"generic 45 nm" and B\'s "n"', self.text(".notice"))

@@ -82,6 +82,13 @@ class SweepPage(PageTest):
         [drawn] = self.chart("curve shader.cores + rop.count")["sets"].values()
         self.assertEqual([label for label, _ in drawn], ["1, 2", "2, 4"])
 
+    def test_no_gain_passes_for_free_or_for_the_cure_of_another_unit(self):
+        self.sweep(INPUTS[0], "--what-would-help", "--set=command_processor.command_cycles=9999")
+        self.assertIn("for an area that has no estimate", self.text("#gains"))
+        self.assertNotIn("but no doubling", self.text("#gains"))
+        self.sweep(INPUTS[0], "--what-would-help", "--set=l2.latency=2000")
+        self.assertIn(f"The bottleneck of {INPUTS[0]} is l2, but no doubling", self.text("#gains"))
+
     def test_what_would_help(self):
         self.sweep(INPUTS[1], "--what-would-help")
         cycles = {row["doubled"]: int(row["cycles"]) for row in self.rows}

@@ -68,6 +68,27 @@ class Gains(SweepTest):
         self.check_first({"dram.bus_bits", "dram.channels"}, layers(1), "dram.bus_bits=8",
                          "dram.tck_ps=8000")
 
+    def test_the_crossbar(self) -> None:
+        self.check_first({"crossbar.bytes_per_cycle", "dram.channels"}, layers(1),
+                         "crossbar.bytes_per_cycle=1", "rop.compression=false")
+
+    def test_hierarchical_z(self) -> None:
+        self.check_first({"hiz.interval"}, layers(12), "hiz.interval=128")
+        self.assertIn("area not estimated", self.printed)
+        self.assertEqual(read_json("out/sweep.json")["unhelped"], [])
+
+    def test_the_replayer(self) -> None:
+        self.check_first({"replayer.state_cycles"}, layers(4), "render.mode=tiled",
+                         "replayer.state_cycles=4096")
+
+    def test_a_bottleneck_that_cannot_be_doubled_is_named(self) -> None:
+        file = self.ranked(layers(24), "scan_converter.quads_per_cycle=4", "shader.cores=32",
+                           "rop.count=8", "hiz.enabled=false")
+        self.assertEqual(file["unhelped"],
+                         [{"input": "scene.yaml", "bottleneck": "scan_converter"}], self.printed)
+        self.assertIn("The bottleneck is scan_converter, but no doubling", self.printed)
+        self.assertNotIn("hiz.", str(file["doubled"]))
+
     def test_gains_are_those_of_single_runs(self) -> None:
         Path("other.yaml").write_text(TRIANGLES)
         settings = "--set=shader.cores=1", "--set=vertex_fetch.cache_entries=0"
@@ -89,9 +110,12 @@ class Gains(SweepTest):
 
         refused = {entry["resource"]: entry["reason"] for entry in file["not_doubled"]}
         for key, reason in {"rop.count": "32", "vertex_fetch.cache_entries": "none",
-                            "setup.interval": "1 to", "texture.cache_ways": "cache_kb"}.items():
+                            "texture.cache_ways": "cache_kb"}.items():
             self.assertIn(reason, refused[key])
             self.assertIn(key, printed)
+        self.assertIn("one cycle already", refused["setup.interval"])
         tried = set(refused) | {entry["resource"] for entry in file["doubled"]}
         self.assertFalse(tried & {"gpu.clock_mhz", "shader.latency", "shader.warp_size",
-                                  "shader.max_instructions", "packer.timeout", "dram.trcd"})
+                                  "shader.max_instructions", "packer.timeout", "dram.trcd",
+                                  "dram.trefi", "dram.tck_ps", "binner.cache_kb"})
+        self.assertLessEqual({"hiz.tiles", "l2.max_misses", "dram.queue_depth"}, tried)

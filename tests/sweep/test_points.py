@@ -137,6 +137,7 @@ class Points(SweepTest):
             "--with rop.count=1": "needs a --vary",
             "--vary size=8x8,8": "WIDTHxHEIGHT",
             "--vary preset=fpga,desktp": "desktop",
+            "--vary config=fpga": "did you mean 'preset'",
             "--vary camera.fov=30": "did you mean 'fovy'",
             "--vary camera.fovy=30,200": "with camera.fovy=200",
             "--vary draws.2.scale=1": "no item '2'",
@@ -159,8 +160,10 @@ class Points(SweepTest):
                 self.assertFalse(Path("out").exists())
 
     def test_impossible_combinations_can_be_left_out(self) -> None:
-        self.sweep("scene.yaml", "--vary=camera.near=1,5", "--vary=camera.far=9,2",
-                   "--skip-impossible")
+        printed = self.sweep("scene.yaml", "--vary=camera.near=5o,1,5", "--vary=camera.far=9,2",
+                             "--skip-impossible")
+        self.assertEqual(printed.count("every point of"), 1)
+        self.assertIn("every point of camera.near=5o", printed)
         self.assertEqual([(row["camera.near"], row["camera.far"]) for row in read_rows()],
                          [("1", "9"), ("1", "2"), ("5", "9")])
         self.sweep("scene.yaml", "--vary=camera.fov=1,5", "--skip-impossible", status=2)

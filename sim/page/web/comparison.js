@@ -40,6 +40,10 @@ function addComparisonHeading({sides, diff}) {
     if (sides[0].stats.input_digest !== sides[1].stats.input_digest)
         addToPage(notice('The runs were given different commands: the input, its size, its keys ' +
                          'or the frames differ. So this compares more than two GPUs.'));
+    const prices = sides.map(({stats}) => (stats.estimates || {}).coefficients);
+    if (prices.every(Boolean) && prices[0] !== prices[1])
+        addToPage(notice(`A's estimates use the coefficients "${prices[0]}" and B's ` +
+                         `"${prices[1]}", so area and energy differ for that reason too.`));
     const figure = (label, key, format) => {
         const pair = numbers.map(side => side[key]);
         return [label, signedPercent(relativeChange(pair)), pair.map(format).join(' → ')];

@@ -12,13 +12,13 @@ const COARSE_BELOW = 300;
 // Each map shows `amount` / `per`, for a cell or summed over the target.
 const HEAT_MAPS = [
     {name: 'overdraw', title: 'Overdraw', amount: 'fragments', per: 'pixels',
-     meaning: 'Fragments that the scan converter made for each pixel.',
+     meaning: 'Fragments rasterized for each pixel.',
      unit: 'fragments a pixel', mark: rounded, range: top => [0, Math.max(2, Math.ceil(top))]},
     {name: 'efficiency', title: 'Quad efficiency', amount: 'fragments', per: 'lanes',
-     meaning: 'The covered share of 2×2 quads. The rest is wasted.',
+     meaning: 'The covered share of 2×2 quads.',
      unit: 'of lanes covered', mark: roughPercent, range: () => [1, 0.25]},
     {name: 'cost', title: 'Shading cost', amount: 'cycles', per: 'pixels',
-     meaning: 'Cycles that shader cores issued for each pixel.',
+     meaning: 'Shader cycles issued for each pixel.',
      unit: 'core cycles a pixel', mark: rounded, range: top => [0, top]},
 ];
 

@@ -5,7 +5,7 @@ import {stateLegend} from './diagram.js';
 import {addSection, chooser, el, fill, titled} from './dom.js';
 import {mean, roughPercent, rounded, sum, whole} from './format.js';
 
-const STRIP_HEIGHT = 21, STRIP_FILL = 0.86, LABEL_WIDTH = 116;
+const STRIP_HEIGHT = 21, STRIP_FILL = 0.86, LABEL_WIDTH = 126;
 
 // What each bucket gained, for each of its cycles.
 const rates = (edges, gains) => gains.map((gain, i) => gain / (edges[i + 1] - edges[i]));
