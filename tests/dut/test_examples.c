@@ -120,6 +120,14 @@ Test(examples, a_hang)
     diagnose(plant_in_quad_stream(HANG), 1, "waiting for vertex_ready_o to rise");
 }
 
+Test(examples, a_map_with_the_wrong_reset_level_or_fraction)
+{
+    edit(BOX, "active: high", "active: low");
+    expect_text(dut(1, BOX), "passes with its reset active high");
+    edit(BOX, "active: low", "active: high", "fraction: 4", "fraction: 6");
+    expect_text(dut(1, BOX), "passes with fraction: 4 ");
+}
+
 /* Of the 8 x 8 centres in the box of this half square, 28 lie inside and 8 on its slope. */
 #define HALF_SQUARE "- {vertices: [[0, 0], [8, 0], [0, 8]]}\n"
 

@@ -96,7 +96,7 @@ Test(styles, handshakes)
                      all[i]);
     PASSES("", .output_handshake = "valid: ~valid_n");
     PASSES("", .output_handshake = "valid: [valid, ~stall], allow: ~stall");
-    FAILS("doubled", "", .output_handshake = "valid: valid, allow: ~stall");
+    FAILS("doubled pixel", "", .output_handshake = "valid: valid, allow: ~stall");
 }
 
 Test(styles, inputs_are_junk_once_taken_unless_they_are_held)
@@ -115,8 +115,8 @@ Test(styles, vertices_in_each_format)
     PASSES("source: 1", .format = "float32", .inputs = floats);
     PASSES("source: 1, drop: 4", .format = "float32", .inputs = floats,
            .keys = "conventions: {subpixel_bits: 4, snap: nearest}");
-    FAILS("missing", "source: 1, drop: 4, rounds_down: 1", .format = "float32", .inputs = floats,
-          .keys = "conventions: {subpixel_bits: 4, snap: nearest}");
+    FAILS("missing pixel", "source: 1, drop: 4, rounds_down: 1", .format = "float32",
+          .inputs = floats, .keys = "conventions: {subpixel_bits: 4, snap: nearest}");
     PASSES("source: 2", .format = "{bits: 18, fraction: 8}",
            .inputs = "x0: 'bus[40:23]', y0: 'bus[58:41]', x1: 'bus[76:59]', y1: 'bus[94:77]', "
                      "x2: 'bus[112:95]', y2: 'bus[130:113]'");
@@ -173,14 +173,42 @@ Test(styles, spans_blocks_and_framebuffer_writes)
     const uint64_t pixels = number_after(PASSES(""), "Passed:");
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         cr_expect_eq(number_after(check(0, "--random 400", all[i]), "Passed:"), pixels, "%zu", i);
-    FAILS("extra", "shape: 1", .outputs = "x: x, y: y, x_end: end_x");
-    FAILS("extra", "", .outputs = "address: address", .output_keys = "stride: 80");
+    FAILS("extra pixel", "shape: 1", .outputs = "x: x, y: y, x_end: end_x");
+    FAILS("extra pixel", "", .outputs = "address: address", .output_keys = "stride: 80");
+}
+
+Test(styles, spans_under_each_tie_rule_and_a_tolerance)
+{
+    const char *spans = "x: x, y: y, x_end: last_x";
+    for (int rule = 0; rule < 6; rule++) {
+        const char *constants = scratch_format("shape: 1, ties: %d", rule);
+        PASSES(constants, .outputs = spans,
+               .keys =
+                   scratch_format("conventions: {ties: %s}\nstimulus: {overhang: 9}", ties[rule]));
+        if (rule)
+            FAILS(scratch_format("matches with ties: %s (", ties[rule]), constants,
+                  .outputs = spans);
+    }
+    FAILS("extra pixel", "shape: 1, ragged: 1", .outputs = spans,
+          .keys = "tolerance: {edge: 0.75}");
+    FAILS("missing pixel", "shape: 1, cull_cw: 1", .outputs = spans,
+          .keys = "tolerance: {edge: 2}");
+
+    style pinned = {.constants = "shape: 1, ragged: 1",
+                    .outputs = spans,
+                    .keys = "tolerance: {edge: 1}\nbaseline: own.triangles"};
+    check(0, "--pin --random 200", pinned);
+    expect_text(check(0, "--random 100", pinned), "No pixel has changed");
+    pinned.constants = "shape: 1";
+    expect_text(check(1, "--random 100", pinned), "against the baseline");
 }
 
 Test(styles, values_within_their_tolerance)
 {
     const char *depth = "x: x, y: y, depth: 'depths[15:0]'";
-    PASSES("", .inputs = VERTICES DEPTHS, .outputs = depth, .keys = "tolerance: {depth: 0.5}");
+    expect_text(
+        PASSES("", .inputs = VERTICES DEPTHS, .outputs = depth, .keys = "tolerance: {depth: 0.5}"),
+        "checked too: depth within 0.53"); /* and 2^-21 of 65,535 */
     FAILS("depth is", "bias: 2", .inputs = VERTICES DEPTHS, .outputs = depth);
     PASSES("bias: 1", .inputs = VERTICES ", z0: 'z0[14:0]', z1: 'z1[14:0]', z2: 'z2[14:0]'",
            .outputs = depth, .keys = "formats: {depth: {fraction: 15}}\ntolerance: {depth: 1.5}");
@@ -202,8 +230,8 @@ Test(styles, values_within_their_tolerance)
 Test(styles, an_edge_tolerance_and_a_baseline)
 {
     FAILS("passes with tolerance: {edge: 1}", "ragged: 1");
-    FAILS("extra", "ragged: 1", .keys = "tolerance: {edge: 0.75}");
-    FAILS("missing", "cull_cw: 1", .keys = "tolerance: {edge: 2}");
+    FAILS("extra pixel", "ragged: 1", .keys = "tolerance: {edge: 0.75}");
+    FAILS("missing pixel", "cull_cw: 1", .keys = "tolerance: {edge: 2}");
     PASSES("ragged: 1", "valid: go, ready: idle", .keys = "tolerance: {edge: 1}");
 
     style pinned = {.constants = "ragged: 1",

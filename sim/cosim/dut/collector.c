@@ -21,9 +21,10 @@ void collector_init(collector *c, dut_instance *i, const dut_map *map, scoreboar
                      .x_end = dut_instance_pin(i, out->x_end),
                      .length = dut_instance_pin(i, out->length),
                      .x_sign = spare_bit(out->x, map->size[0]),
+                     .x_end_sign = spare_bit(out->x_end, map->size[0]),
                      .y_sign = spare_bit(out->y, map->size[1]),
-                     .is_plain = out->x.width && !out->mask.width && !out->x_end.width &&
-                                 !out->length.width && !out->result_count && !out->flip_rows &&
+                     .is_plain = out->x.width && !out->mask.width && !dut_sends_spans(map) &&
+                                 !out->result_count && !out->flip_rows &&
                                  out->block[0] * out->block[1] == 1};
     for (uint32_t r = 0; r < out->result_count; r++)
         for (uint32_t lane = 0; lane < out->block[0] * out->block[1]; lane++)
@@ -79,20 +80,25 @@ static void put_row(collector *c, int32_t x, int32_t y, uint64_t pixels, uint32_
 static bool read_span(collector *c, int32_t x, int32_t y, uint64_t now)
 {
     const dut_output *out = &c->map->output;
-    const int64_t length =
-        out->length.width
-            ? (int64_t)MIN(pin_read(&c->length), LONGEST_SPAN)
-            : collector_coordinate(&c->x_end, spare_bit(out->x_end, c->map->size[0])) - x +
-                  !out->exclusive_end;
+    const int64_t length = out->length.width ? (int64_t)MIN(pin_read(&c->length), LONGEST_SPAN)
+                                             : collector_coordinate(&c->x_end, c->x_end_sign) - x +
+                                                   !out->exclusive_end;
+    if (length <= 0)
+        return false;
     const int32_t end = x + (int32_t)MIN(length, LONGEST_SPAN);
+    const uint64_t color = out->result_count ? pin_read(&c->results[0][0]) : 0;
+    if (scoreboard_take_span(c->score, (pixel_span){y, x, end - 1},
+                             out->result_count ? &color : NULL))
+        return true;
+    scoreboard_keep_by_tiles(c->score);
     while (x < end) {
         if (!(x & 7) && needs_no_values(c))
-            x += TILE_SIZE * (int32_t)scoreboard_take_rows(c->score, x, y, (end - x) / TILE_SIZE);
+            x += TILE_SIZE * (int32_t)scoreboard_take_tiles(c->score, x, y, (end - x) / TILE_SIZE);
         const int32_t count = MIN(end - x, TILE_SIZE - (x & 7));
         put_row(c, x, y, ones(count), 0, 0, now);
         x += count;
     }
-    return length > 0;
+    return true;
 }
 
 static bool read_block(collector *c, int32_t x, int32_t y, uint64_t now)
@@ -128,6 +134,5 @@ bool collector_read(collector *c, uint64_t now)
         y = (int32_t)c->map->size[1] - 1 - y;
     c->last_x = x;
     c->last_y = y;
-    return out->x_end.width || out->length.width ? read_span(c, x, y, now)
-                                                 : read_block(c, x, y, now);
+    return dut_sends_spans(c->map) ? read_span(c, x, y, now) : read_block(c, x, y, now);
 }

@@ -10,12 +10,13 @@ typedef struct {
     pin_condition valid;
     dut_pin ready, x, y, address, mask, x_end, length;
     dut_pin results[RESULT_KINDS][MOST_LANES];
-    uint64_t x_sign, y_sign; /* the top bit of a port that has one to spare */
-    bool is_plain;           /* pixels by x and y, and nothing else */
+    uint64_t x_sign, x_end_sign, y_sign; /* the top bit of a port that has one to spare */
+    bool is_plain;                       /* pixels by x and y, and nothing else */
 
     ready_pattern pattern;
     uint32_t position, cycles_left;
     bool is_ready;
+    uint64_t outputs_in_stalls; /* which only `allow` lets through */
     int32_t last_x, last_y;
 } collector;
 
@@ -47,6 +48,7 @@ ALWAYS_INLINE bool collector_look(collector *c, uint64_t now)
 {
     if (!(pins_hold(&c->valid) & (c->is_ready | c->map->output.ignores_ready)))
         return false;
+    c->outputs_in_stalls += !c->is_ready;
     if (!c->is_plain)
         return collector_read(c, now);
     const int32_t x = c->last_x = collector_coordinate(&c->x, c->x_sign);

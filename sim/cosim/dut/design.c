@@ -152,15 +152,20 @@ static bool list_arguments(dut_design *d, const yaml_node *root, GString *argume
 static bool verilate(const dut_design *d, GString *arguments, GError **error)
 {
     g_autoptr(GError) first = NULL;
+    g_autoptr(GError) second = NULL;
     if (!workshop_write(&d->shop, "sources.f", arguments->str, error))
         return false;
     if (workshop_verilate(&d->shop, &first))
         return true;
     g_string_prepend(arguments, "+1364-2005ext+v\n");
-    if (workshop_write(&d->shop, "sources.f", arguments->str, NULL) &&
-        workshop_verilate(&d->shop, NULL))
+    if (workshop_write(&d->shop, "sources.f", arguments->str, &second) &&
+        workshop_verilate(&d->shop, &second))
         return true;
-    g_propagate_error(error, g_steal_pointer(&first));
+    if (g_str_equal(first->message, second->message))
+        g_propagate_error(error, g_steal_pointer(&first));
+    else
+        g_set_error(error, first->domain, first->code, "%s\nWith .v files read as Verilog 2005, %s",
+                    first->message, second->message);
     return false;
 }
 

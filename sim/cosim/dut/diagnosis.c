@@ -8,6 +8,7 @@
 /* A few triangles pass under many conventions, so a claim rests on at least this many. */
 enum { LEAST_TRIANGLES = 1000, MOST_TRIANGLES = 2000, MOST_SECONDS = 30 };
 enum { SMALLEST_TELLING_SIZE = 4, LONG_GAP = 8, LONG_DRAIN = 4096, WIDEST_SUGGESTED_TOLERANCE = 2 };
+enum { MOST_SUGGESTED_FRACTION = 24 };
 
 typedef struct {
     dut_plan plan;
@@ -26,7 +27,7 @@ static bool plays_well(const doctor *d, const dut_map *map, const dut_stimulus *
     plan.map = map;
     plan.stimulus = s;
     g_autoptr(dut_play) p = dut_play_run(&plan);
-    return p->verdict == DUT_PASSED && (may_be_blank || p->score.required);
+    return p->verdict == DUT_PASSED && (may_be_blank || p->score.has_required);
 }
 
 static bool passes(const doctor *d, const dut_map *map)
@@ -124,6 +125,37 @@ static bool try_timing(doctor *d)
             TRY(input.hold, true,
                 "It passes with hold: true in the input's handshake. It reads its inputs after it "
                 "has taken them, or cannot take a triangle while it works on another."));
+}
+
+static bool try_reset(doctor *d)
+{
+    dut_map map;
+    const dut_wire reset = d->plan.map->reset;
+    return reset.width && TRY(reset.inverted, !reset.inverted,
+                              reset.inverted ? "It passes with its reset active high."
+                                             : "It passes with its reset active low.");
+}
+
+/* No port list tells where the point is, so a draft only guesses it. */
+static bool try_fractions(doctor *d)
+{
+    dut_map map = *d->plan.map;
+    const dut_format given = map.input.format;
+    if (given.kind != NUMBER_FIXED || dut_takes_edges(&map) || map.conventions.snap)
+        return false;
+    for (uint32_t fraction = 0; fraction <= MOST_SUGGESTED_FRACTION; fraction++) {
+        map.input.format.fraction = fraction;
+        map.conventions.subpixel_bits = MIN(fraction, SUBPIXEL_BITS);
+        if (dut_coordinate_bits(&map, 0) > map.input.widths[FIELD_X] ||
+            dut_coordinate_bits(&map, 1) > map.input.widths[FIELD_Y])
+            break;
+        if (fraction != given.fraction && passes(d, &map)) {
+            g_string_append_printf(d->text, "It passes with fraction: %u in the input's format.\n",
+                                   fraction);
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool try_gap(doctor *d)
@@ -238,8 +270,8 @@ char *dut_diagnose(const dut_play *failed, const dut_play *shrunk)
     if (is_of_order && failed->verdict == DUT_HUNG)
         try_gap(&d);
     const bool has_pixels = failed->verdict == DUT_WRONG && failed->score.paid;
-    if (!try_timing(&d) && !is_of_order && !is_pinned && !(has_pixels && try_conventions(&d)) &&
-        !try_limits(&d) && !try_sizes(&d) && has_pixels)
+    if (!try_timing(&d) && !try_reset(&d) && !is_of_order && !is_pinned && !try_fractions(&d) &&
+        !(has_pixels && try_conventions(&d)) && !try_limits(&d) && !try_sizes(&d) && has_pixels)
         try_tolerances(&d);
     return g_string_free(d.text, !d.text->len);
 }

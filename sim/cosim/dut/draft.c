@@ -127,35 +127,41 @@ static bool draft_vertices(drafter *d, const char *axis)
     return choose(d, axis, PORT_INPUT, false, pattern);
 }
 
-static uint32_t draft_input_ports(drafter *d)
+/* What the data ports that were chosen tell. A width is 0 if there is no such port. */
+typedef struct {
+    uint32_t vertex_bits, pixel_bits, address_bits;
+    bool has_depth, has_color;
+} port_hints;
+
+static void draft_input_ports(drafter *d, port_hints *hints)
 {
     g_string_append(d->text, "}\n  ports: {");
     const bool has_x = draft_vertices(d, "x");
-    const uint32_t width = has_x ? d->last->width : 0;
-    if (has_x && draft_vertices(d, "y"))
-        draft_vertices(d, "z");
+    hints->vertex_bits = has_x ? d->last->width : 0;
+    hints->has_depth = has_x && draft_vertices(d, "y") && draft_vertices(d, "z");
     for (int i = 0; !has_x && i < 6; i++)
         need(d, (char[]){"xy"[i % 2], (char)('0' + i / 2), 0}, PORT_INPUT, false, "");
-    return width;
+    hints->has_color = choose(d, "color", PORT_INPUT, false, ".*(colou?r|colr|rgb)");
 }
 
-/* Returns the width of x, or 0. */
-static uint32_t draft_output_ports(drafter *d, bool has_color)
+static void draft_output_ports(drafter *d, port_hints *hints)
 {
-    const bool has_address = choose(d, "address", PORT_OUTPUT, false, ".*addr.*");
-    const bool has_x =
-        !has_address && choose(d, "x", PORT_OUTPUT, false, ".*x(_?(0|start|left|min))?");
-    const uint32_t width = has_x ? d->last->width : 0;
-    if (!has_address && !has_x)
-        need(d, "x", PORT_OUTPUT, false, "");
-    if (!has_address)
+    if (choose(d, "address", PORT_OUTPUT, false, ".*addr.*")) {
+        hints->address_bits = d->last->width;
+    } else {
+        if (choose(d, "x", PORT_OUTPUT, false, ".*x(_?(0|start|left|min))?"))
+            hints->pixel_bits = d->last->width;
+        else
+            append_pair(d->text, "x", "FILL_IN");
         need(d, "y", PORT_OUTPUT, false, ".*y");
-    if (!choose(d, "mask", PORT_OUTPUT, false, ".*(mask|cover).*") &&
-        !choose(d, "x_end", PORT_OUTPUT, false, ".*x_?(1|end|right|max)"))
-        choose(d, "length", PORT_OUTPUT, false, PREFIX "len(gth)?");
-    if (has_color)
+    }
+    const bool is_span = !choose(d, "mask", PORT_OUTPUT, false, ".*(mask|cover).*") &&
+                         (choose(d, "x_end", PORT_OUTPUT, false, ".*x_?(1|end|right|max)") ||
+                          choose(d, "length", PORT_OUTPUT, false, PREFIX "len(gth)?"));
+    if (hints->has_depth && !is_span)
+        choose(d, "depth", PORT_OUTPUT, false, ".*(z|depth)(_?data)?");
+    if (hints->has_color)
         choose(d, "color", PORT_OUTPUT, false, ".*(colou?r|colr|rgb|data)");
-    return width;
 }
 
 static void draft_rest(drafter *d)
@@ -176,12 +182,14 @@ static void draft_rest(drafter *d)
 }
 
 /* No port list tells where the point is. A pixel's port is likely to have the whole bits. */
-static void draft_format(GString *text, uint32_t vertex_bits, uint32_t pixel_bits, uint32_t *size)
+static void draft_format(GString *text, const port_hints *hints, uint32_t *size)
 {
+    const uint32_t vertex_bits = hints->vertex_bits, pixel_bits = hints->pixel_bits;
+    const uint32_t side_bits = pixel_bits ? pixel_bits : hints->address_bits / 2;
     const uint32_t fraction = pixel_bits && vertex_bits <= pixel_bits + 1 ? 0
                               : pixel_bits ? MIN(vertex_bits - pixel_bits, GUESSED_FRACTION)
                                            : 0;
-    *size = MIN(DRAFT_SIZE, 1U << MIN(16, pixel_bits ? pixel_bits : 16));
+    *size = MIN(DRAFT_SIZE, 1U << MIN(16, side_bits ? side_bits : 16));
     if (!vertex_bits)
         return;
     *size = MAX(2, MIN(*size, 1U << MIN(16, vertex_bits - fraction - 1)));
@@ -198,14 +206,15 @@ static void draft(drafter *d)
         g_string_append_c(d->text, '\n');
     g_string_append(d->text, "input:\n  handshake: {");
     draft_handshakes(d, output);
-    const uint32_t vertex_bits = draft_input_ports(d);
-    const bool has_color = choose(d, "color", PORT_INPUT, false, ".*(colou?r|colr|rgb)");
+    port_hints hints = {0};
+    draft_input_ports(d, &hints);
     GString *text = g_string_append(d->text, "}\n");
     d->text = g_string_append(output, "}\n  ports: {");
-    const uint32_t pixel_bits = draft_output_ports(d, has_color);
+    draft_output_ports(d, &hints);
     uint32_t size;
-    draft_format(d->text = text, vertex_bits, pixel_bits, &size);
-    g_string_append_printf(text, "%s}\nsize: [%u, %u]\n", output->str, size, size);
+    draft_format(d->text = text, &hints, &size);
+    g_string_append_printf(text, "%s}\nsize: [%u, %u]%s\n", output->str, size, size,
+                           hints.address_bits ? "   # a guess; it must be the framebuffer's" : "");
     draft_rest(d);
 }
 

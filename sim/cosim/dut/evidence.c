@@ -59,7 +59,7 @@ static bool add_case(output *o, const dut_play *shrunk, GError **error)
     const dut_map *map = shrunk->plan.map;
     g_auto(dut_stimulus) s = dut_stimulus_part(map, shrunk->plan.stimulus, 0, UINT64_MAX);
     const int32_t side = (int32_t)MIN(map->limits.max_size, PLAIN_SIDE) * SUBPIXELS;
-    for (int i = 1; !shrunk->score.required && !s.spans && i <= 2; i++) {
+    for (int i = 1; !shrunk->score.has_required && !s.spans && i <= 2; i++) {
         dut_triangle plain = {.starts_burst = true, .ready = ALWAYS_READY};
         plain.x[i] = plain.y[3 - i] = side;
         if (dut_admit(map, &plain))

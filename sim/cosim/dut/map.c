@@ -160,10 +160,12 @@ bool dut_map_read(dut_map *map, const yaml_node *root, const GArray *ports, GErr
                      .reset_cycles = DEFAULT_RESET_CYCLES,
                      .constants = g_array_new(false, false, sizeof(dut_constant)),
                      .unmapped = g_string_new(NULL),
+                     .unchecked = g_string_new(NULL),
                      .size = {DEFAULT_SIZE, DEFAULT_SIZE},
                      .input.format.kind = NUMBER_FIXED};
     g_autoptr(GArray) driven = g_array_new(false, false, sizeof(map_driver));
-    map_reader r = {map, root, driven, error};
+    g_autofree bool *is_named = g_new0(bool, ports->len + 1);
+    map_reader r = {map, root, driven, is_named, error};
     const yaml_node *clock, *input, *output;
     if (!(clock = map_require(&r, root, "clock")) || !(input = map_require(&r, root, "input")) ||
         !(output = map_require(&r, root, "output")) || !read_settings(&r) ||
@@ -178,6 +180,8 @@ bool dut_map_read(dut_map *map, const yaml_node *root, const GArray *ports, GErr
 void dut_map_clear(dut_map *map)
 {
     g_clear_pointer(&map->constants, g_array_unref);
-    if (map->unmapped)
-        g_string_free(map->unmapped, true);
+    if (!map->unmapped)
+        return;
+    g_string_free(map->unmapped, true);
+    g_string_free(map->unchecked, true);
 }

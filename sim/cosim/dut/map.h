@@ -150,7 +150,7 @@ typedef struct {
     uint32_t reset_cycles;
     unsigned zeroed; /* registers start at 0 */
     GArray *constants;
-    GString *unmapped; /* the inputs that nothing drives */
+    GString *unmapped, *unchecked; /* the inputs, and the other ports, that it does not name */
     uint32_t size[2];
     dut_input input;
     dut_output output;
@@ -176,6 +176,11 @@ static inline bool dut_takes_edges(const dut_map *map)
     return map->input.widths[FIELD_A];
 }
 
+static inline bool dut_sends_spans(const dut_map *map)
+{
+    return map->output.x_end.width || map->output.length.width;
+}
+
 static inline bool dut_needs_box(const dut_map *map)
 {
     const uint32_t *widths = map->input.widths;
@@ -187,6 +192,14 @@ static inline bool dut_needs_box(const dut_map *map)
 static inline uint32_t dut_edge_fraction(const dut_conventions *c)
 {
     return MAX(c->subpixel_bits, !c->corner_sample);
+}
+
+/* The least that a port needs for an x or a y in fixed point. */
+static inline uint32_t dut_coordinate_bits(const dut_map *map, int axis)
+{
+    const dut_format format = map->input.format;
+    return g_bit_storage(map->size[axis] + map->limits.overhang - 1) + format.fraction +
+           format.is_signed;
 }
 
 /* Of a field before FIELD_A. */

@@ -79,9 +79,8 @@ static bool check_coordinate(map_reader *r, const input_field *field)
         return true;
     if (map->limits.overhang && !format.is_signed)
         return yaml_error(r->error, field->node, "an overhang needs a signed format");
-    const uint32_t last = map->size[field->kind == FIELD_Y] + map->limits.overhang - 1;
     return map_check_width(r, field->node, field->wire,
-                           g_bit_storage(last) + format.fraction + format.is_signed, 64,
+                           dut_coordinate_bits(map, field->kind == FIELD_Y), 64,
                            " for the screen's size in this format");
 }
 

@@ -126,7 +126,7 @@ static bool read_result(map_reader *r, const yaml_node *node, result_kind kind)
     result->kind = kind;
     if (kind == RESULT_COLOR)
         return map_read_wire(r, node, PORT_OUTPUT, source, result->lanes);
-    if (out->x_end.width || out->length.width)
+    if (dut_sends_spans(r->map))
         return yaml_error(r->error, node, "a span can carry only the triangle's own 'color'");
     const value_kind value = is_weight ? VALUE_WEIGHTS : kind ? VALUE_COLOR : VALUE_DEPTH;
     return read_lanes(r, node, out->block[0] * out->block[1], result) &&

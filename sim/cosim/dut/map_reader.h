@@ -16,6 +16,7 @@ typedef struct {
     dut_map *map;
     const yaml_node *root;
     GArray *driven; /* of map_driver */
+    bool *is_named; /* by port */
     GError **error;
 } map_reader;
 

@@ -51,9 +51,15 @@ static bool claim(map_reader *r, const yaml_node *node, dut_wire wire)
 bool map_read_wire(map_reader *r, const yaml_node *node, port_direction way, uint32_t width,
                    dut_wire *wire)
 {
-    return !node || (dut_wire_read(r->map->ports, node, way, wire, r->error) &&
-                     (!width || map_check_width(r, node, *wire, width, width, "")) &&
-                     (way != PORT_INPUT || claim(r, node, *wire)));
+    if (!node)
+        return true;
+    if (!dut_wire_read(r->map->ports, node, way, wire, r->error))
+        return false;
+    /* An input that only a condition names is still not driven. */
+    r->is_named[wire->port] |=
+        way == PORT_INPUT || dut_port_at(r->map->ports, wire->port)->direction != PORT_INPUT;
+    return (!width || map_check_width(r, node, *wire, width, width, "")) &&
+           (way != PORT_INPUT || claim(r, node, *wire));
 }
 
 /* A list may hold inputs too, as in [out_valid, out_ready, out_last]. */
@@ -135,13 +141,10 @@ bool map_read_constants(map_reader *r, const yaml_node *node)
 
 void map_list_unmapped(map_reader *r)
 {
-    GString *list = r->map->unmapped;
     for (guint i = 0; i < r->map->ports->len; i++) {
         const dut_port *port = dut_port_at(r->map->ports, i);
-        bool is_driven = port->direction != PORT_INPUT;
-        for (guint d = 0; d < r->driven->len; d++)
-            is_driven |= g_array_index(r->driven, map_driver, d).wire.port == i;
-        if (!is_driven)
+        GString *list = port->direction == PORT_INPUT ? r->map->unmapped : r->map->unchecked;
+        if (!r->is_named[i])
             g_string_append_printf(list, "%s%s", list->len ? ", " : "", port->name);
     }
 }

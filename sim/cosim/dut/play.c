@@ -77,11 +77,12 @@ static patience patience_for(const dut_play *p)
 static bool decide(dut_play *p, const patience *limit, uint64_t lull, uint64_t quiet)
 {
     const bool is_idle = feeder_is_idle(&p->feeder);
-    const uint64_t wait = !p->score.owed                 ? limit->drain
+    const bool owes = is_idle && scoreboard_owes(&p->score);
+    const uint64_t wait = !owes                          ? limit->drain
                           : feeder_hears_end(&p->feeder) ? limit->drain + LATE_PIXEL_WAIT
                                                          : limit->timeout;
     if (is_idle && (quiet >= wait || (lull >= limit->timeout && quiet >= limit->drain))) {
-        p->verdict = p->score.owed || scoreboard_faults(&p->score) ? DUT_WRONG : DUT_PASSED;
+        p->verdict = owes || scoreboard_faults(&p->score) ? DUT_WRONG : DUT_PASSED;
     } else if (scoreboard_faults(&p->score) > limit->most_faults) {
         p->verdict = DUT_FLOODED;
     } else if (lull >= limit->timeout + limit->drain) {
@@ -189,11 +190,11 @@ static void load_burst(dut_play *p, source *s)
     for (; s->has_next; s->loaded++, s->has_next = dut_cursor_next(&s->cursor, &s->next)) {
         if (!dut_is_sent(p->plan.map, &s->next))
             continue;
-        if ((s->next.starts_burst && score->count) ||
-            !scoreboard_add(score, &s->next, p->plan.stimulus->spans))
+        if ((s->next.starts_burst && score->count) || !scoreboard_add(score, &s->next))
             break;
         score->accounts[score->count - 1].number = s->loaded;
     }
+    scoreboard_open_burst(score);
     p->loaded = s->loaded;
     p->is_last_burst = !s->has_next;
     feeder_begin_burst(&p->feeder);
@@ -208,7 +209,7 @@ dut_play *dut_play_run(const dut_plan *plan)
     p->plan = *plan;
     dut_instance_start(&p->instance, plan->design, plan->map, plan->power_on);
     p->clock = dut_instance_pin(&p->instance, plan->map->clock);
-    scoreboard_init(&p->score, plan->map);
+    scoreboard_init(&p->score, plan->map, plan->stimulus->spans);
     feeder_init(&p->feeder, &p->instance, plan->map, &p->score);
     collector_init(&p->collector, &p->instance, plan->map, &p->score);
     reset(p);
@@ -220,6 +221,8 @@ dut_play *dut_play_run(const dut_plan *plan)
         load_burst(p, &s);
         if (p->score.count)
             note_halt(p, watchdog_run(play_burst, p));
+        if (p->verdict == DUT_WRONG || plan->observer.burst_passed)
+            scoreboard_keep_by_tiles(&p->score);
         if (p->verdict == DUT_WRONG && feeder_is_idle(&p->feeder))
             scoreboard_close(&p->score);
         if (p->verdict == DUT_PASSED && plan->observer.burst_passed)
@@ -230,6 +233,8 @@ dut_play *dut_play_run(const dut_plan *plan)
     progress_erase(&progress);
     if (p->verdict == DUT_PASSED)
         note_halt(p, watchdog_call(p->instance.bridge->finish, p->instance.model));
+    if (dut_play_failed(p)) /* for its picture */
+        scoreboard_keep_by_tiles(&p->score);
     return p;
 }
 

@@ -1,141 +1,118 @@
 #include "sim/cosim/dut/scoreboard.h"
 
-#include "pipeline/raster/math/coverage.h"
-
 enum { MOST_KEPT_FAULTS = 1 << 16, MOST_BURST_TILES = 1 << 22 };
 
-void scoreboard_init(scoreboard *s, const dut_map *map)
+void scoreboard_init(scoreboard *s, const dut_map *map, const GArray *spans)
 {
     *s =
         (scoreboard){.map = map,
+                     .spans = spans,
                      .accounts = g_aligned_alloc(LONGEST_BURST, sizeof(account), _Alignof(account)),
+                     .tiles = g_array_new(false, true, sizeof(tile_account)),
+                     .rows = g_array_new(false, true, sizeof(row_account)),
                      .faults = g_array_new(false, false, sizeof(dut_fault))};
 }
 
 void scoreboard_clear(scoreboard *s)
 {
     g_aligned_free(s->accounts);
-    g_free(s->tiles);
+    g_array_unref(s->tiles);
+    g_array_unref(s->rows);
     g_array_unref(s->faults);
 }
 
 void scoreboard_begin_burst(scoreboard *s)
 {
     s->count = s->offered = 0;
-    s->tile_count = 0;
+    s->tile_count = s->row_count = 0;
     s->current = s->accounts;
 }
 
 static bool overlaps_any(const scoreboard *s, pixel_box box)
 {
     for (const account *a = s->accounts; a < s->accounts + s->count; a++)
-        if (a->tiles_across && box.x0 <= a->box.x1 && a->box.x0 <= box.x1 && box.y0 <= a->box.y1 &&
+        if (a->row_count && box.x0 <= a->box.x1 && a->box.x0 <= box.x1 && box.y0 <= a->box.y1 &&
             a->box.y0 <= box.y1)
             return true;
     return false;
 }
 
-static void reserve_tiles(scoreboard *s, account *a)
+bool scoreboard_add(scoreboard *s, const dut_triangle *t)
 {
-    a->tile_x = a->box.x0 / TILE_SIZE;
-    a->tile_y = a->box.y0 / TILE_SIZE;
-    a->tiles_across = a->box.x1 / TILE_SIZE - a->tile_x + 1;
-    a->tiles_down = a->box.y1 / TILE_SIZE - a->tile_y + 1;
-    s->tile_count += (size_t)a->tiles_across * a->tiles_down;
-    if (s->tile_count > s->tile_capacity) {
-        s->tile_capacity = 2 * s->tile_count;
-        s->tiles = g_renew(tile_account, s->tiles, s->tile_capacity);
-        for (account *older = s->accounts; older < a; older++)
-            older->tiles = s->tiles + older->first_tile;
-    }
-    a->tiles = s->tiles + a->first_tile;
-    memset(a->tiles, 0, sizeof(tile_account) * a->tiles_across * a->tiles_down);
-}
-
-/* `inner` is NULL without a tolerance. Returns the pixels required. */
-static uint64_t open_block(account *a, const dut_region *outer, const dut_region *inner,
-                           int32_t left, int32_t top)
-{
-    uint64_t near[BLOCK_TILES * BLOCK_TILES], inside[BLOCK_TILES * BLOCK_TILES], count = 0;
-    const uint32_t touched = cover_block(&outer->edges, &a->box, left, top, near);
-    const uint32_t inner_touched = touched && inner && !inner->is_empty
-                                       ? cover_block(&inner->edges, &a->box, left, top, inside)
-                                       : 0;
-    tile_account *first = account_tile(a, left * TILE_SIZE, top * TILE_SIZE);
-    for (uint32_t todo = touched; todo; todo &= todo - 1) {
-        const uint32_t i = __builtin_ctz(todo);
-        const uint64_t required = !inner ? near[i] : inner_touched >> i & 1 ? inside[i] : 0;
-        first[i / BLOCK_TILES * a->tiles_across + i % BLOCK_TILES] =
-            (tile_account){near[i], required, near[i]};
-        count += count_bits(required);
-    }
-    return count;
-}
-
-static uint64_t cover(const dut_map *map, account *a, const dut_region *outer)
-{
-    const int32_t tolerance = map->edge_tolerance;
-    const dut_region inner = tolerance ? dut_region_of(map, &a->triangle, -tolerance) : *outer;
-    uint64_t required = 0;
-    for (int32_t top = a->tile_y; top <= a->box.y1 / TILE_SIZE; top += BLOCK_TILES)
-        for (int32_t left = a->tile_x; left <= a->box.x1 / TILE_SIZE; left += BLOCK_TILES)
-            required += open_block(a, outer, tolerance ? &inner : NULL, left, top);
-    return required;
-}
-
-static pixel_box box_of_spans(const pixel_span *spans, uint32_t count)
-{
-    pixel_box box = {UINT16_MAX, UINT16_MAX, 0, 0};
-    for (const pixel_span *span = spans; span < spans + count; span++)
-        box = (pixel_box){MIN(box.x0, span->first), MIN(box.y0, span->y), MAX(box.x1, span->last),
-                          MAX(box.y1, span->y)};
-    return box;
-}
-
-static uint64_t pin(account *a, const pixel_span *spans)
-{
-    uint64_t required = 0;
-    for (const pixel_span *span = spans; span < spans + a->triangle.span_count; span++)
-        for (int32_t x = span->first; x <= span->last; x++) {
-            tile_account *tile = account_tile(a, x, span->y);
-            const uint64_t bit = 1ULL << bit_in_tile(x, span->y);
-            required += !(tile->required & bit);
-            tile->open = tile->allowed = tile->required |= bit;
-        }
-    return required;
-}
-
-bool scoreboard_add(scoreboard *s, const dut_triangle *t, const GArray *spans)
-{
-    const dut_map *map = s->map;
-    const pixel_span *pinned =
-        spans && t->span_count ? &g_array_index(spans, pixel_span, t->first_span) : NULL;
-    const dut_region outer = dut_region_of(map, t, map->edge_tolerance);
-    const bool is_empty = spans ? !pinned : outer.is_empty;
-    if (s->count == LONGEST_BURST || s->tile_count > MOST_BURST_TILES ||
-        (map->edge_tolerance && !spans && !is_empty && overlaps_any(s, outer.box)))
+    if (s->count == LONGEST_BURST || s->tile_count > MOST_BURST_TILES)
         return false;
-
-    account *a = &s->accounts[s->count++];
-    a->triangle = *t;
-    a->box = pinned ? box_of_spans(pinned, t->span_count) : outer.box;
-    a->first_tile = s->tile_count;
-    a->tile_x = a->tile_y = 0;
-    a->tiles_across = a->tiles_down = 0;
-    dut_fields_of(map, t, &a->fields);
-    if (is_empty)
-        return true;
-    if (map->output.result_count && dut_area(t))
-        dut_interpolator_start(&a->interpolator, map, t, &a->fields);
-    reserve_tiles(s, a);
-    const uint64_t required = pinned ? pin(a, pinned) : cover(map, a, &outer);
-    s->owed += required;
-    s->required += required;
-    a->has_values = !pinned;
+    account *a = &s->accounts[s->count];
+    account_start(a, s->map, t, s->spans);
+    if (a->has_tolerance && !s->spans && a->row_count && overlaps_any(s, a->box))
+        return false;
+    s->count++;
+    s->tile_count += account_tile_count(a);
+    s->row_count += a->row_count;
     return true;
 }
 
-uint32_t scoreboard_take_rows(scoreboard *s, int32_t x, int32_t y, uint32_t most)
+static void *zeroed(GArray *room, size_t count)
+{
+    return g_array_set_size(g_array_set_size(room, 0), MAX(count, 1))->data;
+}
+
+static void open_tiles(scoreboard *s)
+{
+    tile_account *tiles = zeroed(s->tiles, s->tile_count);
+    for (account *a = s->accounts; a < s->accounts + s->count; tiles += account_tile_count(a++))
+        s->owed += account_keep_by_tiles(a, tiles);
+    s->is_by_rows = false;
+}
+
+static void open_rows(scoreboard *s)
+{
+    row_account *rows = zeroed(s->rows, s->row_count);
+    for (account *a = s->accounts; a < s->accounts + s->count; rows += a++->row_count)
+        a->rows = rows;
+    s->is_by_rows = true;
+}
+
+void scoreboard_open_burst(scoreboard *s)
+{
+    if (dut_sends_spans(s->map) && !s->spans)
+        open_rows(s);
+    else
+        open_tiles(s);
+    s->has_required = s->has_required || scoreboard_owes(s);
+}
+
+void scoreboard_keep_by_tiles(scoreboard *s)
+{
+    if (s->is_by_rows)
+        open_tiles(s);
+}
+
+bool scoreboard_owes(scoreboard *s)
+{
+    for (account *a = s->accounts; s->is_by_rows && a < s->accounts + s->count; a++)
+        if (account_owes_a_row(a))
+            return true;
+    return s->owed;
+}
+
+static account *next_offered(const scoreboard *s, account *a)
+{
+    return a + 1 < s->accounts + s->offered ? a + 1 : s->accounts;
+}
+
+bool scoreboard_take_span(scoreboard *s, pixel_span span, const uint64_t *color)
+{
+    account *a = s->current;
+    for (uint32_t left = s->is_by_rows ? s->offered : 0; left; left--, a = next_offered(s, a))
+        if ((!color || *color == a->fields.bits[FIELD_COLOR][0]) && account_take_row(a, span)) {
+            s->current = a;
+            s->paid += span.last - span.first + 1;
+            return true;
+        }
+    return false;
+}
+
+uint32_t scoreboard_take_tiles(scoreboard *s, int32_t x, int32_t y, uint32_t most)
 {
     const account *a = s->current;
     tile_account *first = s->offered ? account_tile(a, x, y) : NULL, *tile = first;
@@ -192,8 +169,8 @@ static bool is_near(const account *a, int32_t x, int32_t y)
            y >= (least_of(t->y) >> SUBPIXEL_BITS) - 1 && y <= (most_of(t->y) >> SUBPIXEL_BITS) + 1;
 }
 
-/* How well a triangle explains a fragment. */
-typedef enum { FIT_NONE, FIT_NEAR, FIT_DRAWN, FIT_BUT_VALUES, FIT_EXACT } fit;
+/* How well a triangle explains a fragment. FIT_AGAIN is a double that the map allows. */
+typedef enum { FIT_NONE, FIT_NEAR, FIT_DRAWN, FIT_BUT_VALUES, FIT_AGAIN, FIT_EXACT } fit;
 
 static fit fit_of(const scoreboard *s, account *a, const uint64_t *results, dut_fault *fault)
 {
@@ -201,12 +178,11 @@ static fit fit_of(const scoreboard *s, account *a, const uint64_t *results, dut_
     const uint64_t bit = 1ULL << bit_in_tile(fault->x, fault->y);
     if (!tile || !(tile->allowed & bit))
         return is_near(a, fault->x, fault->y) ? FIT_NEAR : FIT_NONE;
-    if (!(tile->open & bit))
+    if (!(tile->open & bit) && !s->map->allows_doubles)
         return FIT_DRAWN;
-    return has_right_values(&s->map->output, a, results, a->has_values && tile->required & bit,
-                            fault)
-               ? FIT_EXACT
-               : FIT_BUT_VALUES;
+    if (!has_right_values(&s->map->output, a, results, !a->pinned && tile->required & bit, fault))
+        return FIT_BUT_VALUES;
+    return tile->open & bit ? FIT_EXACT : FIT_AGAIN;
 }
 
 void scoreboard_put(scoreboard *s, int32_t x, int32_t y, const uint64_t *results, uint64_t now)
@@ -223,6 +199,8 @@ void scoreboard_put(scoreboard *s, int32_t x, int32_t y, const uint64_t *results
         }
         tried.account = tried.account + 1 < s->offered ? tried.account + 1 : 0;
     }
+    if (best_fit == FIT_AGAIN)
+        return;
     if (best_fit >= FIT_BUT_VALUES) {
         s->current = &s->accounts[best.account];
         scoreboard_take(s, x, y, 1ULL << bit_in_tile(x, y), 1);
@@ -230,7 +208,7 @@ void scoreboard_put(scoreboard *s, int32_t x, int32_t y, const uint64_t *results
     best.kind = best_fit == FIT_BUT_VALUES ? FAULT_VALUE
                 : best_fit == FIT_DRAWN    ? FAULT_DOUBLED
                                            : FAULT_EXTRA;
-    if (best_fit != FIT_EXACT && !(best_fit == FIT_DRAWN && s->map->allows_doubles))
+    if (best_fit != FIT_EXACT)
         add_fault(s, best);
 }
 
@@ -238,7 +216,7 @@ void scoreboard_close(scoreboard *s)
 {
     for (uint32_t i = 0; s->owed && i < s->offered; i++) {
         const account *a = &s->accounts[i];
-        for (int32_t y = a->box.y0; a->tiles_across && y <= a->box.y1; y++)
+        for (int32_t y = a->box.y0; a->row_count && y <= a->box.y1; y++)
             for (int32_t x = a->box.x0; x <= a->box.x1; x++) {
                 const tile_account *tile = account_tile(a, x, y);
                 if ((tile->required & tile->open) >> bit_in_tile(x, y) & 1)

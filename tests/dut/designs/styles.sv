@@ -121,10 +121,10 @@ module styles (
 
   task automatic emit_span();
     int first = -1, last = -1;
-    for (int sx = left; sx <= right; sx++) if (covers(sx, at_y)) {first, last} = {first < 0 ? sx : first, sx};
+    for (int sx = left; sx <= right + int'(ragged); sx++) if (covers(sx, at_y)) {first, last} = {first < 0 ? sx : first, sx};
     valid <= first >= 0;
     {x, last_x, end_x, length} <= {7'(first), 7'(last), 7'(last + 1), 7'(last - first + 1)};
-    at_x = right + 1;
+    at_x = right + 2;
   endtask
 
   task automatic emit_block();
