@@ -26,7 +26,7 @@ foreach(folder ${folders})
   target_link_libraries(test_${folder} PRIVATE sim PkgConfig::CRITERION)
   # It also passes a test that calls exit(0), so such a call must not link.
   target_link_options(test_${folder} PRIVATE -Wl,--wrap=exit)
-  target_compile_definitions(test_${folder} PRIVATE
+  target_compile_definitions(test_${folder} PRIVATE SANITIZED=$<BOOL:${RASTRUM_SANITIZE}>
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" RASTRUM_PROGRAM="$<TARGET_FILE:rastrum>")
   add_dependencies(tests test_${folder})
   add_criterion_test(${folder} test_${folder})

@@ -4,6 +4,7 @@
 #include "sim/cli/interrupt.h"
 #include "sim/cli/terminal.h"
 #include "sim/input/player.h"
+#include "sim/util/out_of_memory.h"
 #include "sim/util/text.h"
 
 enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
@@ -99,6 +100,7 @@ int main(int argc, char **argv)
         print_help(stderr);
         return EXIT_BAD_INPUT;
     }
+    exit_when_out_of_memory(EXIT_BAD_INPUT);
     signal(SIGXFSZ, SIG_IGN); /* a file past `ulimit -f` then fails as on a full disk */
 
     /* The first flush finds a closed stdout before another file can take its number. */

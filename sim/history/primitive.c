@@ -47,6 +47,8 @@ static void read_vertices(primitive_record *p, const work_item *work)
     p->attribute_count = work->attribute_count;
     for (uint32_t i = 0; i < work->attribute_count; i++)
         p->attributes[i] = fetch(&work->attributes[i], work->vertex.program, p->indices);
+    for (int i = 0; i < 3; i++) /* as the model's file has them */
+        p->indices[i] -= work->indices.bias;
 }
 
 static void note_cycles(primitive_record *p, const trail *t)

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "sim/model/animation.h"
+#include "sim/util/file_search.h"
 
-enum { NO_NODE = -1, NO_SKIN = -1, MAX_INSTANCES = 1000000 };
+enum { NO_NODE = -1, NO_SKIN = -1 };
 
 /* To its parent's space: the matrix if it has one, else translation * rotation * scale. */
 typedef struct {
@@ -43,6 +44,7 @@ typedef struct {
 
 struct model {
     bool with_materials;
+    file_search *search; /* only while it loads */
     GPtrArray *pictures;
     GArray *meshes, *nodes, *joints, *skins, *placements, *animations;
     GPtrArray *animation_names;

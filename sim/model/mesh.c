@@ -40,12 +40,29 @@ void mesh_set_indices(mesh *m, const GArray *indices, uint32_t bytes)
     m->indices = g_bytes_new_take(packed, (size_t)m->index_count * m->index_bytes);
 }
 
+/* The usual three floats skip the general decoder, which is most of the time to load a GLB. */
+static inline bool position_in(const vertex_stream *stream, const uint8_t *first, uint32_t vertex,
+                               vec3 out)
+{
+    if (stream->format.type == COMPONENT_F32 && stream->format.components == 3) {
+        memcpy(out, first + (size_t)vertex * stream->stride, sizeof(vec3));
+    } else {
+        vec4 position;
+        stream_read(stream, vertex, position);
+        glm_vec3_divs(position, position[3], out);
+    }
+    return isfinite(out[0]) && isfinite(out[1]) && isfinite(out[2]);
+}
+
+static const uint8_t *first_position(const mesh *m)
+{
+    const vertex_stream *stream = &m->streams[ATTRIBUTE_POSITION];
+    return (const uint8_t *)g_bytes_get_data(stream->buffer, NULL) + stream->offset;
+}
+
 bool mesh_position(const mesh *m, uint32_t vertex, vec3 out)
 {
-    vec4 position;
-    stream_read(&m->streams[ATTRIBUTE_POSITION], vertex, position);
-    glm_vec3_divs(position, position[3], out);
-    return isfinite(out[0]) && isfinite(out[1]) && isfinite(out[2]);
+    return position_in(&m->streams[ATTRIBUTE_POSITION], first_position(m), vertex, out);
 }
 
 void box_include(vec3 box[2], vec3 point)
@@ -58,32 +75,35 @@ void box_include(vec3 box[2], vec3 point)
 void mesh_measure(mesh *m)
 {
     const vertex_order order = mesh_order(m);
-    g_autofree bool *seen = g_new0(bool, m->vertex_count);
-    glm_aabb_invalidate(m->bounds);
+    const uint8_t *positions = first_position(m);
+    vec3 box[2];
+    glm_aabb_invalidate(box);
     for (uint32_t i = 0; i < order.count; i++) {
-        const uint32_t vertex = vertex_at(order, i);
         vec3 position;
-        if (!seen[vertex] && mesh_position(m, vertex, position))
-            box_include(m->bounds, position);
-        seen[vertex] = true;
+        if (position_in(&m->streams[ATTRIBUTE_POSITION], positions, vertex_at(order, i), position))
+            box_include(box, position);
     }
-    if (m->bounds[0][0] > m->bounds[1][0])
-        memset(m->bounds, 0, sizeof m->bounds);
+    if (box[0][0] > box[1][0])
+        memset(box, 0, sizeof box);
+    memcpy(m->bounds, box, sizeof box);
 }
 
 /* Adds the triangle's normal, twice its area long, to each of its vertices' sums. */
-static void add_face_normal(const mesh *m, const uint32_t vertices[3], vec3 *sums)
+static void add_face_normal(const mesh *m, const uint8_t *positions, const uint32_t vertices[3],
+                            vec3 *sums)
 {
     vec3 corners[3];
     for (int i = 0; i < 3; i++)
-        if (!mesh_position(m, vertices[i], corners[i]))
+        if (!position_in(&m->streams[ATTRIBUTE_POSITION], positions, vertices[i], corners[i]))
             return;
     vec3 normal;
     glm_vec3_sub(corners[1], corners[0], corners[1]);
     glm_vec3_sub(corners[2], corners[0], corners[2]);
     glm_vec3_cross(corners[1], corners[2], normal);
-    for (int i = 0; i < 3; i++)
-        glm_vec3_add(sums[vertices[i]], normal, sums[vertices[i]]);
+    for (int i = 0; i < 3; i++) {
+        float *sum = sums[vertices[i] - m->first_normal];
+        glm_vec3_add(sum, normal, sum);
+    }
 }
 
 /* In doubles, because the square of an area soon leaves the range of floats. */
@@ -94,22 +114,36 @@ static void normalize_or_face_z(vec3 v)
         v[i] = isnormal(length) ? (float)(v[i] / length) : GLM_ZUP[i];
 }
 
+/* The count of vertices from the least that is drawn to the greatest. */
+static uint32_t drawn_range(vertex_order order, uint32_t *first)
+{
+    uint32_t least = order.count ? UINT32_MAX : 0, greatest = 0;
+    for (uint32_t i = 0; i < order.count; i++) {
+        least = MIN(least, vertex_at(order, i));
+        greatest = MAX(greatest, vertex_at(order, i));
+    }
+    *first = least;
+    return greatest - least + 1;
+}
+
 void mesh_add_normals(mesh *m)
 {
     if (m->streams[ATTRIBUTE_NORMAL].buffer || m->topology < TOPOLOGY_TRIANGLES)
         return;
     const vertex_order order = mesh_order(m);
-    vec3 *normals = g_new0(vec3, m->vertex_count);
+    const uint8_t *positions = first_position(m);
+    const uint32_t count = drawn_range(order, &m->first_normal);
+    vec3 *normals = g_new0(vec3, count);
     for (uint32_t i = 0; i + 2 < order.count; i += m->topology == TOPOLOGY_TRIANGLES ? 3 : 1) {
         const uint32_t flipped = m->topology == TOPOLOGY_TRIANGLE_STRIP && i % 2;
         const uint32_t vertices[3] = {
             vertex_at(order, m->topology == TOPOLOGY_TRIANGLE_FAN ? 0 : i),
             vertex_at(order, i + 1 + flipped), vertex_at(order, i + 2 - flipped)};
-        add_face_normal(m, vertices, normals);
+        add_face_normal(m, positions, vertices, normals);
     }
-    for (uint32_t i = 0; i < m->vertex_count; i++)
+    for (uint32_t i = 0; i < count; i++)
         normalize_or_face_z(normals[i]);
-    m->streams[ATTRIBUTE_NORMAL] = stream_of_floats((float *)normals, m->vertex_count, 3);
+    m->streams[ATTRIBUTE_NORMAL] = stream_of_floats((float *)normals, count, 3);
 }
 
 void mesh_clear(mesh *m)

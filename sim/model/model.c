@@ -76,14 +76,22 @@ static bool read_model(model *m, const char *path, GError **error)
 model *model_load(const char *path, bool with_materials, GError **error)
 {
     g_autoptr(model) m = model_new();
+    g_autoptr(file_search) search = file_search_new();
     m->with_materials = with_materials;
+    m->search = search;
     if (!read_model(m, path, error))
         return NULL;
+    m->search = NULL;
     g_ptr_array_add(m->animation_names, NULL);
     m->node_transforms = g_new(mat4, m->nodes->len);
     m->joint_transforms = g_new(mat4, m->joints->len);
     m->instances = g_new(mesh_instance, m->placements->len);
     return g_steal_pointer(&m);
+}
+
+size_t model_draw_count(const model *m)
+{
+    return m->placements->len;
 }
 
 const char *const *model_animation_names(const model *m)

@@ -35,7 +35,7 @@ typedef struct {
     bool double_sided, unlit;
 } material;
 
-/* Every index is below vertex_count, and every stream holds that many vertices. */
+/* Every index is below vertex_count, and every stream from the file holds that many. */
 typedef struct {
     char *name;
     topology topology;
@@ -43,6 +43,7 @@ typedef struct {
     vertex_stream streams[ATTRIBUTE_COUNT];
     GBytes *indices; /* NULL: the vertices in order */
     uint32_t index_offset, index_bytes, index_count;
+    uint32_t first_normal; /* the vertex with which computed normals begin */
     material material;
     vec3 bounds[2]; /* the least and greatest finite position, before skinning */
 } mesh;
@@ -71,13 +72,20 @@ typedef struct {
     const model_camera *camera; /* the file's first, or NULL */
 } model_pose;
 
+/* In one frame of a model or a scene. */
+enum { MAX_DRAWS = 1000000 };
+
 typedef struct model model;
 
 /* Reads glTF, GLB and OBJ itself, and other formats through assimp. Without materials, every mesh
- * is white, and neither material libraries nor images are opened. */
+ * is white, and neither material libraries nor images are opened. Textures are left for
+ * picture_fill. */
 model *model_load(const char *path, bool with_materials, GError **error);
 void model_free(model *m);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(model, model_free)
+
+/* The instances in each of its poses. */
+size_t model_draw_count(const model *m);
 
 /* Names of the animations, ending in NULL. One without a name is called by its number. */
 const char *const *model_animation_names(const model *m);
@@ -89,7 +97,8 @@ model_pose model_pose_at(model *m, int animation_index, double seconds);
  * finite. */
 void mesh_measure(mesh *m);
 
-/* Gives a triangle mesh that has no normals smooth, area-weighted ones. */
+/* Gives a triangle mesh that has no normals smooth, area-weighted ones. They cover only the range
+ * of vertices that it draws, since thousands of meshes may share one stream of positions. */
 void mesh_add_normals(mesh *m);
 
 /* Releases the name and the buffers. */

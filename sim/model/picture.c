@@ -5,20 +5,12 @@
 
 #include "pipeline/command/state.h"
 #include "sim/util/file.h"
-
-static picture *picture_of(uint32_t width, uint32_t height, uint8_t *pixels, bool lacks_alpha)
-{
-    picture *p = g_new(picture, 1);
-    p->width = width;
-    p->height = height;
-    p->pixels = pixels;
-    p->lacks_alpha = lacks_alpha;
-    return p;
-}
+#include "sim/util/out_of_memory.h"
 
 picture *picture_new(uint32_t width, uint32_t height)
 {
-    return picture_of(width, height, g_malloc0_n((size_t)width * height, 4), false);
+    const picture p = {width, height, .pixels = g_malloc0_n((size_t)width * height, 4)};
+    return g_memdup2(&p, sizeof p);
 }
 
 bool picture_check_size(uint32_t width, uint32_t height, const char *name, GError **error)
@@ -31,15 +23,28 @@ bool picture_check_size(uint32_t width, uint32_t height, const char *name, GErro
 
 void picture_free(picture *p)
 {
-    if (p)
-        g_free(p->pixels);
+    if (!p)
+        return;
+    g_free(p->pixels);
+    g_bytes_unref(p->source);
+    g_free(p->name);
     g_free(p);
+}
+
+bool picture_fill(const picture *p, GError **error)
+{
+    picture *unfilled = (picture *)p; /* it shows the same image before and after */
+    if (!p->pixels && !p->fill(unfilled, error))
+        return false;
+    g_clear_pointer(&unfilled->source, g_bytes_unref);
+    return true;
 }
 
 picture *picture_load(const char *path, GError **error)
 {
     g_autoptr(GBytes) file = file_read(path, error);
-    return file ? picture_decode(file, path, error) : NULL;
+    g_autoptr(picture) p = file ? picture_open(file, path, "", error) : NULL;
+    return p && picture_fill(p, error) ? g_steal_pointer(&p) : NULL;
 }
 
 /* stb_image pads a cut BMP, TGA or GIF with zeros, so we watch it read. */
@@ -74,36 +79,49 @@ static int watched_at_end(void *context)
     return f->position == f->size;
 }
 
-static bool check_header(const watched_file *f, const char *name, GError **error)
+static bool decode(picture *p, GError **error)
 {
-    int width = 0;
-    int height = 0;
-    if (!stbi_info_from_memory(f->data, (int)f->size, &width, &height, NULL))
-        return input_error(error, name, 0,
-                           "not a PNG, JPEG, BMP, TGA, GIF, PSD or PNM image, or a damaged one");
-    /* A BMP stored from the top has a negative height. */
-    return picture_check_size((uint32_t)llabs(width), (uint32_t)llabs(height), name, error);
-}
-
-picture *picture_decode(GBytes *file, const char *name, GError **error)
-{
-    watched_file f = {.data = g_bytes_get_data(file, NULL), .size = g_bytes_get_size(file)};
-    if (!check_header(&f, name, error))
-        return NULL;
+    watched_file f = {.data = g_bytes_get_data(p->source, NULL),
+                      .size = g_bytes_get_size(p->source)};
     const stbi_io_callbacks callbacks = {watched_read, watched_skip, watched_at_end};
-    int width = 0;
-    int height = 0;
-    int channels = 0;
+    int width = 0, height = 0, channels = 0;
     g_autofree uint8_t *pixels =
         stbi_load_from_callbacks(&callbacks, &f, &width, &height, &channels, 4);
-    if (pixels && !f.cut)
-        return picture_of((uint32_t)width, (uint32_t)height, g_steal_pointer(&pixels),
-                          channels == STBI_grey || channels == STBI_rgb);
     if (f.cut)
-        input_error(error, name, 0, "the image is cut short");
-    else
-        input_error(error, name, 0, "the image is damaged (%s)", stbi_failure_reason());
-    return NULL;
+        return input_error(error, p->name, 0, "the image is cut short%s", p->hint);
+    const char *cause = pixels ? "it states two sizes" : stbi_failure_reason();
+    if (g_strcmp0(cause, "outofmem") == 0)
+        return input_error(error, p->name, 0, "%s%s", out_of_memory_text(), p->hint);
+    if (!pixels || (uint32_t)width != p->width || (uint32_t)height != p->height)
+        return input_error(error, p->name, 0, "the image is damaged (%s)%s", cause, p->hint);
+    p->pixels = g_steal_pointer(&pixels);
+    p->lacks_alpha = channels == STBI_grey || channels == STBI_rgb;
+    return true;
+}
+
+static bool read_size(GBytes *file, picture *p, GError **error)
+{
+    int width = 0, height = 0;
+    if (!stbi_info_from_memory(g_bytes_get_data(file, NULL), (int)g_bytes_get_size(file), &width,
+                               &height, NULL))
+        return input_error(error, NULL, 0,
+                           "not a PNG, JPEG, BMP, TGA, GIF, PSD or PNM image, or a damaged one");
+    p->width = (uint32_t)llabs(width);
+    p->height = (uint32_t)llabs(height); /* negative in a BMP stored from the top */
+    return picture_check_size(p->width, p->height, NULL, error);
+}
+
+picture *picture_open(GBytes *file, const char *name, const char *hint, GError **error)
+{
+    picture p = {.fill = decode, .hint = hint};
+    g_autoptr(GError) cause = NULL;
+    if (!read_size(file, &p, &cause)) {
+        input_error(error, name, 0, "%s%s", cause->message, hint);
+        return NULL;
+    }
+    p.source = g_bytes_ref(file);
+    p.name = g_strdup(name);
+    return g_memdup2(&p, sizeof p);
 }
 
 /* The two texels around a sample along one axis, and the second's share in 256ths. */

@@ -1,5 +1,6 @@
 #include "sim/scene/assets.h"
 
+#include "sim/trace/format.h"
 #include "sim/util/file.h"
 
 typedef struct {
@@ -136,11 +137,6 @@ static void *load_bare_model(const char *path, GError **error)
     return model_load(path, false, error);
 }
 
-static void *load_picture(const char *path, GError **error)
-{
-    return picture_load(path, error);
-}
-
 GBytes *assets_bytes(assets *a, const char *path, GError **error)
 {
     g_autofree char *key = file_key("bytes", path);
@@ -161,10 +157,19 @@ model *assets_model(assets *a, const char *path, bool with_materials, GError **e
                      (GDestroyNotify)model_free, error);
 }
 
-const picture *assets_picture(assets *a, const char *path, GError **error)
+const picture *assets_picture(assets *a, const char *path, const char *place, GError **error)
 {
-    g_autofree char *key = file_key("picture", path);
-    return load_once(a, key, path, load_picture, (GDestroyNotify)picture_free, error);
+    g_autofree char *key = file_key("picture", path),
+                    *bytes_key = g_strconcat("bytes of ", key, NULL);
+    GBytes *file =
+        load_once(a, bytes_key, path, load_checked_bytes, (GDestroyNotify)g_bytes_unref, error);
+    if (!file)
+        g_prefix_error(error, "%s: ", place);
+    const picture *known = assets_find(a, key);
+    if (!file || known)
+        return known;
+    g_autofree char *name = g_strconcat(place, ": ", path, NULL);
+    return assets_keep(a, key, picture_open(file, name, "", error), (GDestroyNotify)picture_free);
 }
 
 const picture *assets_pattern(assets *a, const pattern *p)
@@ -172,7 +177,7 @@ const picture *assets_pattern(assets *a, const pattern *p)
     g_autofree char *bytes = g_base64_encode((const guchar *)p, sizeof *p);
     g_autofree char *key = g_strconcat("pattern ", bytes, NULL);
     const picture *known = assets_find(a, key);
-    return known ? known : assets_keep(a, key, pattern_paint(p), (GDestroyNotify)picture_free);
+    return known ? known : assets_keep(a, key, pattern_picture(p), (GDestroyNotify)picture_free);
 }
 
 const mesh *assets_shape(assets *a, shape_kind kind, uint32_t detail)
@@ -210,6 +215,11 @@ static void free_shader(void *shader)
 const own_shader *assets_shader(assets *a, const char *text, const char *file, size_t first_line,
                                 GError **error)
 {
+    if (strlen(text) > MAX_SHADER_BYTES) {
+        input_error(error, file, first_line, "the shader is past the limit of %d MB",
+                    MAX_SHADER_BYTES >> 20);
+        return NULL;
+    }
     g_autofree char *key = g_strconcat("shader ", text, NULL);
     const own_shader *known = assets_find(a, key);
     if (known)
@@ -231,6 +241,8 @@ const own_shader *assets_shader(assets *a, const char *text, const char *file, s
 
 const own_shader *assets_shader_file(assets *a, const char *path, GError **error)
 {
+    if (!file_check_size(path, MAX_SHADER_BYTES, "shader", error))
+        return NULL;
     g_autofree char *key = file_key("text", path);
     GBytes *file =
         load_once(a, key, path, load_checked_bytes, (GDestroyNotify)g_bytes_unref, error);

@@ -36,8 +36,11 @@ const mesh *assets_keep_mesh(assets *a, const char *key, mesh m);
 GBytes *assets_bytes(assets *a, const char *path, GError **error);
 yaml_file *assets_yaml(assets *a, const char *path, GError **error);
 model *assets_model(assets *a, const char *path, bool with_materials, GError **error);
-const picture *assets_picture(assets *a, const char *path, GError **error);
+
+/* These are left for picture_fill. Messages begin with `place`, where the scene names the file. */
+const picture *assets_picture(assets *a, const char *path, const char *place, GError **error);
 const picture *assets_pattern(assets *a, const pattern *p);
+
 const mesh *assets_shape(assets *a, shape_kind kind, uint32_t detail);
 
 /* The mesh itself if it has normals, else a copy that has. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "pipeline/command/resource.h"
 #include "sim/model/mesh.h"
 
 part_builder part_builder_new(const scene_description *d, uploads *u)
@@ -65,11 +66,10 @@ static blend_state blend_of(const scene_draw *draw, bool translucent_material)
     return blend;
 }
 
-static void resolve_state(const part_builder *b, const scene_draw *draw, part *p)
+static void resolve_state(const scene_draw *draw, part *p)
 {
     p->sorted = draw->blend == UNSET && p->mesh->material.alpha_mode == ALPHA_BLEND;
-    p->state = (draw_state){
-        .framebuffer = b->framebuffer,
+    p->state = (part_state){
         .viewport = viewport_of(&draw->region, draw->rasterizer.clip_half_z),
         .rasterizer = draw->rasterizer,
         .depth_stencil = draw->depth_stencil,
@@ -110,11 +110,10 @@ static void resolve_texture(const part_builder *b, const scene_draw *draw, part 
     if (!texture)
         return;
     const bool upside_down = runs_up && !(draw->texture && b->description->direct3d);
-    texture_binding *binding = &p->state.textures[0];
+    texture_binding *binding = &p->state.texture;
     binding->sampler = sampler_of(draw, m);
     binding->image =
         uploads_texture(b->uploads, texture, upside_down, binding->sampler.mip != MIP_NONE);
-    p->state.vertex_textures[0] = *binding;
 }
 
 static unsigned attributes_needed(const scene_draw *draw, const part *p)
@@ -141,6 +140,8 @@ static void bind_geometry(const part_builder *b, const scene_draw *draw, part *p
         if (i == ATTRIBUTE_COLOR && !stream.buffer)
             stream = (vertex_stream){.buffer = b->white,
                                      .format = {COMPONENT_U8, 4, .normalized = true}};
+        if (i != ATTRIBUTE_NORMAL)
+            stream.offset += m->first_normal * stream.stride;
         if (stream.buffer && attributes >> i & 1)
             p->state.elements[i] = (vertex_element){uploads_buffer(b->uploads, stream.buffer),
                                                     stream.offset, stream.stride, stream.format};
@@ -150,7 +151,21 @@ static void bind_geometry(const part_builder *b, const scene_draw *draw, part *p
         p->command.index_buffer = uploads_buffer(b->uploads, m->indices);
         p->command.index_offset = m->index_offset;
         p->command.index_bytes = m->index_bytes;
+        p->command.index_bias = -(int32_t)m->first_normal;
     }
+}
+
+static bool check_room(const part_builder *b, const scene_draw *draw, GError **error)
+{
+    if (uploads_bytes(b->uploads) > MAX_RESOURCE_BYTES)
+        return input_error(
+            error, b->description->file, draw->line,
+            "the scene's targets, buffers and textures are past the limit of %llu GB",
+            MAX_RESOURCE_BYTES >> 30);
+    return uploads_count(b->uploads) <= MAX_RESOURCE_ID ||
+           input_error(error, b->description->file, draw->line,
+                       "the scene is past the limit of %d buffers, textures and shaders",
+                       MAX_RESOURCE_ID);
 }
 
 bool part_build(part_builder *b, const scene_draw *draw, const mesh_instance *instance, part *p,
@@ -164,13 +179,22 @@ bool part_build(part_builder *b, const scene_draw *draw, const mesh_instance *in
         p->color.raw[i] = draw->color.raw[i] * m->color[i];
     if (draw->alpha_cutoff < 0 && m->alpha_mode == ALPHA_MASK)
         p->alpha_cutoff = m->alpha_cutoff;
-    resolve_state(b, draw, p);
+    resolve_state(draw, p);
     resolve_texture(b, draw, p);
     if (!part_choose_shaders(b, draw, instance->joint_count, p, error))
         return false;
     bind_geometry(b, draw, p);
-    return uploads_count(b->uploads) <= MAX_RESOURCE_ID ||
-           input_error(error, b->description->file, draw->line,
-                       "the scene needs more than %d buffers, textures and shaders",
-                       MAX_RESOURCE_ID);
+    return check_room(b, draw, error);
+}
+
+void part_write_state(const part *p, draw_state *state)
+{
+    state->vertex_shader = p->state.vertex_shader;
+    state->fragment_shader = p->state.fragment_shader;
+    memcpy(state->elements, p->state.elements, sizeof p->state.elements);
+    state->textures[0] = state->vertex_textures[0] = p->state.texture;
+    state->viewport = p->state.viewport;
+    state->rasterizer = p->state.rasterizer;
+    state->depth_stencil = p->state.depth_stencil;
+    state->blend = p->state.blend;
 }

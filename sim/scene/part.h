@@ -5,10 +5,21 @@
 #include "sim/scene/shader_text.h"
 #include "sim/scene/uploads.h"
 
+/* The few members of a draw_state that scenes use. A million whole ones would take gigabytes. */
+typedef struct {
+    resource_id vertex_shader, fragment_shader;
+    vertex_element elements[ATTRIBUTE_COUNT];
+    texture_binding texture; /* SAMP[0] in both stages */
+    viewport_state viewport;
+    rasterizer_state rasterizer;
+    depth_stencil_state depth_stencil;
+    blend_state blend;
+} part_state;
+
 typedef struct {
     const mesh *mesh;
     shader_features features;
-    draw_state state;
+    part_state state;
     draw_command command; /* without its state and constants */
     vec4s color;
     float uv_transform[2][3];
@@ -31,6 +42,9 @@ void part_builder_clear(part_builder *b);
 
 bool part_build(part_builder *b, const scene_draw *draw, const mesh_instance *instance, part *p,
                 GError **error);
+
+/* Sets all that differs between parts. */
+void part_write_state(const part *p, draw_state *state);
 
 /* Fills in the part's features from its mesh, state and colour, and then its shaders. */
 bool part_choose_shaders(part_builder *b, const scene_draw *draw, uint32_t joint_count, part *p,

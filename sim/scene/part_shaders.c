@@ -57,7 +57,7 @@ static void choose_surface(const scene_description *d, const scene_draw *draw, p
     f->vertex_colors = vertex ? writes(vertex, VARYING_COLOR) : is_given(m, ATTRIBUTE_COLOR);
     f->vertex_alpha = vertex || m->streams[ATTRIBUTE_COLOR].format.components == 4;
     f->tinted = !glms_vec4_eq(p->color, 1);
-    f->textured = p->state.textures[0].image;
+    f->textured = p->state.texture.image;
     f->uv_transformed = !is_plain(p->uv_transform);
     f->opaque = writes_alpha_one(draw, &m->material);
     f->masked = p->alpha_cutoff > 0;

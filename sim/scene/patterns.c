@@ -41,10 +41,11 @@ static float shade(const pattern *p, float u, float v)
     }
 }
 
-picture *pattern_paint(const pattern *p)
+static bool paint(picture *painted, GError **error)
 {
-    picture *painted = picture_new(p->size, p->size);
-    uint8_t *channel = painted->pixels;
+    (void)error;
+    const pattern *p = g_bytes_get_data(painted->source, NULL);
+    uint8_t *channel = painted->pixels = g_malloc_n((size_t)p->size * p->size, 4);
     for (uint32_t y = 0; y < p->size; y++)
         for (uint32_t x = 0; x < p->size; x++) {
             const float share = shade(p, (x + 0.5f) / p->size, (y + 0.5f) / p->size);
@@ -53,5 +54,11 @@ picture *pattern_paint(const pattern *p)
                 *channel++ = lrintf(255 * glm_clamp_zo(value));
             }
         }
-    return painted;
+    return true;
+}
+
+picture *pattern_picture(const pattern *p)
+{
+    const picture unfilled = {p->size, p->size, .fill = paint, .source = g_bytes_new(p, sizeof *p)};
+    return g_memdup2(&unfilled, sizeof unfilled);
 }

@@ -15,4 +15,5 @@ typedef struct {
 /* 8 by 8 black and white squares. */
 pattern pattern_default(void);
 
-picture *pattern_paint(const pattern *p);
+/* It is painted by picture_fill. */
+picture *pattern_picture(const pattern *p);

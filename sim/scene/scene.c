@@ -27,6 +27,7 @@ typedef struct {
     void *context;
     GArray *waiting;
     uint32_t culled;
+    draw_state state; /* of the draw being sent */
 } playback;
 
 static bool describe(scene_description *d, scene_extent overrides, const char *const *settings,
@@ -99,7 +100,7 @@ scene *scene_load_variant(const char *path, scene_extent overrides, bool with_ma
     for (guint i = 0; built && i < d->draws->len; i++)
         built = build_draw(s, &builder, i, error);
     part_builder_clear(&builder);
-    return built ? g_steal_pointer(&s) : NULL;
+    return built && uploads_fill_pictures(s->uploads, error) ? g_steal_pointer(&s) : NULL;
 }
 
 void scene_free(scene *s)
@@ -158,10 +159,11 @@ static bool is_out_of_sight(scene *s, const part *p, const staged_part *posed)
            is_bounded(s, p->mesh);
 }
 
-static bool send_draw(const playback *play, const part *p, constant_block constants)
+static bool send_draw(playback *play, const part *p, constant_block constants)
 {
     command c = {COMMAND_DRAW, .draw = p->command};
-    c.draw.state = &p->state;
+    part_write_state(p, &play->state);
+    c.draw.state = &play->state;
     c.draw.vertex_constants = c.draw.fragment_constants = constants;
     return play->sink(play->context, &c);
 }
@@ -240,8 +242,8 @@ bool scene_play_frame(scene *s, uint32_t frame, command_sink sink, void *context
 {
     g_autoptr(GArray) waiting = g_array_new(false, false, sizeof(waiting_part));
     g_array_set_clear_func(waiting, clear_waiting_part);
-    playback play = {.sink = sink, .context = context, .waiting = waiting};
     const clear_command clear = s->description.clear;
+    playback play = {sink, context, waiting, .state.framebuffer = clear.framebuffer};
     const bool played = uploads_send(s->uploads, sink, context) &&
                         sink(context, &(command){COMMAND_CLEAR, .clear = clear}) &&
                         play_draws(s, &play, frame) && play_waiting(&play) &&

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "pipeline/memory/image.h"
+
 typedef struct {
     command create;
     GBytes *buffer;
@@ -12,6 +14,7 @@ typedef struct {
 struct uploads {
     GArray *list; /* upload; the one with id n is at n - 1 */
     guint sent;
+    uint64_t bytes;
     GHashTable *buffers, *textures[2], *shaders; /* to ids; textures by upside_down */
 };
 
@@ -46,8 +49,21 @@ static resource_id find(GHashTable *ids, const void *source)
     return GPOINTER_TO_UINT(g_hash_table_lookup(ids, source));
 }
 
+uint64_t uploads_bytes(const uploads *u)
+{
+    return u->bytes;
+}
+
+static uint64_t bytes_of(const command *create)
+{
+    if (create->kind == COMMAND_CREATE_IMAGE)
+        return 4 * image_layout(&create->create_image).pixel_count;
+    return create->kind == COMMAND_CREATE_BUFFER ? create->create_buffer.bytes : 0;
+}
+
 static resource_id add(uploads *u, upload entry)
 {
+    u->bytes += bytes_of(&entry.create);
     g_array_append_val(u->list, entry);
     return u->list->len;
 }
@@ -83,8 +99,12 @@ resource_id uploads_texture(uploads *u, const picture *p, bool upside_down, bool
         upload_of(u, id)->upside_down = upside_down;
         g_hash_table_insert(u->textures[upside_down], (void *)p, GUINT_TO_POINTER(id));
     }
-    if (mipmapped)
-        upload_of(u, id)->create.create_image.levels = g_bit_storage(MAX(p->width, p->height));
+    command *create = &upload_of(u, id)->create;
+    if (mipmapped && create->create_image.levels == 1) {
+        u->bytes -= bytes_of(create);
+        create->create_image.levels = g_bit_storage(MAX(p->width, p->height));
+        u->bytes += bytes_of(create);
+    }
     return id;
 }
 
@@ -98,6 +118,16 @@ resource_id uploads_shader(uploads *u, const char *text)
     id = add(u, (upload){.create = {COMMAND_CREATE_SHADER, .create_shader = create}});
     g_hash_table_insert(u->shaders, copy, GUINT_TO_POINTER(id));
     return id;
+}
+
+bool uploads_fill_pictures(const uploads *u, GError **error)
+{
+    for (guint i = 0; i < u->list->len; i++) {
+        const picture *p = g_array_index(u->list, upload, i).picture;
+        if (p && !picture_fill(p, error))
+            return false;
+    }
+    return true;
 }
 
 static picture *turned_over(const picture *p)

@@ -19,6 +19,12 @@ resource_id uploads_shader(uploads *u, const char *text);
 /* How many ids are taken. */
 uint32_t uploads_count(const uploads *u);
 
+/* What the buffers and images will take of the GPU's memory. */
+uint64_t uploads_bytes(const uploads *u);
+
+/* Must come before they are sent. */
+bool uploads_fill_pictures(const uploads *u, GError **error);
+
 /* Sends what has not been sent yet. Returns false if the sink did. */
 bool uploads_send(uploads *u, command_sink sink, void *context);
 

@@ -5,16 +5,21 @@
 
 static void (*volatile tidiers[4])(void);
 
-static void die_tidily(int signal_number)
+void tidy_before_dying(void)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(tidiers) && tidiers[i]; i++)
         tidiers[i]();
+}
+
+static void die_tidily(int signal_number)
+{
+    tidy_before_dying();
     raise(signal_number);
 }
 
 static void catch_fatal_signals(void)
 {
-    /* GLib raises SIGTRAP when memory runs out. */
+    /* GLib raises SIGTRAP for a fatal error. */
     static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE, SIGALRM,
                                 SIGXCPU, SIGUSR1, SIGUSR2, SIGABRT, SIGTRAP};
     const struct sigaction tidy = {.sa_handler = die_tidily, .sa_flags = SA_RESETHAND};

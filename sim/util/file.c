@@ -40,6 +40,15 @@ bool file_check_exists(const char *path, GError **error)
                    : input_error(error, path, 0, "%s", cause);
 }
 
+bool file_check_size(const char *path, size_t limit, const char *what, GError **error)
+{
+    struct stat status;
+    const bool large = limit >> 30;
+    return stat(path, &status) != 0 || (size_t)status.st_size <= limit ||
+           input_error(error, path, 0, "the %s is past the limit of %zu %s", what,
+                       (limit + 1) >> (large ? 30 : 20), large ? "GB" : "MB");
+}
+
 static bool check_readable(const char *path, GError **error)
 {
     if (!file_check_exists(path, error))
@@ -49,9 +58,7 @@ static bool check_readable(const char *path, GError **error)
         return input_error(error, path, 0, "not a regular file");
     if (status.st_size == 0)
         return input_error(error, path, 0, "the file is empty");
-    if (status.st_size > G_MAXINT32)
-        return input_error(error, path, 0, "the file is past the limit of 2 GB");
-    return true;
+    return file_check_size(path, MAX_FILE_BYTES, "file", error);
 }
 
 static GChecksum *read_so_far;
@@ -95,51 +102,6 @@ const char *file_text(GBytes *file, size_t *length)
     const size_t mark = *length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     *length -= mark;
     return text + mark;
-}
-
-/* The path if it exists, or else a file in its folder whose name differs only in case, or NULL. */
-static char *find_in_any_case(const char *path)
-{
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
-        return g_strdup(path);
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *wanted = g_path_get_basename(path);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    const char *entry = NULL;
-    while (listing && (entry = g_dir_read_name(listing)))
-        if (g_ascii_strcasecmp(entry, wanted) == 0)
-            return g_build_filename(folder, entry, NULL);
-    return NULL;
-}
-
-/* With forward slashes, and without "file://". NULL for any other scheme. */
-static char *local_path(const char *name, GError **error)
-{
-    g_autofree char *slashed = g_strdelimit(g_strdup(name), "\\", '/');
-    const char *scheme = g_uri_peek_scheme(slashed);
-    const bool is_drive = scheme && strlen(scheme) == 1;
-    if (!scheme || is_drive || !g_str_has_prefix(slashed + strlen(scheme), "://"))
-        return g_steal_pointer(&slashed);
-    if (g_str_equal(scheme, "file"))
-        return g_strdup(slashed + strlen("file://"));
-    input_error(error, NULL, 0, "'%s' is not a local file, and %s is never fetched", name, scheme);
-    return NULL;
-}
-
-char *file_named_by(const char *referrer, const char *name, GError **error)
-{
-    g_autofree char *path = local_path(name, error);
-    if (!path)
-        return NULL;
-    const bool absolute = path[0] == '/' || (path[0] && path[1] == ':');
-    g_autofree char *folder = g_path_get_dirname(referrer);
-    g_autofree char *named = absolute ? g_strdup(path) : g_build_filename(folder, path, NULL);
-    g_autofree char *base = g_path_get_basename(path);
-    g_autofree char *beside = g_build_filename(folder, base, NULL);
-    char *found = find_in_any_case(named);
-    if (!found)
-        found = find_in_any_case(beside);
-    return found ? found : g_steal_pointer(&named);
 }
 
 bool file_check_text(const char *path, const char *text, size_t length, GError **error)

@@ -3,6 +3,11 @@
 
 #include "sim/util/error.h"
 
+#define MAX_FILE_BYTES ((size_t)G_MAXINT32)
+
+/* Refuses a file of more than `limit` bytes without reading it. */
+bool file_check_size(const char *path, size_t limit, const char *what, GError **error);
+
 /* The whole of a regular file that is not empty. */
 GBytes *file_read(const char *path, GError **error);
 
@@ -17,11 +22,6 @@ GBytes *file_read_unchecked(const char *path, GError **error);
 
 /* The file's text after any UTF-8 byte order mark. It does not end in a NUL. */
 const char *file_text(GBytes *file, size_t *length);
-
-/* The path of a file that `referrer` names, perhaps as Windows would: with backslashes, or in the
- * wrong case. A name that leads nowhere, such as a path on the author's machine, is looked for in
- * the referrer's own folder. Fails only for a URL. */
-char *file_named_by(const char *referrer, const char *name, GError **error);
 
 /* Refuses text with NULs in it, which is how UTF-16 and binary files show. */
 bool file_check_text(const char *path, const char *text, size_t length, GError **error);

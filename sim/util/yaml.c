@@ -6,6 +6,7 @@
 #include <yaml.h>
 
 #include "sim/util/file.h"
+#include "sim/util/out_of_memory.h"
 
 /* Merges are the only thing that copies, so they are held in proportion to the file. */
 enum { MAX_DEPTH = 32, MERGED_KEYS_PER_BYTE = 16 };
@@ -33,22 +34,41 @@ static uint32_t line_of(const loader *l, yaml_mark_t mark)
     return l->no_lines ? 0 : mark.line + 1;
 }
 
+static size_t line_at(const loader *l, size_t offset)
+{
+    size_t line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += l->source[i] == '\n';
+    return line;
+}
+
+/* For the causes that libyaml's words do not reveal. */
+static char *syntax_hint(const loader *l)
+{
+    if (l->parser.buffer.pointer[0] == '\t')
+        return g_strdup("; indent with spaces, not tabs");
+    if (strstr(l->parser.problem, "escape") || strstr(l->parser.problem, "hexdecimal"))
+        return g_strdup("; put a path with backslashes in single quotes");
+    const char *no_break = strstr(l->source, "\xC2\xA0");
+    return no_break ? g_strdup_printf("; line %zu has a no-break space",
+                                      line_at(l, (size_t)(no_break - l->source)))
+                    : g_strdup("");
+}
+
 static bool syntax_error(const loader *l)
 {
     const yaml_parser_t *parser = &l->parser;
-    if (parser->error == YAML_READER_ERROR) {
-        size_t line = 1;
-        for (size_t i = 0; i < parser->problem_offset; i++)
-            line += l->source[i] == '\n';
-        return input_error(l->error, l->path, line, "not UTF-8 text: %s", parser->problem);
-    }
+    if (parser->error == YAML_MEMORY_ERROR)
+        return input_error(l->error, l->path, 0, "%s", out_of_memory_text());
+    if (parser->error == YAML_READER_ERROR)
+        return input_error(l->error, l->path, line_at(l, parser->problem_offset),
+                           "not UTF-8 text: %s", parser->problem);
     const size_t line = line_of(l, parser->problem_mark);
+    g_autofree char *hint = syntax_hint(l);
     if (!parser->context || l->no_lines)
-        return input_error(l->error, l->path, line, "invalid YAML: %s", parser->problem);
-    const bool at_tab = parser->buffer.pointer[0] == '\t';
+        return input_error(l->error, l->path, line, "invalid YAML: %s%s", parser->problem, hint);
     return input_error(l->error, l->path, line, "invalid YAML: %s %s from line %zu%s",
-                       parser->problem, parser->context, parser->context_mark.line + 1,
-                       at_tab ? "; indent with spaces, not tabs" : "");
+                       parser->problem, parser->context, parser->context_mark.line + 1, hint);
 }
 
 static bool advance(loader *l)
@@ -193,7 +213,8 @@ static bool load_node(loader *l, const char *key, int depth, yaml_node *node)
     const yaml_event_t *event = &l->event;
     *node = (yaml_node){.key = key, .file = l->path, .line = line_of(l, event->start_mark)};
     if (depth > MAX_DEPTH)
-        return yaml_error(l->error, node, "nested more than %d deep", MAX_DEPTH);
+        return yaml_error(l->error, node, "nested more than %d deep, which is the limit",
+                          MAX_DEPTH);
 
     const char *anchor;
     bool loaded;
@@ -258,7 +279,9 @@ static bool parse(loader l, size_t length, yaml_node *root)
 yaml_file *yaml_load(const char *path, GError **error)
 {
     g_autoptr(GBytes) source =
-        file_check_exists(path, error) ? file_read_unchecked(path, error) : NULL;
+        file_check_exists(path, error) && file_check_size(path, MAX_FILE_BYTES, "file", error)
+            ? file_read_unchecked(path, error)
+            : NULL;
     if (!source)
         return NULL;
     g_autoptr(yaml_file) file = g_new0(yaml_file, 1);

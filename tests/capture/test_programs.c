@@ -85,7 +85,7 @@ Test(capture, keeps_the_front_buffer_as_the_window_shows_it)
 
 Test(capture, mends_mesa_s_reads_and_writes)
 {
-    expect_status(0, "rastrum capture gl_cases timer 100");
+    expect_status(0, CLUSTER_MEMORY "rastrum capture gl_cases timer 100");
     expect_status(0, "timeout 60 rastrum capture gl_cases corner");
 }
 

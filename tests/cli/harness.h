@@ -18,6 +18,13 @@
     "  - {<<: *triangle, translate: [500, 0, 0]}\n"                                      \
     "  - {<<: *triangle, translate: [0.5, 0, 0.5], color: [1, 0, 0, 0.5], blend: alpha}\n"
 
+/* Begins a command that gets a cluster's usual share of memory. AddressSanitizer maps far more. */
+#if SANITIZED
+#define CLUSTER_MEMORY ""
+#else
+#define CLUSTER_MEMORY "ulimit -v 4000000; "
+#endif
+
 /* All that these functions return lasts until the test ends. */
 typedef struct {
     int status; /* 128 + N after signal N */

@@ -192,3 +192,12 @@ Test(pixel_triangle, one_that_is_not_there_gets_the_count)
     write_draw(SQUARE ", topology: line_loop");
     expect_failure(2, "rastrum pixel s.yaml --triangle 0:5", "has 5 lines");
 }
+
+Test(pixel_triangle, vertices_that_are_not_drawn_change_only_the_indices)
+{
+    scratch_write_text("a.yaml", "size: [16, 16]\ndraws: [{positions: [[0, 0], [1, 0], [0, 1, 1]], "
+                                 "colors: [[1, 0, 0], [0, 1, 0], [0, 0, 1]]}]\n");
+    succeed("sed 's/: \\[\\[/: [[7, 7, 7], [/g; s/}/, indices: [1, 2, 3]}/' a.yaml > b.yaml && "
+            "rastrum run a.yaml -o a && rastrum run b.yaml -o b && cmp {a,b}/frame_0000.png");
+    expect_text(succeed("rastrum pixel b.yaml --triangle 0:0"), "indices    1, 2, 3");
+}

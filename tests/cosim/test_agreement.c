@@ -12,7 +12,7 @@ Test(agreement, the_package_is_what_the_c_tables_give)
 
 Test(agreement, on_random_triangles)
 {
-    const char *out = exits_with(0, "rastrum cosim --random 5000 --seed 12");
+    const char *out = exits_with(0, CLUSTER_MEMORY "rastrum cosim --random 5000 --seed 12");
     expect_text(out, "seed 12\n");
     expect_text(out, "Hard cases");
     cr_expect_geq(number_after(out, "clipper.in"), 5000);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <png.h>
 
+#include "sim/model/graph.h"
+
 /* The glTF being built. */
 static GString *buffer, *views, *accessors;
 static unsigned accessor_count;
@@ -44,10 +46,19 @@ const char *write_png(const char *path, uint8_t red)
     return scratch_write(path, g_bytes_get_data(png, NULL), g_bytes_get_size(png));
 }
 
+static model *load_and_fill(const char *path, GError **error)
+{
+    g_autoptr(model) m = model_load(path, true, error);
+    for (guint i = 0; m && i < m->pictures->len; i++)
+        if (!picture_fill(m->pictures->pdata[i], error))
+            return NULL;
+    return g_steal_pointer(&m);
+}
+
 model *load(const char *path)
 {
     GError *error = NULL;
-    model *m = model_load(path, true, &error);
+    model *m = load_and_fill(path, &error);
     cr_assert(m, "%s", error->message);
     return scratch_keep(m, (GDestroyNotify)model_free);
 }
@@ -67,7 +78,7 @@ const mesh *load_mesh(const char *path)
 const char *load_error(const char *path)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(model) m = model_load(path, true, &error);
+    g_autoptr(model) m = load_and_fill(path, &error);
     cr_assert(m ? !error : error && error->domain == INPUT_ERROR);
     return m ? NULL : scratch_format("%s", error->message);
 }

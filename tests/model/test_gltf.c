@@ -249,3 +249,8 @@ Test(gltf, a_file_cut_anywhere_is_refused)
             expect_refusal(scratch_write(paths[i], whole, size), paths[i]);
     }
 }
+
+Test(gltf, version_1_is_named_also_as_a_number)
+{
+    expect_refusal(write_gltf("{'asset': {'version': 1}}"), "this is glTF 1; only version 2");
+}

@@ -71,3 +71,18 @@ Test(mesh, lines_get_no_normals)
     cr_expect_null(m.streams[ATTRIBUTE_NORMAL].buffer);
     mesh_clear(&m);
 }
+
+Test(mesh, computed_normals_cover_only_the_vertices_that_are_drawn)
+{
+    vec3 *positions = g_new0(vec3, 1000);
+    positions[501][1] = positions[502][2] = 1;
+    mesh m = {.topology = TOPOLOGY_TRIANGLES, .vertex_count = 1000};
+    m.streams[ATTRIBUTE_POSITION] = stream_of_floats((float *)positions, 1000, 3);
+    g_autoptr(GArray) indices = g_array_new(false, false, sizeof(uint32_t));
+    mesh_set_indices(&m, g_array_append_vals(indices, ((uint32_t[]){501, 502, 500}), 3), 0);
+    mesh_add_normals(&m);
+    GBytes *normals = m.streams[ATTRIBUTE_NORMAL].buffer;
+    cr_assert(m.first_normal == 500 && g_bytes_get_size(normals) == 3 * sizeof(vec3));
+    expect_floats(g_bytes_get_data(normals, NULL), 1, 0, 0, 1, 0, 0, 1, 0, 0);
+    mesh_clear(&m);
+}

@@ -1,5 +1,10 @@
 #include <math.h>
+#include <stdio.h>
 
+#include <math.h>
+#include <stdio.h>
+
+#include "sim/model/import/text.h"
 #include "tests/model/harness.h"
 
 MODEL_SUITE(obj);
@@ -220,6 +225,7 @@ Test(obj, spelling_does_not_change_the_material)
         {"newmtl", "\xEF\xBB\xBFnewmtl"},
         {"\n", " \r\n\t"},
         {"\n", " # note\n"},
+        {"\n", " #note\n"},
         {"maps/", ".\\maps\\"},
         {"maps/old oak.png", "\"maps/old oak.png\""},
         {"oak.png", "OAK.PNG"},
@@ -262,6 +268,34 @@ Test(obj, faults_in_materials_name_their_line)
     expect_refusal("a.obj", "a.mtl:3: texture: ./maps/old oak.png: No such file");
     scratch_write_text("a.mtl", replaced(WOOD, " 1\n", "\n"));
     expect_refusal("a.obj", "a.mtl:2: Kd takes three numbers");
+    scratch_write_text("a.mtl", replaced(WOOD, "Kd 0", "Kd\u00A00"));
+    expect_refusal("a.obj", "a.mtl:2: 'Kd\u00A00.5' is no statement: it holds the byte 0xC2");
     scratch_write_text("a.mtl", "newmtl woods\nnewmtl steel\n");
     expect_refusal("a.obj", "a.obj:6: unknown material 'wood'; did you mean 'woods'?");
+}
+
+Test(obj, a_hash_in_a_name_starts_a_comment_only_where_nothing_else_fits)
+{
+    write_png("Map #a.png", 3);
+    scratch_write_text("a.mtl", "newmtl wood\nmap_Kd Map #a.png #oak\n"
+                                "newmtl ink #f00\nKd 1 0 0\nnewmtl ink #ff0\nKd 1 1 0\n");
+    cr_expect_eq(load_obj(replaced(PAINTED, "\n", " #note\n"))->material.texture->pixels[0], 3);
+    expect_floats(load_obj(replaced(PAINTED, "wood", "ink #f00"))->material.color, 1, 0, 0);
+    const char *const unknown[] = {"ink", "ink #abc", "wood #2"};
+    for (size_t i = 0; i < G_N_ELEMENTS(unknown); i++)
+        expect_refusal(scratch_write_text("a.obj", replaced(PAINTED, "wood", unknown[i])),
+                       "unknown material");
+}
+
+Test(obj, numbers_round_as_strtod_rounds_them)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 20000; i++) {
+        const double number = ldexp(g_rand_double(random) - 0.5, g_rand_int_range(random, -99, 99));
+        char text[80];
+        const int length = snprintf(text, sizeof text, i % 2 ? "%.*E" : "%.*g", i % 19, number);
+        double read = 0;
+        cr_assert(span_number((span){text, text + length}, &read) && read == strtod(text, NULL),
+                  "%s", text);
+    }
 }

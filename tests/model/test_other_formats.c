@@ -42,7 +42,46 @@ Test(other_formats, faults_name_the_file)
                    "a.fbx: assimp cannot read it");
     expect_refusal(scratch_write_text("a.off", "OFF\n2000000000 1 0\n"), "a.off: assimp");
     expect_refusal(scratch_write_text("a.objj", "v 0 0 0\n"), "format 'objj'; did you mean 'obj'?");
+    expect_refusal(scratch_write_text("a.wrl", "#VRML\n"), "The choices are gltf, glb, obj");
     expect_refusal(scratch_write_text("model", "v 0 0 0\n"), "needs an extension");
+}
+
+/* As assimp hands them over from some files. */
+Test(other_formats, vertex_colours_may_be_signed_bytes_or_all_zero)
+{
+    struct aiVector3D corners[3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    struct aiColor4D colors[3] = {{-1, -1, -1, -1}, {51, -52, 0, -1}, {0, 0, 0, -1}};
+    const struct aiMesh from = {.mNumVertices = 3, .mVertices = corners, .mColors = {colors}};
+    model *m = load(scratch_write_text("a.off", OFF_SQUARE));
+    importer im = {.model = m, .path = "a.blend"};
+    cr_assert(import_mesh(&im, &from, &(mesh_recipe){.signed_colors = true}));
+    memset(colors, 0, sizeof colors);
+    cr_assert(import_mesh(&im, &from, &(mesh_recipe){0}));
+    const model_mesh *meshes = (const model_mesh *)m->meshes->data;
+    expect_floats(drawn(&meshes[1].mesh, ATTRIBUTE_COLOR, 0), 1, 1, 1, 1);
+    expect_floats(drawn(&meshes[1].mesh, ATTRIBUTE_COLOR, 1), 0.2f, 0.8f, 0, 1);
+    cr_expect_null(meshes[2].mesh.streams[ATTRIBUTE_COLOR].buffer);
+}
+
+Test(other_formats, a_colour_of_four_zeros_is_no_material_but_black_is)
+{
+    const char *effect =
+        "<COLLADA version='1.4.1'><library_effects><effect "
+        "id='e'><profile_COMMON><technique><phong>"
+        "<diffuse><color>0 0 0 0</color></diffuse></phong></technique></profile_COMMON></effect>"
+        "</library_effects><library_materials><material id='m'><instance_effect url='#e'/>"
+        "</material></library_materials><library_geometries><geometry id='g'><mesh><source id='s'>"
+        "<float_array id='f' count='9'>0 0 0 1 0 0 0 1 0</float_array><technique_common>"
+        "<accessor source='#f' count='3' stride='3'><param name='X' type='float'/>"
+        "<param name='Y' type='float'/><param name='Z' type='float'/></accessor></technique_common>"
+        "</source><vertices id='v'><input semantic='POSITION' source='#s'/></vertices>"
+        "<triangles count='1' material='m'><input semantic='VERTEX' source='#v' offset='0'/>"
+        "<p>0 1 2</p></triangles></mesh></geometry></library_geometries><library_visual_scenes>"
+        "<visual_scene id='w'><node><instance_geometry url='#g'/></node></visual_scene>"
+        "</library_visual_scenes><scene><instance_visual_scene url='#w'/></scene></COLLADA>";
+    expect_floats(load_mesh(scratch_write_text("a.dae", effect))->material.color, 1, 1, 1, 1);
+    scratch_write_text("a.dae", replaced(effect, "0 0 0 0<", "0 0 0 1<"));
+    expect_floats(load_mesh("a.dae")->material.color, 0, 0, 0, 1);
 }
 
 static bool crash(G_GNUC_UNUSED importer *im)

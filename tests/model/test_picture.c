@@ -8,8 +8,8 @@ static const char *decode_error(const void *data, size_t size)
 {
     g_autoptr(GBytes) file = g_bytes_new(data, size);
     g_autoptr(GError) error = NULL;
-    g_autoptr(picture) p = picture_decode(file, "x", &error);
-    return p ? "" : scratch_format("%s", error->message);
+    g_autoptr(picture) p = picture_open(file, "x", "", &error);
+    return p && picture_fill(p, &error) ? "" : scratch_format("%s", error->message);
 }
 
 Test(picture, loads_as_rgba_from_the_top)

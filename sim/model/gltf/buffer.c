@@ -43,7 +43,8 @@ GBytes *gltf_read_uri(gltf_reader *r, const json_t *object, const char *hint, ch
     } else {
         /* Some writers do not escape, and leave a name such as "50%.png" as it is. */
         g_autofree char *unescaped = g_uri_unescape_string(uri, NULL);
-        *name = file_named_by(d->path, unescaped ? unescaped : uri, &cause);
+        *name =
+            file_search_exported(r->model->search, d->path, unescaped ? unescaped : uri, &cause);
         contents = *name ? file_read(*name, &cause) : NULL;
     }
     if (!contents)

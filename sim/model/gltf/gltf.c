@@ -58,6 +58,9 @@ static bool parse_json(gltf_document *d, GBytes *json)
     d->root = json_loadb(text, length, JSON_DECODE_INT_AS_REAL, &cause);
     if (d->root)
         return true;
+    if (json_error_code(&cause) == json_error_stack_overflow)
+        return input_error(&d->fault, d->path, (size_t)cause.line,
+                           "the nesting is past the limit of %d levels", JSON_PARSER_MAX_DEPTH);
     const bool cut = json_error_code(&cause) == json_error_premature_end_of_input;
     return input_error(&d->fault, d->path, (size_t)MAX(cause.line, 0), "%s: %s",
                        cut ? "the file is cut short" : "bad JSON", cause.text);
@@ -71,6 +74,8 @@ static bool check_version_and_extensions(gltf_document *d)
     gltf_require(d, d->root, "asset");
     const json_t *asset = gltf_object(d, d->root, "asset");
     gltf_require(d, asset, "version");
+    if (json_number_value(json_object_get(asset, "version")) == 1) /* as its first writers put it */
+        gltf_fail(d, asset, "version", "this is glTF 1; only version 2 is read");
     const char *version = gltf_string(d, asset, "version");
     if (version && g_ascii_strtoull(version, NULL, 10) != 2)
         gltf_fail(d, asset, "version", "this is glTF %s; only version 2 is read", version);

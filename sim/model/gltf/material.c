@@ -20,14 +20,13 @@ static const picture *read_image(gltf_reader *r, gltf_item image)
     g_autoptr(GBytes) file = read_image_file(r, image.json, &name);
     if (!file)
         return NULL;
-    g_autoptr(GError) cause = NULL;
-    picture *decoded = picture_decode(file, name, &cause);
-    if (decoded)
-        g_ptr_array_add(r->model->pictures, decoded);
-    else
-        gltf_fail(r->document, image.json, NULL, "%s" NO_MATERIALS_HINT, cause->message);
-    r->images[image.index] = decoded;
-    return decoded;
+    g_autofree char *place = g_strdup_printf("%s: images[%u]%s%s", r->document->path, image.index,
+                                             name ? ": " : "", name ? name : "");
+    picture *opened = picture_open(file, place, NO_MATERIALS_HINT, &r->document->fault);
+    if (opened)
+        g_ptr_array_add(r->model->pictures, opened);
+    r->images[image.index] = opened;
+    return opened;
 }
 
 /* In each list of codes, the default comes first. */

@@ -34,9 +34,8 @@ static void place_mesh(gltf_reader *r, const json_t *node, uint32_t slot, mesh_r
 {
     model *m = r->model;
     const gltf_item skin = gltf_link(r->document, node, "skin", "skins");
-    if (range.count > MAX_INSTANCES - m->placements->len)
-        gltf_fail(r->document, node, "mesh", "the scene is past the limit of %d draws",
-                  MAX_INSTANCES);
+    if (range.count > MAX_DRAWS - m->placements->len)
+        gltf_fail(r->document, node, "mesh", "the scene is past the limit of %d draws", MAX_DRAWS);
     for (uint32_t i = range.first; i < range.first + range.count && gltf_ok(r->document); i++) {
         const bool skinned =
             skin.json && gltf_bind_mesh(r, node, g_array_index(m->skins, model_skin, skin.index),

@@ -32,9 +32,9 @@ static int32_t add_node(model *m, int32_t parent, mat4 matrix)
 static bool place_meshes(importer *im, int32_t node, uint32_t first, uint32_t end)
 {
     GArray *placements = im->model->placements;
-    if (end - first > MAX_INSTANCES - placements->len)
+    if (end - first > MAX_DRAWS - placements->len)
         return input_error(im->error, im->path, 0, "the scene is past the limit of %d draws",
-                           MAX_INSTANCES);
+                           MAX_DRAWS);
     for (uint32_t i = first; i < end; i++) {
         const placement placed = {i, (uint32_t)node, NO_SKIN};
         g_array_append_val(placements, placed);
@@ -85,7 +85,8 @@ static bool import_meshes(importer *im, const struct aiScene *source, uint32_t *
         const struct aiMesh *from = source->mMeshes[i];
         g_autofree char *name =
             from->mName.length ? g_strdup(from->mName.data) : g_strdup_printf("mesh %u", i);
-        mesh_recipe recipe = {name, material_with_v_up(), .join_vertices = true};
+        mesh_recipe recipe = {name, material_with_v_up(), .join_vertices = true,
+                              .signed_colors = true};
         if (im->model->with_materials && from->mMaterialIndex < source->mNumMaterials &&
             !import_material(im, source, source->mMaterials[from->mMaterialIndex], &recipe.material,
                              &recipe.uv_set))
@@ -152,9 +153,11 @@ static bool check_extension(const importer *im, const char *extension)
     if (!*extension)
         return input_error(im->error, im->path, 0,
                            "the name needs an extension, such as .obj, to tell its format");
+    /* Among all of assimp's short extensions, any word would be near one. */
+    static const char *const usual[] = {"gltf", "glb", "obj",  "ply",    "stl",
+                                        "fbx",  "dae", "yaml", "rtrace", NULL};
     return g_strv_contains((const char *const *)known, extension) ||
-           unknown_word_error(im->error, im->path, 0, "model format", extension,
-                              (const char *const *)known);
+           unknown_word_error(im->error, im->path, 0, "model format", extension, usual);
 }
 
 bool import_read(model *m, const char *path, GBytes *file, GError **error)

@@ -22,6 +22,7 @@ typedef struct {
     material material;
     unsigned uv_set;
     bool join_vertices, ignore_normals;
+    bool signed_colors; /* assimp reads the colour bytes of old .blend files as signed */
 } mesh_recipe;
 
 /* Takes over `file`, and adds its meshes to the model. assimp is slow at OBJ, and misreads it. */

@@ -4,36 +4,39 @@
 #include "sim/model/import/importer.h"
 #include "sim/util/file.h"
 
-/* Gives the picture to the model, or else reports `cause`. */
-static const picture *keep_texture(importer *im, const char *key, picture *p, const char *referrer,
-                                   size_t line, const GError *cause)
+/* Gives the picture, if there is one, to the model. */
+static const picture *keep_texture(importer *im, const char *key, picture *p)
 {
-    if (!p) {
-        input_error(im->error, referrer, line, "texture: %s" NO_MATERIALS_HINT, cause->message);
-        return NULL;
+    if (p) {
+        g_ptr_array_add(im->model->pictures, p);
+        g_hash_table_insert(im->textures, g_strdup(key), p);
     }
-    g_ptr_array_add(im->model->pictures, p);
-    g_hash_table_insert(im->textures, g_strdup(key), p);
     return p;
 }
 
 const picture *import_texture(importer *im, const char *referrer, size_t line, const char *name)
 {
     g_autoptr(GError) cause = NULL;
-    g_autofree char *path = file_named_by(referrer, name, &cause);
+    g_autofree char *path = file_search_exported(im->model->search, referrer, name, &cause);
     const picture *known = path ? g_hash_table_lookup(im->textures, path) : NULL;
     if (known)
         return known;
-    picture *p = path ? picture_load(path, &cause) : NULL;
-    return keep_texture(im, path, p, referrer, line, cause);
+    g_autoptr(GBytes) file = path ? file_read(path, &cause) : NULL;
+    if (!file) {
+        input_error(im->error, referrer, line, "texture: %s" NO_MATERIALS_HINT, cause->message);
+        return NULL;
+    }
+    g_autofree char *place = line ? g_strdup_printf("%s:%zu: texture: %s", referrer, line, path)
+                                  : g_strdup_printf("%s: texture: %s", referrer, path);
+    return keep_texture(im, path, picture_open(file, place, NO_MATERIALS_HINT, im->error));
 }
 
 /* With a height of 0, it is an image file that many bytes wide. */
-static picture *decode_embedded(const struct aiTexture *from, const char *name, GError **error)
+static picture *open_embedded(const struct aiTexture *from, const char *name, GError **error)
 {
     if (from->mHeight == 0) {
-        g_autoptr(GBytes) file = g_bytes_new_static(from->pcData, from->mWidth);
-        return picture_decode(file, name, error);
+        g_autoptr(GBytes) file = g_bytes_new(from->pcData, from->mWidth);
+        return picture_open(file, name, NO_MATERIALS_HINT, error);
     }
     if (!picture_check_size(from->mWidth, from->mHeight, name, error))
         return NULL;
@@ -56,16 +59,16 @@ static const char *last_part(const char *path)
 /* An embedded texture goes by "*" and its number, or by the name that its file once had. */
 static const picture *find_texture(importer *im, const struct aiScene *source, const char *name)
 {
-    for (unsigned i = 0; i < source->mNumTextures; i++) {
+    const unsigned number =
+        name[0] == '*' ? (unsigned)g_ascii_strtoull(name + 1, NULL, 10) : source->mNumTextures;
+    for (unsigned i = number < source->mNumTextures ? number : 0; i < source->mNumTextures; i++) {
         const struct aiTexture *embedded = source->mTextures[i];
-        g_autofree char *key = g_strdup_printf("*%u", i);
-        if (!g_str_equal(name, key) &&
-            !g_str_equal(last_part(name), last_part(embedded->mFilename.data)))
+        if (i != number && !g_str_equal(last_part(name), last_part(embedded->mFilename.data)))
             continue;
+        g_autofree char *key = g_strdup_printf("*%u", i);
+        g_autofree char *place = g_strdup_printf("%s: texture: %s", im->path, name);
         const picture *known = g_hash_table_lookup(im->textures, key);
-        g_autoptr(GError) cause = NULL;
-        picture *p = known ? NULL : decode_embedded(embedded, name, &cause);
-        return known ? known : keep_texture(im, key, p, im->path, 0, cause);
+        return known ? known : keep_texture(im, key, open_embedded(embedded, place, im->error));
     }
     return import_texture(im, im->path, 0, name);
 }
@@ -77,9 +80,11 @@ static wrap_mode wrap_of(enum aiTextureMapMode mode)
     return mode == aiTextureMapMode_Wrap ? WRAP_REPEAT : WRAP_CLAMP_TO_EDGE;
 }
 
-/* Where a file has no material, assimp makes up a grey one. */
+/* Where a file has no material, assimp makes up a grey one, or leaves all four channels 0. */
 static bool is_made_up(const struct aiMaterial *from, struct aiColor4D diffuse)
 {
+    if (diffuse.r == 0 && diffuse.g == 0 && diffuse.b == 0 && diffuse.a == 0)
+        return true;
     struct aiString name = {0};
     aiGetMaterialString(from, AI_MATKEY_NAME, &name);
     if (name.length == 0)

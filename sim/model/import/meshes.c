@@ -14,13 +14,23 @@ static bool normals_are_usable(const vertex_table *table)
     return true;
 }
 
+/* assimp leaves zeros, alpha included, where a file has no colours. */
+static const float *colors_of(const struct aiMesh *from)
+{
+    const float *colors = (const float *)from->mColors[0];
+    for (size_t i = 0; colors && i < 4 * (size_t)from->mNumVertices; i++)
+        if (colors[i] != 0)
+            return colors;
+    return NULL;
+}
+
 static vertex_table table_of(const struct aiMesh *from, const mesh_recipe *recipe)
 {
     const unsigned uv_set = recipe->uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? recipe->uv_set : 0;
     const float *normals = recipe->ignore_normals ? NULL : (const float *)from->mNormals;
     return (vertex_table){
         {[ATTRIBUTE_POSITION] = {(const float *)from->mVertices, .stride = 3, .components = 3},
-         [ATTRIBUTE_COLOR] = {(const float *)from->mColors[0], .stride = 4, .components = 4},
+         [ATTRIBUTE_COLOR] = {colors_of(from), .stride = 4, .components = 4},
          [ATTRIBUTE_UV] = {(const float *)from->mTextureCoords[uv_set], .stride = 3,
                            .components = 2},
          [ATTRIBUTE_NORMAL] = {normals, .stride = 3, .components = 3}},
@@ -82,7 +92,14 @@ static void rescale_byte_colors(float *colors, size_t count)
             colors[i] /= 255;
 }
 
-static void set_streams(mesh *m, const vertex_table *table, const uint32_t *kept)
+static void unsign_byte_colors(float *colors, size_t count)
+{
+    for (size_t i = 0; i < 4 * count; i++)
+        colors[i] += colors[i] <= -1 ? 256 : 0;
+}
+
+static void set_streams(mesh *m, const vertex_table *table, const uint32_t *kept,
+                        bool signed_colors)
 {
     for (int attribute = 0; attribute < IMPORTED_ATTRIBUTES; attribute++) {
         const vertex_column *c = &table->columns[attribute];
@@ -92,6 +109,8 @@ static void set_streams(mesh *m, const vertex_table *table, const uint32_t *kept
         for (uint32_t i = 0; i < m->vertex_count; i++)
             memcpy(values + i * c->components, column_cell(c, kept ? kept[i] : i),
                    c->components * sizeof(float));
+        if (attribute == ATTRIBUTE_COLOR && signed_colors)
+            unsign_byte_colors(values, m->vertex_count);
         if (attribute == ATTRIBUTE_COLOR)
             rescale_byte_colors(values, m->vertex_count);
         m->streams[attribute] = stream_of_floats(values, m->vertex_count, (uint8_t)c->components);
@@ -121,7 +140,7 @@ void import_vertices(importer *im, vertex_table table, const mesh_recipe *recipe
     g_autofree uint32_t *kept = join ? g_new(uint32_t, table.count) : NULL;
     if (join)
         m.vertex_count = join_vertices(&table, indices, kept);
-    set_streams(&m, &table, kept);
+    set_streams(&m, &table, kept, recipe->signed_colors);
     if (!only_counts_up(indices, m.vertex_count))
         mesh_set_indices(&m, indices, 0);
     model_add_mesh(im->model, &m);

@@ -20,14 +20,16 @@ static void entry_free(void *data)
     g_free(entry);
 }
 
-mtl_library mtl_library_new(void)
+mtl_library mtl_library_new(file_search *search)
 {
-    return (mtl_library){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, entry_free),
+    return (mtl_library){search, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, entry_free),
                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
 }
 
 void mtl_library_clear(mtl_library *library)
 {
+    g_hash_table_unref(library->commented);
     g_hash_table_unref(library->entries);
     g_hash_table_unref(library->paths);
 }
@@ -98,7 +100,50 @@ static char *read_map(text_reader *t, material *m)
     const float rows[2][3] = {{numbers[SCALE][0], 0, numbers[OFFSET][0]},
                               {0, -numbers[SCALE][1], 1 - numbers[OFFSET][1]}};
     memcpy(m->uv_transform, rows, sizeof rows);
-    return text_name(t);
+    return text_file_name(t);
+}
+
+/* A no-break space, or a byte order mark where files were joined, would hide a statement. */
+static bool check_keyword(const text_reader *t, span keyword)
+{
+    for (const char *at = keyword.start; at < keyword.end && *at != '#'; at++)
+        if (!g_ascii_isprint(*at))
+            return TEXT_FAIL(t, "'%.*s' is no statement: it holds the byte 0x%02X",
+                             SPAN_SHOWN(keyword), (unsigned char)*at);
+    return true;
+}
+
+/* The name without what may be a comment, as in "wood #old"; or NULL. "Material #25" has none. */
+static char *without_comment(const char *name)
+{
+    for (const char *mark = strchr(name, '#'); mark; mark = strchr(mark + 1, '#'))
+        if (mark > name && g_ascii_isspace(mark[-1]) && !g_ascii_isdigit(mark[1]))
+            return g_strchomp(g_strndup(name, (size_t)(mark - name)));
+    return NULL;
+}
+
+static mtl_entry *add_entry(mtl_library *library, text_reader *t)
+{
+    mtl_entry *entry = g_new(mtl_entry, 1);
+    *entry = (mtl_entry){material_with_v_up(), .path = t->path};
+    char *name = text_name(t), *bare = without_comment(name);
+    if (bare) {
+        const bool ambiguous = g_hash_table_contains(library->commented, bare);
+        g_hash_table_replace(library->commented, bare, ambiguous ? NULL : entry);
+    }
+    g_hash_table_replace(library->entries, name, entry);
+    return entry;
+}
+
+/* A name may hold a '#', so a comment is assumed only where the whole name matches nothing. */
+static const mtl_entry *find_entry(const mtl_library *library, const char *name)
+{
+    const mtl_entry *entry = g_hash_table_lookup(library->entries, name);
+    if (entry)
+        return entry;
+    g_autofree char *bare = without_comment(name);
+    return bare ? g_hash_table_lookup(library->entries, bare)
+                : g_hash_table_lookup(library->commented, name);
 }
 
 /* Statements that do not bear on the base colour are passed over. */
@@ -128,13 +173,12 @@ static bool read_statements(mtl_library *library, text_reader *t)
     mtl_entry *entry = NULL;
     while (text_next_line(t)) {
         const span keyword = text_word(t);
-        if (span_is(keyword, "newmtl")) {
-            entry = g_new(mtl_entry, 1);
-            *entry = (mtl_entry){material_with_v_up(), .path = t->path};
-            g_hash_table_replace(library->entries, text_name(t), entry);
-        } else if (entry && !read_statement(t, keyword, entry)) {
+        if (!check_keyword(t, keyword))
             return false;
-        }
+        if (span_is(keyword, "newmtl"))
+            entry = add_entry(library, t);
+        else if (entry && !read_statement(t, keyword, entry))
+            return false;
     }
     return true;
 }
@@ -142,7 +186,7 @@ static bool read_statements(mtl_library *library, text_reader *t)
 static bool read_file(mtl_library *library, const text_reader *obj, const char *name)
 {
     g_autoptr(GError) cause = NULL;
-    g_autofree char *path = file_named_by(obj->path, name, &cause);
+    g_autofree char *path = file_search_exported(library->search, obj->path, name, &cause);
     if (path && g_hash_table_contains(library->paths, path))
         return true;
     g_autoptr(GBytes) file = path ? file_read(path, &cause) : NULL;
@@ -156,7 +200,7 @@ static bool read_file(mtl_library *library, const text_reader *obj, const char *
 /* Blanks part the files, yet a name may hold blanks too: each file ends at its ".mtl". */
 bool mtl_read_files(mtl_library *library, text_reader *obj)
 {
-    g_autofree char *names = text_name(obj);
+    g_autofree char *names = text_file_name(obj);
     g_auto(GStrv) files = g_regex_split_simple("(?<=\\.mtl)[\"']?\\s+[\"']?", names,
                                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
     for (char **name = files; *name; name++)
@@ -179,7 +223,7 @@ bool mtl_use(const mtl_library *library, importer *im, const char *name, size_t 
 {
     /* What exporters write for faces that have no material. */
     static const char *const no_material[] = {"", "(null)", "None", "default", "Default", NULL};
-    const mtl_entry *entry = g_hash_table_lookup(library->entries, name);
+    const mtl_entry *entry = find_entry(library, name);
     if (!entry)
         return g_hash_table_size(library->paths) == 0 || g_strv_contains(no_material, name) ||
                unknown_material(library, im, name, line);

@@ -5,11 +5,13 @@
 #include "sim/model/import/text.h"
 
 typedef struct {
-    GHashTable *entries; /* by name */
-    GHashTable *paths;   /* of the files read */
+    file_search *search;
+    GHashTable *commented; /* entries by their names without a comment; NULL if two share one */
+    GHashTable *entries;   /* by name */
+    GHashTable *paths;     /* of the files read */
 } mtl_library;
 
-mtl_library mtl_library_new(void);
+mtl_library mtl_library_new(file_search *search);
 void mtl_library_clear(mtl_library *library);
 
 /* Reads the files that the rest of an `mtllib` line names. */

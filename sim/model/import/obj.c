@@ -360,7 +360,7 @@ bool read_obj(importer *im, GBytes *file)
 {
     g_auto(obj_reader) r = {.text = text_open(im->path, file, im->error),
                             .importer = im,
-                            .library = mtl_library_new(),
+                            .library = mtl_library_new(im->model->search),
                             .names = g_string_chunk_new(1024),
                             .colors = g_array_new(false, false, sizeof(vec4)),
                             .sizes = g_array_new(false, false, sizeof(uint32_t)),

@@ -1,10 +1,12 @@
-/* Checks that an STL file is whole, and rewrites a text one as a single solid in lower case. */
+/* Checks that an STL file is whole, and rewrites a text one as binary. */
 #include <string.h>
 
 #include "sim/model/import/importer.h"
 #include "sim/model/import/text.h"
 
-enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50 };
+enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50, NORMAL_BYTES = 12, COLOR_BYTES = 2 };
+
+static const char ZEROS[HEADER_BYTES];
 
 /* Words run on across lines. */
 static bool next_word(text_reader *t, span *word)
@@ -28,12 +30,13 @@ static bool copy_vertex(text_reader *t, GString *out)
 {
     if (!expect(t, "vertex"))
         return false;
-    g_string_append(out, "vertex");
-    span word = {0};
-    for (int i = 0; i < 3; i++)
-        if (!next_word(t, &word) || !text_copy_number(t, word, out))
+    for (int i = 0; i < 3; i++) {
+        span word = {0};
+        double value = 0;
+        if (!next_word(t, &word) || !text_number(t, word, &value))
             return false;
-    g_string_append_c(out, '\n');
+        g_string_append_len(out, (const char *)&(float){(float)value}, sizeof(float));
+    }
     return true;
 }
 
@@ -43,10 +46,11 @@ static bool copy_facet(text_reader *t, GString *out)
     if (!expect(t, "normal") || !next_word(t, &normal) || !next_word(t, &normal) ||
         !next_word(t, &normal) || !expect(t, "outer") || !expect(t, "loop"))
         return false;
-    g_string_append(out, "facet normal 0 0 0\n");
+    g_string_append_len(out, ZEROS, NORMAL_BYTES);
     for (int i = 0; i < 3; i++)
         if (!copy_vertex(t, out))
             return false;
+    g_string_append_len(out, ZEROS, COLOR_BYTES);
     return expect(t, "endloop") && expect(t, "endfacet");
 }
 
@@ -71,8 +75,9 @@ static bool rewrite_text(text_reader *t, GString *out)
     while (text_next_line(t))
         if (!copy_solid(t, out))
             return false;
-    if (out->len)
-        g_string_append(g_string_prepend(out, "solid\n"), "endsolid\n");
+    const uint32_t facets = (uint32_t)(out->len / FACET_BYTES);
+    if (facets)
+        memcpy(g_string_prepend_len(out, ZEROS, HEADER_BYTES)->str + TITLE_BYTES, &facets, 4);
     return true;
 }
 

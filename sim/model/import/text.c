@@ -5,7 +5,7 @@
 
 #include "sim/util/file.h"
 
-enum { MAX_INTEGER_DIGITS = 18, MAX_NUMBER_LENGTH = 400 };
+enum { MAX_INTEGER_DIGITS = 18, MAX_NUMBER_LENGTH = 400, LONGEST_EXTENSION = sizeof ".jpeg'" - 1 };
 
 static bool is_blank(char c)
 {
@@ -60,25 +60,35 @@ bool span_integer(span s, int64_t *out)
     return true;
 }
 
-/* Up to 15 digits and their power of ten are exact in a double, so one division rounds as strtod
- * does, in a fraction of its time. */
+/* Up to 15 digits and these powers of ten are exact in a double, so one product or quotient rounds
+ * as strtod does, in a fraction of its time. */
 static bool short_decimal(span s, double *out)
 {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     const bool negative = !span_is_empty(s) && *s.start == '-';
-    int64_t value = 0, scale = 1;
-    int digits = 0;
+    int64_t value = 0, exponent = 0;
+    int digits = 0, decimals = 0;
     bool after_point = false;
     for (const char *at = s.start + negative; at < s.end; at++) {
         if (*at == '.' && !after_point) {
             after_point = true;
             continue;
         }
+        if ((*at == 'e' || *at == 'E') && span_integer((span){at + 1, s.end}, &exponent))
+            break;
         if (*at < '0' || *at > '9' || ++digits > DBL_DIG)
             return false;
         value = value * 10 + (*at - '0');
-        scale *= after_point ? 10 : 1;
+        decimals += after_point;
     }
-    *out = (double)value / (double)(negative ? -scale : scale);
+    exponent -= decimals;
+    if (ABS(exponent) >= (int64_t)G_N_ELEMENTS(powers))
+        return false;
+    const double magnitude =
+        exponent < 0 ? (double)value / powers[-exponent] : (double)value * powers[exponent];
+    *out = negative ? -magnitude : magnitude;
     return digits > 0;
 }
 
@@ -153,6 +163,25 @@ char *text_name(text_reader *t)
     if (name.end - name.start >= 2 && strchr("\"'", *name.start) && name.end[-1] == *name.start)
         name = (span){name.start + 1, name.end - 1};
     return span_copy(name);
+}
+
+static bool ends_in_extension(span word)
+{
+    const char *dot = memrchr(word.start, '.', (size_t)(word.end - word.start));
+    return dot && word.end - dot > 1 && word.end - dot <= LONGEST_EXTENSION &&
+           g_ascii_isalpha(dot[1]);
+}
+
+char *text_file_name(text_reader *t)
+{
+    text_reader ahead = *t;
+    span last = text_word(&ahead);
+    for (span word; !span_is_empty(word = text_word(&ahead)); last = word)
+        if (*word.start == '#' && ends_in_extension(last)) {
+            t->line.end = last.end;
+            break;
+        }
+    return text_name(t);
 }
 
 int text_keyword(const text_reader *t, span word, const char *what, const char *const *words)

@@ -53,6 +53,10 @@ void text_drop_comment(text_reader *t);
  * '#', so only one with a blank on each side starts a comment. */
 char *text_name(text_reader *t);
 
+/* The same, but a file's name is whole after its extension, so any '#' word after that is a
+ * comment. */
+char *text_file_name(text_reader *t);
+
 /* The word's place among `words`, which end in NULL; or -1 and an error. */
 int text_keyword(const text_reader *t, span word, const char *what, const char *const *words);
 

@@ -104,9 +104,10 @@ static bool read_texture(reader *r, const yaml_node *node, scene_draw *draw)
     g_autofree char *path = read_path(r, node);
     if (!path)
         return false;
-    g_autoptr(GError) cause = NULL;
-    draw->texture = assets_picture(r->description->assets, path, &cause);
-    return draw->texture || blame(r, node, cause);
+    g_autofree char *place = node->line ? g_strdup_printf("%s:%u: texture", node->file, node->line)
+                                        : g_strdup_printf("%s: texture", node->file);
+    draw->texture = assets_picture(r->description->assets, path, place, r->error);
+    return draw->texture;
 }
 
 static bool read_surface(reader *r, const yaml_node *mapping, scene_draw *draw)

@@ -103,10 +103,15 @@ static bool read_draws(reader *r, const yaml_node *root)
         return yaml_error(r->error, root, "the scene has no 'draws'");
     if (!yaml_list(list, 0, UINT32_MAX, r->error))
         return false;
+    size_t meshes = 0;
     for (uint32_t i = 0; i < list->count; i++) {
         scene_draw draw;
         if (!read_draw(r, &list->items[i], &draw))
             return false;
+        meshes += draw.model ? model_draw_count(draw.model) : 1;
+        if (MAX(meshes, list->count) > MAX_DRAWS)
+            return input_error(r->error, list->file, draw.line,
+                               "the scene is past the limit of %d draws", MAX_DRAWS);
         g_array_append_val(r->description->draws, draw);
     }
     return true;
@@ -130,7 +135,8 @@ bool describe_scene_file(scene_description *d, scene_extent overrides, const cha
         if (!yaml_edit(file, &edited, *settings, error))
             return false;
     const yaml_node *root = &edited;
-    reader r = {.description = d, .error = error};
+    g_autoptr(file_search) search = file_search_new();
+    reader r = {.description = d, .search = search, .error = error};
     return yaml_mapping(root, scene_keys, error) && read_extent(&r, root, overrides) &&
            read_convention(&r, root) && read_clear(&r, yaml_get(root, "clear"), &d->clear) &&
            read_srgb(&r, yaml_get(root, "srgb")) &&

@@ -5,11 +5,13 @@
 #pragma once
 
 #include "sim/scene/description.h"
+#include "sim/util/file_search.h"
 #include "sim/util/yaml.h"
 
 typedef struct {
     scene_description *description;
     vec2s zoom; /* the picture's size over the one that the file states */
+    file_search *search;
     GError **error;
 } reader;
 

@@ -70,9 +70,7 @@ char *read_path(reader *r, const yaml_node *node)
         yaml_expected(r->error, node, "a file name");
         return NULL;
     }
-    g_autofree char *name = g_strdelimit(g_strdup(node->text), "\\", '/');
-    g_autofree char *folder = g_path_get_dirname(node->file);
-    return g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
+    return file_search_relative(r->search, node->file, node->text);
 }
 
 bool blame(reader *r, const yaml_node *node, const GError *cause)
