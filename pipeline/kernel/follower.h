@@ -10,12 +10,15 @@
 typedef struct {
     stage stage;
     cycle from, until; /* the last stretch booked */
+    cycle gap_from;    /* the end of the one before */
     uint64_t busy;     /* in all the stretches */
 } follower;
 
-/* The last stretch must have begun by the next cycle, and `from` is no earlier than its end. */
+/* `from` is no earlier than the last `until`. Only a stretch that ends by the next cycle can be
+ * followed by a gap. */
 ALWAYS_INLINE void follower_book(follower *f, cycle from, cycle until)
 {
+    f->gap_from = from > f->until ? f->until : f->gap_from;
     f->from = from > f->until ? from : f->from;
     f->until = until;
     f->busy += until - from;
@@ -23,10 +26,12 @@ ALWAYS_INLINE void follower_book(follower *f, cycle from, cycle until)
 
 static inline stage_state follower_settle(follower *f, cycle now)
 {
-    const uint64_t busy_later = f->until - earlier(later(now, f->from), f->until);
+    const bool is_before_gap = now < f->gap_from;
+    const uint64_t busy_later = is_before_gap + f->until - earlier(later(now, f->from), f->until);
     f->stage.cycles[STAGE_STARVED] = now - (f->busy - busy_later);
     f->stage.since = now;
-    f->stage.state = f->from <= now && now < f->until ? STAGE_OCCUPIED : STAGE_STARVED;
+    f->stage.state =
+        is_before_gap || (f->from <= now && now < f->until) ? STAGE_OCCUPIED : STAGE_STARVED;
     return (stage_state)f->stage.state;
 }
 
@@ -39,6 +44,9 @@ static inline bool stage_is_in_step(const stage *s)
 static inline stage_state follower_step(follower *f, cycle now)
 {
     if (stage_is_in_step(&f->stage) && f->until > now)
-        stage_wake_at(&f->stage, now, f->from > now ? f->from : f->until);
+        stage_wake_at(&f->stage, now,
+                      f->gap_from > now ? f->gap_from
+                      : f->from > now   ? f->from
+                                        : f->until);
     return follower_settle(f, now);
 }

@@ -257,6 +257,13 @@ ALWAYS_INLINE void transfer(dram *d, dram_channel *channel, dram_result *result,
     channel->last_sectors = batch->sectors;
 }
 
+/* A cycle is busy if any part of it is. */
+ALWAYS_INLINE void book_busy(dram_channel *channel, dram_time from)
+{
+    follower_book(&channel->follower, later(from >> DRAM_TIME_BITS, channel->follower.until),
+                  ((channel->bus_free_at - 1) >> DRAM_TIME_BITS) + 1);
+}
+
 void dram_decide(dram *d, dram_channel *channel, dram_result *result)
 {
     const dram_time now = channel->decides_at;
@@ -279,8 +286,7 @@ void dram_decide(dram *d, dram_channel *channel, dram_result *result)
 
     transfer(d, channel, result, start);
     remove_batch(d, queue, index);
-    follower_book(&channel->follower, (has_backlog ? now : start) >> DRAM_TIME_BITS,
-                  channel->bus_free_at >> DRAM_TIME_BITS);
+    book_busy(channel, has_backlog ? now : start);
     channel->decides_at =
         channel->queues[0].count | channel->queues[1].count ? channel->bus_free_at : NEVER;
 }

@@ -136,3 +136,11 @@ Test(paths, waiting_for_rows_loads_a_channel_only_while_it_has_a_backlog)
                     max_misses == 1 ? READS * TILE_CLOCKS : (double)reader->done_at, 0.01);
     }
 }
+
+Test(paths, a_transfer_shorter_than_a_cycle_keeps_its_channel_busy_for_one)
+{
+    g_autoptr(memory_bench) b = bench_new("gpu.clock_mhz=1 dram.channels=1");
+    add_reader(b, 1, 0, 1, READS);
+    bench_run(b);
+    cr_expect_eq(b->memory->l2.dram.channels[0].follower.busy, READS);
+}
