@@ -124,7 +124,7 @@ static cycle record_deadlock(void)
     run_record record;
     g_autoptr(coefficients) prices = coefficients_load(NULL, NULL);
     cr_assert(simulate((simulation_setup){&given, &p, o, search, prices}, &record, &stop, NULL));
-    run_record_clear(&record);
+    tally_free(record.tally);
     const cycle found = scout_event(search).first;
     scout_free(search);
     expect_text(stop->message, scratch_format("deadlock in cycle %lu:", found));
