@@ -71,17 +71,34 @@ void box_include(vec3 box[2], vec3 point)
     glm_vec3_maxv(box[1], point, box[1]);
 }
 
+/* The count of vertices from the least that is drawn to the greatest. */
+static uint32_t drawn_range(vertex_order order, uint32_t *first)
+{
+    uint32_t least = order.count ? UINT32_MAX : 0, greatest = 0;
+    for (uint32_t i = 0; i < order.count; i++) {
+        least = MIN(least, vertex_at(order, i));
+        greatest = MAX(greatest, vertex_at(order, i));
+    }
+    *first = least;
+    return greatest - least + 1;
+}
+
 /* Only drawn vertices count, since many meshes may share one large stream. */
 void mesh_measure(mesh *m)
 {
     const vertex_order order = mesh_order(m);
     const uint8_t *positions = first_position(m);
+    uint32_t first = 0;
+    g_autofree bool *seen = g_malloc0(drawn_range(order, &first));
     vec3 box[2];
     glm_aabb_invalidate(box);
     for (uint32_t i = 0; i < order.count; i++) {
+        const uint32_t vertex = vertex_at(order, i);
         vec3 position;
-        if (position_in(&m->streams[ATTRIBUTE_POSITION], positions, vertex_at(order, i), position))
+        if (!seen[vertex - first] &&
+            position_in(&m->streams[ATTRIBUTE_POSITION], positions, vertex, position))
             box_include(box, position);
+        seen[vertex - first] = true;
     }
     if (box[0][0] > box[1][0])
         memset(box, 0, sizeof box);
@@ -112,18 +129,6 @@ static void normalize_or_face_z(vec3 v)
     const double length = sqrt((double)v[0] * v[0] + (double)v[1] * v[1] + (double)v[2] * v[2]);
     for (int i = 0; i < 3; i++)
         v[i] = isnormal(length) ? (float)(v[i] / length) : GLM_ZUP[i];
-}
-
-/* The count of vertices from the least that is drawn to the greatest. */
-static uint32_t drawn_range(vertex_order order, uint32_t *first)
-{
-    uint32_t least = order.count ? UINT32_MAX : 0, greatest = 0;
-    for (uint32_t i = 0; i < order.count; i++) {
-        least = MIN(least, vertex_at(order, i));
-        greatest = MAX(greatest, vertex_at(order, i));
-    }
-    *first = least;
-    return greatest - least + 1;
 }
 
 void mesh_add_normals(mesh *m)

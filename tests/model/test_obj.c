@@ -1,9 +1,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include <math.h>
-#include <stdio.h>
-
 #include "sim/model/import/text.h"
 #include "tests/model/harness.h"
 
