@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
-project(rastrum VERSION 0.1.0 LANGUAGES C)
+project(rastrum VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "cycle-level simulator of a GPU's graphics pipeline")
 
 option(RASTRUM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(RASTRUM_FUZZ "Build the libFuzzer programs, with the sanitizers; needs Clang" OFF)
@@ -9,11 +10,14 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
+# A release names no folder of the host that built it.
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g \"-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.\" \
+\"-ffile-prefix-map=${PROJECT_BINARY_DIR}=.\"")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON) # for librastrum
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-set(CMAKE_BUILD_RPATH "$ORIGIN/lib")
+set(CMAKE_INSTALL_RPATH "$ORIGIN/lib")
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 # Fused multiply-adds would make results depend on the host.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interposition
@@ -35,6 +39,7 @@ enable_testing()
 add_subdirectory(pipeline)
 add_subdirectory(rtl_model)
 add_subdirectory(sim)
+add_subdirectory(packaging)
 add_subdirectory(traces/programs)
 add_subdirectory(tests/fuzz)
 add_subdirectory(tests)

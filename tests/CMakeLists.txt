@@ -44,6 +44,10 @@ target_sources(test_dut PRIVATE cli/harness.c cli/png_files.c cosim/faults.c)
 target_sources(test_api PRIVATE cli/harness.c cli/png_files.c)
 target_link_libraries(test_api PRIVATE librastrum)
 add_dependencies(test_api rastrum)
+target_sources(test_install PRIVATE cli/harness.c cosim/faults.c)
+target_compile_definitions(test_install PRIVATE CMAKE="${CMAKE_COMMAND}"
+  IS_RELEASE=$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${RASTRUM_SANITIZE}>>>)
+add_dependencies(test_install installed_files sample_programs)
 
 # The OpenGL programs that the capture tests run. Mesa has no sanitizer's runtime.
 pkg_check_modules(OPENGL IMPORTED_TARGET egl glx opengl x11)

@@ -1,4 +1,4 @@
-/* The commands. Each has a file of its own, and a row in main.c. */
+/* The commands. Each has a file of its own, and a row in commands.c. */
 #pragma once
 
 #include "sim/cli/options.h"
@@ -12,3 +12,9 @@
 extern const cli_command run_command, config_command, shaders_command, diff_command, pixel_command,
     cosim_command, capture_command, trace_command, sweep_command, report_command, vectors_command,
     dram_command;
+
+/* In the order of --help. They end in NULL. */
+extern const cli_command *const commands[];
+
+/* What --help and the man page say after the options. */
+extern const char program_epilogue[];

@@ -9,31 +9,19 @@
 
 enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_UNFINISHED = 3 };
 
-static const cli_command *const commands[] = {&run_command,     &capture_command, &trace_command,
-                                              &sweep_command,   &report_command,  &pixel_command,
-                                              &diff_command,    &shaders_command, &cosim_command,
-                                              &vectors_command, &dram_command,    &config_command};
-enum { COMMAND_COUNT = G_N_ELEMENTS(commands) };
-
 static void print_help(FILE *out)
 {
     fputs("Usage: rastrum COMMAND [OPTION...]\n"
           "A cycle-level simulator of a GPU's graphics pipeline.\n\n"
           "Commands:\n",
           out);
-    for (size_t i = 0; i < COMMAND_COUNT; i++)
+    for (size_t i = 0; commands[i]; i++)
         fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nOptions:\n"
           "  -h, --help      Print this help; after a command, print its options\n"
-          "  -V, --version   Print the version\n\n"
-          "Examples:\n"
-          "  rastrum run                           the built-in scene, into out/\n"
-          "  rastrum run helmet.gltf               a model of your own\n"
-          "  rastrum run --set shader.cores=8      on a wider GPU\n"
-          "  rastrum config > gpu.yaml             every parameter, to edit for -c\n\n"
-          "Exit status: 0 done; 1 a check failed, as when pictures differ;\n"
-          "2 bad usage, input or output; 3 the simulation could not finish.\n",
+          "  -V, --version   Print the version\n\n",
           out);
+    fputs(program_epilogue, out);
 }
 
 static bool unknown_command(const char *word, GError **error)
@@ -44,10 +32,10 @@ static bool unknown_command(const char *word, GError **error)
     if (g_file_test(word, G_FILE_TEST_IS_REGULAR))
         return input_error(error, NULL, 0, "unknown command '%s'; did you mean 'run %s'?", word,
                            word);
-    const char *names[COMMAND_COUNT + 1] = {NULL};
-    for (size_t i = 0; i < COMMAND_COUNT; i++)
-        names[i] = commands[i]->name;
-    return unknown_word_error(error, NULL, 0, "command", word, names);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, true);
+    for (size_t i = 0; commands[i]; i++)
+        g_ptr_array_add(names, (char *)commands[i]->name);
+    return unknown_word_error(error, NULL, 0, "command", word, (const char *const *)names->pdata);
 }
 
 static bool perform_with_arguments(const cli_command *c, int argc, char **argv, GError **error)
@@ -82,7 +70,7 @@ static bool perform(const cli_command *c, int argc, char **argv, GError **error)
 /* argv[0] is the first word after the program's name. */
 static bool dispatch(int argc, char **argv, GError **error)
 {
-    for (size_t i = 0; i < COMMAND_COUNT; i++)
+    for (size_t i = 0; commands[i]; i++)
         if (g_str_equal(argv[0], commands[i]->name))
             return perform(commands[i], argc, argv, error);
     if (g_strv_contains((const char *const[]){"-h", "--help", "help", NULL}, argv[0]))

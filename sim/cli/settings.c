@@ -55,8 +55,11 @@ static bool unknown_parameter(const yaml_node *node, GError **error)
 {
     g_auto(GStrv) similar = keys_containing(node->key);
     g_auto(GStrv) all = keys_containing("");
-    return unknown_word_error(error, node->file, node->key_line, "parameter", node->key,
-                              (const char *const *)(similar[0] ? similar : all));
+    const char *const *keys = (const char *const *)(similar[0] ? similar : all);
+    if (!similar[0] && !resembles(node->key, nearest_word(node->key, keys)))
+        return input_error(error, node->file, node->key_line,
+                           "unknown parameter '%s'; 'rastrum config' lists them", node->key);
+    return unknown_word_error(error, node->file, node->key_line, "parameter", node->key, keys);
 }
 
 bool apply_parameter(gpu_config *config, const yaml_node *node, GError **error)

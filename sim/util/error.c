@@ -61,17 +61,25 @@ bool is_slip_for(const char *word, const char *valid)
     return distance(word, valid) <= MIN(2, strlen(word) / 2);
 }
 
+bool resembles(const char *word, const char *valid)
+{
+    return distance(word, valid) <= MAX(2, strlen(word) / 2);
+}
+
 bool unknown_word_error(GError **error, const char *file, size_t line, const char *what,
                         const char *word, const char *const *valid)
 {
-    const char *nearest = nearest_word(word, valid);
-    if (!nearest)
-        return input_error(error, file, line, "unknown %s '%s'", what, word);
     const guint count = g_strv_length((char **)valid);
-    const bool listed = !is_slip_for(word, nearest) && count > 1 && count <= MOST_WORDS_LISTED;
-    g_autofree char *list = listed ? g_strjoinv(", ", (char **)valid) : NULL;
-    return input_error(error, file, line, "unknown %s '%s'; did you mean '%s'?%s%s", what, word,
-                       nearest, listed ? " The choices are " : "", listed ? list : "");
+    const char *nearest = nearest_word(word, valid);
+    const bool suggests = count == 1 || (count > 1 && resembles(word, nearest));
+    g_autoptr(GString) help = g_string_new(NULL);
+    if (suggests)
+        g_string_append_printf(help, "; did you mean '%s'?", nearest);
+    if (count > 1 && count <= MOST_WORDS_LISTED && !is_slip_for(word, nearest)) {
+        g_autofree char *list = g_strjoinv(", ", (char **)valid);
+        g_string_append_printf(help, "%s The choices are %s", suggests ? "" : ".", list);
+    }
+    return input_error(error, file, line, "unknown %s '%s'%s", what, word, help->str);
 }
 
 bool write_error(GError **error, const char *path)

@@ -23,7 +23,10 @@ const char *nearest_word(const char *word, const char *const *valid);
 /* Whether `word` is within a typing error or two of `valid`, or is its start. */
 bool is_slip_for(const char *word, const char *valid);
 
-/* Sets "FILE:LINE: unknown WHAT 'WORD'; did you mean 'NEAREST'?", and lists the valid words if
- * none is near. Returns false. */
+/* Looser: whether `valid` is worth suggesting for `word`. */
+bool resembles(const char *word, const char *valid);
+
+/* Sets "FILE:LINE: unknown WHAT 'WORD'", suggests a valid word that resembles it, and lists them
+ * all unless it is a mere slip. Returns false. */
 bool unknown_word_error(GError **error, const char *file, size_t line, const char *what,
                         const char *word, const char *const *valid);

@@ -29,6 +29,13 @@ Test(usage, slips_get_a_suggestion)
     expect_failure(2, "rastrum run --no-images -size 8x8", "did you mean '--size'");
 }
 
+Test(usage, far_off_words_get_no_suggestion)
+{
+    expect_failure(2, "rastrum sweep small.yaml --vary warmup=0,1",
+                   "unknown parameter 'warmup'; 'rastrum config' lists them\n");
+    expect_failure(2, "rastrum benchmark", "unknown command 'benchmark'. The choices are run, ");
+}
+
 Test(usage, bad_values_are_named)
 {
     const char *const sizes[] = {"64", "64x", "x64", "0x64", "64x8193", "64x64x2", "-1x4", "''"};
