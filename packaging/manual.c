@@ -67,7 +67,7 @@ static void print_parameter(const unit_type *group, const param_info *param)
 
 int main(void)
 {
-    puts(".TH RASTRUM 1 \"\" \"Rastrum " RASTRUM_VERSION "\"\n.nh\n.ad l\n"
+    puts(".nr HY 0\n.TH RASTRUM 1 \"\" \"Rastrum " RASTRUM_VERSION "\"\n.ad l\n"
          ".SH NAME\nrastrum \\- " DESCRIPTION "\n"
          ".SH SYNOPSIS\n.B rastrum\n\\fICOMMAND\\fR [\\fIOPTION\\fR...]\n.br\n"
          ".B rastrum\n\\fB\\-\\-help\\fR | \\fB\\-\\-version\\fR\n"
