@@ -124,9 +124,7 @@ static void hand_to_clock(flow *f, cycle now)
 
     fifo_connect_input(f->in, s);
     f->out.on_room = s->alarm;
-    const fifo_slot *slot = f->in->head;
-    for (uint32_t i = 0; i < f->in->capacity && !(slot->stamp & SLOT_FREE); i++, slot = slot->next)
-        alarm_set(&f->in->on_arrival, later(slot->stamp, now));
+    fifo_announce_tokens(f->in, now);
 }
 
 static void dissolve_segment(chain_segment *c, cycle now)

@@ -231,7 +231,7 @@ ALWAYS_INLINE bool match_group(void *self, const void *input, cycle now)
 ALWAYS_INLINE bool can_match(void *self, const void *input, cycle when)
 {
     vertex_fetch *unit = self;
-    return cache_has_served(&unit->index_cache, ((const index_run *)input)->ticket) &&
+    return cache_will_serve(&unit->index_cache, ((const index_run *)input)->ticket, when) &&
            (unit->open || warp_buffer_has_room(unit->warps, when));
 }
 

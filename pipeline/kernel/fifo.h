@@ -140,6 +140,14 @@ ALWAYS_INLINE const void *fifo_pop(fifo *f, cycle now)
     return fifo_remove(f, now);
 }
 
+/* Sets the alarm for each token that the link holds, after a change of whom arrivals wake. */
+static inline void fifo_announce_tokens(const fifo *f, cycle now)
+{
+    const fifo_slot *slot = f->head;
+    for (uint32_t i = 0; i < f->capacity && !(slot->stamp & SLOT_FREE); i++, slot = slot->next)
+        alarm_set(&f->on_arrival, later(slot->stamp, now));
+}
+
 /* How a stage between these links ends a busy cycle. A token or a pop that it cannot see yet will
  * wake it. */
 ALWAYS_INLINE stage_state stage_busy_between(const fifo *in, const fifo *out, cycle now)

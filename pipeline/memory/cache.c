@@ -15,7 +15,6 @@ void cache_init(cache *c, board *b, cache_shape shape, const stage *first)
     c->most_parts = MAX_REQUEST_LINES / divide_up(part_bytes, MAX_SPAN_BYTES);
     c->kept_access = shape.design.write_policy == WRITE_BACK ? ACCESS_UPDATE : ACCESS_READ;
     c->newest_block = NO_LINE;
-    c->first = first->alarm;
     tags_init(&c->tags, b->clock, &shape.design);
     c->is_usual = tags_are_lru_with(&c->tags, USUAL_WAYS) && !c->line_shift;
     memory_attach(b, &c->link, shape.client, first, shape.design.max_misses);
@@ -28,14 +27,12 @@ void cache_init_uncached(cache *c, board *b, uint32_t block_bytes, memory_client
     cache_init(c, b, (cache_shape){least, block_bytes, client, NULL, NULL}, first);
 }
 
-/* `misses` of the cache's places for outstanding misses stay taken until the reply. */
-ALWAYS_INLINE void send(cache *c, memory_request *request, uint32_t misses,
-                        work_statistics *account, cycle now)
+bool cache_await_readiness(cache *c, cycle now)
 {
-    request->misses = (uint8_t)misses;
-    c->requested += misses != 0;
-    c->missed += misses;
-    memory_send(&c->link, account, now);
+    if (cache_misses_left(c, 1, now))
+        return memory_await_room(&c->link, now);
+    replies_await_any(&c->link, now);
+    return false;
 }
 
 /* A codec may read where nothing has missed. */
@@ -43,7 +40,7 @@ ALWAYS_INLINE void send_if_any(cache *c, memory_request *request, uint32_t misse
                                work_statistics *account, cycle now)
 {
     if (request->reads.count | request->writes.count)
-        send(c, request, misses ? misses : request->reads.count != 0, account, now);
+        memory_send(&c->link, misses ? misses : request->reads.count != 0, account, now);
 }
 
 ALWAYS_INLINE void read_sectors(const cache *c, memory_request *request, uint32_t first_block,
@@ -104,7 +101,7 @@ ALWAYS_INLINE void fetch(const cache *c, line_state *state, uint32_t first_block
     else
         read_sectors(c, so_far->request, first_block, c->part_sectors);
     if (so_far->request->reads.count != before) {
-        state->ticket = c->requested + 1;
+        state->ticket = c->link.requested + 1;
         so_far->fetches++;
     }
 }
@@ -191,15 +188,14 @@ ALWAYS_INLINE bool look_up_list(cache *c, bool is_usual, line_list *list, work_s
 {
     lookups burst = begin(c, is_usual, list->ticket);
     /* One miss can evict every part of a line. */
-    const uint32_t most = (uint32_t)earlier(c->part_mask ? 1 : c->most_parts,
-                                            c->shape.design.max_misses - cache_outstanding(c, now));
+    const uint32_t most = cache_misses_left(c, c->part_mask ? 1 : c->most_parts, now);
     const uint32_t read_only = list->count - list->written;
     uint32_t next = c->ideal ? list->count : list->next;
     next = look_up_range(c, list->lines, next, read_only, ACCESS_READ, most, &burst);
     next = look_up_range(c, list->lines, next, list->count, ACCESS_UPDATE, most, &burst);
     if (UNLIKELY(burst.request->writes.count)) { /* so that no write outlives its work */
         burst.fetches += !burst.fetches;
-        burst.ticket = c->requested + 1;
+        burst.ticket = c->link.requested + 1;
     }
     finish(c, &burst, next - list->next, account, now);
     list->next = next;
@@ -240,7 +236,7 @@ cache_ticket cache_read_around(cache *c, const uint32_t *blocks, uint32_t count,
         read_sectors(c, request, blocks[i], c->block_sectors);
     const uint32_t misses = (uint32_t)earlier(count, request->reads.count);
     send_if_any(c, request, misses, account, now);
-    return misses ? c->requested : 0;
+    return misses ? c->link.requested : 0;
 }
 
 void cache_copy_around(cache *c, uint32_t from, uint32_t to, uint32_t count,
@@ -266,7 +262,7 @@ cache_ticket cache_send_around(cache *c, const memory_spans *reads, const memory
         request->writes = *writes;
     const uint32_t misses = request->reads.count;
     send_if_any(c, request, misses, account, now);
-    return misses ? c->requested : 0;
+    return misses ? c->link.requested : 0;
 }
 
 bool cache_flush(cache *c, work_statistics *account, cycle now)
@@ -293,8 +289,9 @@ cache_ticket cache_fence(cache *c, cycle now)
     codec_forget(c->codec);
     if (c->ideal)
         return 0;
-    send(c, memory_begin_request(&c->link), 1, NULL, now);
-    return c->requested;
+    memory_begin_request(&c->link);
+    memory_send(&c->link, 1, NULL, now);
+    return c->link.requested;
 }
 
 void cache_enter_epoch(cache *c, uint64_t epoch)

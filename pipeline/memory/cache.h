@@ -11,11 +11,11 @@
 
 #include "pipeline/flow.h"
 #include "pipeline/memory/codec.h"
+#include "pipeline/memory/replies.h"
 #include "pipeline/memory/tags.h"
 #include "pipeline/statistics.h"
 
-/* The number of replies that must have come. */
-typedef uint64_t cache_ticket;
+typedef memory_ticket cache_ticket;
 
 /* A write alone fetches nothing: the line keeps a mask of the bytes written. */
 typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_UPDATE = 3 } cache_access;
@@ -39,11 +39,6 @@ typedef struct {
     uint32_t kept_access;           /* write-through keeps no ACCESS_WRITE */
     uint32_t flushed_places;        /* how far the flush in progress has come */
     uint64_t epoch;
-    cache_ticket requested, served;
-    uint64_t missed, answered; /* misses sent, and those whose reply has come */
-    uint64_t answered_before;  /* the last reply */
-    cycle answered_at;
-    stage_alarm first;
     /* The last single look-up. To repeat it changes nothing, so it need not search. */
     uint32_t newest_block, newest_access;
     cache_ticket newest_ticket;
@@ -58,21 +53,31 @@ void cache_init_uncached(cache *c, board *b, uint32_t block_bytes, memory_client
 
 /* ---- The first stage. Each of these sends at most one request, and needs cache_is_ready. ---- */
 
-/* For a cycle still to come, it may be too high. */
-ALWAYS_INLINE uint64_t cache_outstanding(const cache *c, cycle now)
-{
-    return c->missed - (now > c->answered_at ? c->answered : c->answered_before);
-}
-
-ALWAYS_INLINE bool cache_is_ready(const cache *c, cycle now)
+/* How many more misses it may send, but no more than `wanted`. */
+ALWAYS_INLINE uint32_t cache_misses_left(cache *c, uint32_t wanted, cycle now)
 {
     const uint32_t most = c->shape.design.max_misses;
-    return fifo_has_room(&c->link.requests, now) &&
-           (LIKELY(c->missed - c->answered_before < most) || cache_outstanding(c, now) < most);
+    if (LIKELY(c->link.missed - c->link.answered_before + wanted <= most))
+        return wanted;
+    return (uint32_t)earlier(wanted, most - earlier(most, replies_outstanding(&c->link, now)));
+}
+
+/* For a streak: whether it is certain to be ready in a cycle still to come. */
+ALWAYS_INLINE bool cache_will_be_ready(cache *c, cycle when)
+{
+    return fifo_has_room(&c->link.requests, when) && cache_misses_left(c, 1, when);
+}
+
+bool cache_await_readiness(cache *c, cycle now);
+
+/* If it is not, the stage is woken when that may change. */
+ALWAYS_INLINE bool cache_is_ready(cache *c, cycle now)
+{
+    return LIKELY(cache_will_be_ready(c, now)) || cache_await_readiness(c, now);
 }
 
 /* flow_can_work, for a first stage. */
-ALWAYS_INLINE bool cache_user_can_work(const cache *c, flow *f, cycle now, stage_state *idle)
+ALWAYS_INLINE bool cache_user_can_work(cache *c, flow *f, cycle now, stage_state *idle)
 {
     if (!flow_can_work(f, now, idle))
         return false;
@@ -148,26 +153,25 @@ void cache_enter_epoch(cache *c, uint64_t epoch);
 
 static inline void cache_connect(cache *c, const stage *second)
 {
-    fifo_connect(&c->link.replies, second);
+    fifo_connect_credits(&c->link.replies, second);
 }
 
 /* Call first in every step. */
 ALWAYS_INLINE void cache_receive(cache *c, cycle now)
 {
-    if (fifo_has_token(&c->link.replies, now)) {
-        const memory_reply *reply = fifo_remove(&c->link.replies, now);
-        if (UNLIKELY(c->missed - c->answered >= c->shape.design.max_misses))
-            alarm_set(&c->first, now + 1);
-        c->served++;
-        c->answered_before = c->answered;
-        c->answered += reply->misses;
-        c->answered_at = now;
-    }
+    replies_receive(&c->link, now);
 }
 
-ALWAYS_INLINE bool cache_has_served(const cache *c, cache_ticket ticket)
+/* For a streak: whether the ticket is certain to be served by a cycle still to come. */
+ALWAYS_INLINE bool cache_will_serve(const cache *c, cache_ticket ticket, cycle when)
 {
-    return c->served >= ticket;
+    return reply_arrival(&c->link, ticket) <= when;
+}
+
+/* If it has not, the stage is woken when it does. */
+ALWAYS_INLINE bool cache_has_served(cache *c, cache_ticket ticket, cycle now)
+{
+    return reply_await(&c->link, ticket, now);
 }
 
 /* The state of a stage whose oldest token waits on memory. While the queue has room, the wait
@@ -189,7 +193,7 @@ ALWAYS_INLINE bool cache_gate_is_open_for(cache *c, flow *f, const cache_ticket 
     cache_receive(c, now);
     if (!flow_can_work(f, now, idle))
         return false;
-    if (cache_has_served(c, *ticket))
+    if (cache_has_served(c, *ticket, now))
         return true;
     *idle = cache_wait_state(f->in, now);
     return false;

@@ -2,34 +2,23 @@
 
 DEFINE_UNIT_TYPE(crossbar, CROSSBAR_PARAMS, CROSSBAR_COUNTERS, "joins the units' caches to the L2");
 
-ALWAYS_INLINE memory_link *first_with_request(const crossbar *unit, link_set links, cycle now)
-{
-    for (; links; links &= links - 1) {
-        memory_link *link = crossbar_first_link(unit, links);
-        if (fifo_has_token(&link->requests, now))
-            return link;
-    }
-    return NULL;
-}
+enum { LINK_PLACES = 8 * sizeof(link_set) };
 
-static memory_link *longest_waiting(const crossbar *unit, cycle now)
+/* Returns the link to be served next, and sets `next_start` to its cycle, or to NEVER. */
+ALWAYS_INLINE uint32_t arbitrate(crossbar *unit)
 {
-    memory_link *oldest = NULL;
-    for (link_set links = unit->in_use; links; links &= links - 1) {
-        memory_link *link = crossbar_first_link(unit, links);
-        if (fifo_has_token(&link->requests,
-                           oldest ? fifo_head_arrival(&oldest->requests) - 1 : now))
-            oldest = link;
+    const cycle equal_until = unit->param.arbitration == ARBITRATE_OLDEST ? 0 : unit->free_at;
+    uint64_t best = NEVER;
+    for (uint32_t first = 0; first < unit->link_count; first += 64) {
+        for (uint64_t links = (uint64_t)(unit->schedule.in_use >> first); links;
+             links &= links - 1) {
+            const uint32_t i = first + (uint32_t)__builtin_ctzll(links);
+            const cycle from = later(fifo_head_arrival(&unit->links[i]->requests), equal_until);
+            best = earlier(best, from * LINK_PLACES + (i - unit->first_in_turn) % LINK_PLACES);
+        }
     }
-    return oldest;
-}
-
-ALWAYS_INLINE memory_link *arbitrate(const crossbar *unit, cycle now)
-{
-    if (UNLIKELY(unit->param.arbitration == ARBITRATE_OLDEST))
-        return longest_waiting(unit, now);
-    memory_link *link = first_with_request(unit, unit->in_use & unit->after_last, now);
-    return link ? link : first_with_request(unit, unit->in_use & ~unit->after_last, now);
+    unit->next_start = best == NEVER ? NEVER : later(best / LINK_PLACES, unit->free_at);
+    return (best + unit->first_in_turn) % LINK_PLACES;
 }
 
 /* Returns the bytes, and moves `crossed` on to the cycle after the last. */
@@ -46,8 +35,9 @@ ALWAYS_INLINE uint32_t cross(crossbar *unit, const memory_spans *spans, cycle *c
 }
 
 /* The reply is ready no earlier than `ready_at`. */
-ALWAYS_INLINE void grant(crossbar *unit, memory_link *link, cycle ready_at, cycle now)
+ALWAYS_INLINE void grant(crossbar *unit, uint32_t index, cycle ready_at, cycle now)
 {
+    memory_link *link = unit->links[index];
     const memory_request *request = fifo_head(&link->requests);
     pending_reply *reply = request->misses ? reply_open(link) : NULL;
     if (request->reads.count | request->writes.count) {
@@ -65,55 +55,95 @@ ALWAYS_INLINE void grant(crossbar *unit, memory_link *link, cycle ready_at, cycl
     if (reply)
         reply_settle(&unit->l2.replies, reply, link->crossed_at, now);
     unit->count.requests++;
-    fifo_pop(&link->requests, now);
+    fifo_remove(&link->requests, now);
     if (LIKELY(unit->param.arbitration == ARBITRATE_ROUND_ROBIN))
-        unit->after_last = -(link->bit << 1);
-    if (fifo_is_empty(&link->requests))
-        unit->in_use &= ~link->bit;
+        unit->first_in_turn = index + 1;
+    memory_schedule *schedule = &unit->schedule;
+    schedule->in_use &= ~(link->bit & -(link_set)fifo_is_empty(&link->requests));
+    if (UNLIKELY(schedule->awaited & link->bit)) {
+        schedule->awaited &= ~link->bit;
+        alarm_set(&link->requests.on_room, now + 1);
+    }
 }
 
-static stage_state stall_until(crossbar *unit, cycle now, cycle when)
+static void stall_until(crossbar *unit, cycle now, cycle when)
 {
-    stage_wake_at(&unit->stage, now, when);
-    return STAGE_STALLED;
+    unit->is_stalled = true;
+    unit->stalled_cycles += when - now;
+    unit->free_at = when;
 }
 
 /* The request stays at the head of its link until DRAM has decided on every write. */
-__attribute__((cold)) static stage_state clean_l2(crossbar *unit, memory_link *link, cycle now)
+__attribute__((cold)) static void clean_l2(crossbar *unit, uint32_t index, cycle now)
 {
     l2_cache *l2 = &unit->l2;
-    if (l2_clean(l2, ((const memory_request *)fifo_head(&link->requests))->account, now))
-        return STAGE_BUSY;
-    if (l2->decides_at != NEVER)
-        return stall_until(unit, now, l2->decides_at);
+    const memory_request *request = fifo_head(&unit->links[index]->requests);
+    if (l2_clean(l2, request->account, now))
+        return;
+    if (l2->decides_at != NEVER) {
+        stall_until(unit, now, l2->decides_at);
+        return;
+    }
     l2->cleaned_places = 0;
-    grant(unit, link, later(now + 1, l2->drained_at), now);
-    return STAGE_BUSY;
+    grant(unit, index, later(now + 1, l2->drained_at), now);
 }
 
-ALWAYS_INLINE stage_state serve(crossbar *unit, cycle now)
+ALWAYS_INLINE void serve(crossbar *unit, uint32_t index, cycle now)
 {
-    if (now < unit->free_at)
-        return stage_busy_until(&unit->stage, now, unit->free_at);
-    memory_link *link = arbitrate(unit, now);
-    if (!link)
-        return STAGE_STARVED;
+    l2_catch_up(&unit->l2, now);
+    unit->starved_cycles += now - unit->free_at;
+    unit->free_at = now + 1;
+    unit->is_stalled = false;
     const cycle room_from = l2_room_from(&unit->l2, now);
     if (room_from > now)
-        return stall_until(unit, now, room_from);
-    if (UNLIKELY(((const memory_request *)fifo_head(&link->requests))->cleans_l2))
-        return clean_l2(unit, link, now);
-    grant(unit, link, now + 1, now);
-    if (unit->free_at > now + 1)
-        return stage_busy_until(&unit->stage, now, unit->free_at);
-    return first_with_request(unit, unit->in_use, now + 1) ? STAGE_BUSY : STAGE_BUSY_THEN_STARVED;
+        stall_until(unit, now, room_from);
+    else if (UNLIKELY(
+                 ((const memory_request *)fifo_head(&unit->links[index]->requests))->cleans_l2))
+        clean_l2(unit, index, now);
+    else
+        grant(unit, index, now + 1, now);
 }
 
 __attribute__((cold)) static void send_held_replies(crossbar *unit, cycle now)
 {
     link_set links = unit->l2.replies.held;
     for (unit->l2.replies.held = 0; links; links &= links - 1)
-        replies_send(&unit->l2.replies, crossbar_first_link(unit, links), now);
+        replies_send(&unit->l2.replies, unit->links[first_link_of(links)], now);
+}
+
+void crossbar_run(crossbar *unit, cycle end)
+{
+    for (uint32_t index = arbitrate(unit); unit->next_start < end; index = arbitrate(unit))
+        serve(unit, index, unit->next_start);
+    l2_catch_up(&unit->l2, end - 1);
+    if (UNLIKELY(unit->l2.replies.held))
+        send_held_replies(unit, end - 1);
+}
+
+void crossbar_plan(crossbar *unit, cycle now)
+{
+    const l2_cache *l2 = &unit->l2;
+    memory_schedule *schedule = &unit->schedule;
+    const cycle fetch = l2->replies.held ? now + 1 : l2->undecided ? l2->decides_at : NEVER;
+    const cycle next = earlier(unit->next_start, fetch);
+    if (schedule->awaited)
+        schedule->due = next;
+    else
+        schedule->due = next == NEVER ? NEVER : next + schedule->lag;
+    if (schedule->due != NEVER)
+        stage_wake_at(&unit->stage, now, schedule->due);
+}
+
+stage_state crossbar_settle(crossbar *unit, cycle now)
+{
+    stage *s = &unit->stage;
+    const bool is_free = unit->free_at <= now;
+    s->cycles[STAGE_STARVED] = unit->starved_cycles + (is_free ? now - unit->free_at : 0);
+    s->cycles[STAGE_STALLED] =
+        unit->stalled_cycles - (unit->is_stalled && !is_free ? unit->free_at - now : 0);
+    s->since = now;
+    s->state = is_free ? STAGE_STARVED : unit->is_stalled ? STAGE_STALLED : STAGE_OCCUPIED;
+    return (stage_state)s->state;
 }
 
 /* A probe sees each thing in the cycle in which it happens. */
@@ -129,23 +159,24 @@ static void wake_followers(crossbar *unit, cycle now)
     }
     if (l2->decides_at != NEVER)
         stage_wake_at(&unit->stage, now, l2->decides_at);
+    if (unit->free_at > now)
+        stage_wake_at(&unit->stage, now, unit->free_at);
 }
 
 static stage_state crossbar_step(void *self, cycle now)
 {
     crossbar *unit = self;
-    l2_cache *l2 = &unit->l2;
-    l2_catch_up(l2, now);
-    if (UNLIKELY(l2->replies.held))
-        send_held_replies(unit, now);
-    const stage_state state = serve(unit, now);
-    if (unit->alarm_at <= now && (l2->undecided || l2->replies.held)) {
-        unit->alarm_at = now + l2->param.latency;
-        stage_wake_at(&unit->stage, now, unit->alarm_at);
+    const bool in_step = stage_is_in_step(&unit->stage);
+    if (now >= unit->schedule.due || in_step) {
+        crossbar_run(unit, now + 1);
+        crossbar_plan(unit, now);
+    } else if (unit->schedule.due != NEVER) {
+        stage_wake_at(&unit->stage, now, unit->schedule.due);
     }
-    if (UNLIKELY(stage_is_in_step(&unit->stage)))
-        wake_followers(unit, now);
-    return state;
+    if (LIKELY(!in_step))
+        return STAGE_STARVED;
+    wake_followers(unit, now);
+    return crossbar_settle(unit, now);
 }
 
 crossbar *crossbar_create(board *b)
@@ -159,9 +190,12 @@ crossbar *crossbar_create(board *b)
     for (uint32_t i = 0; i < b->memory_link_count; i++) {
         memory_link *link = unit->links[i] = b->memory_links[i];
         link->bit = (link_set)1 << i;
-        link->in_use = &unit->in_use;
+        link->schedule = &unit->schedule;
         memory_connect(b, link, &unit->stage);
     }
+    unit->link_count = b->memory_link_count;
     l2_init(&unit->l2, b, &unit->unclaimed);
+    unit->schedule =
+        (memory_schedule){.due = NEVER, .lag = crossbar_most_lag(unit), .alarm = unit->stage.alarm};
     return unit;
 }

@@ -8,7 +8,9 @@
  * Order       round_robin takes the links in turn, oldest the request that has waited longest, and
  *             fixed the first link in pipeline order
  *
- * Its step also does the work of the L2 and of DRAM, which are followers. */
+ * Its step also does the work of the L2 and of DRAM, which are followers. No reply can show what
+ * happened in the last l2.latency cycles, so the host lets all three lag that far behind the clock
+ * and then runs them in one go. They do not lag under a probe, or while a client waits for room. */
 #pragma once
 
 #include "pipeline/memory/l2.h"
@@ -31,12 +33,15 @@ DECLARE_UNIT_TYPE(crossbar, CROSSBAR_PARAMS, CROSSBAR_COUNTERS);
 
 typedef struct crossbar {
     stage stage;
-    cycle free_at, alarm_at;
+    memory_schedule schedule;
+    cycle free_at;    /* the end of its last stretch of work, or of a stall */
+    cycle next_start; /* of one, as far as the last run could see */
+    uint64_t starved_cycles, stalled_cycles; /* before `free_at` */
+    bool is_stalled;                         /* in that stretch */
     cycle port_free_at[MAX_CHANNELS];
     uint32_t port_cycles[MAX_SPAN_SECTORS + 1]; /* by a span's sectors */
     cycle most_backlog;
-    link_set in_use;
-    link_set after_last; /* the links that come after the one served last */
+    uint32_t link_count, first_in_turn;
     crossbar_params param;
     crossbar_counters count;
     memory_link *links[MAX_MEMORY_LINKS];
@@ -47,8 +52,22 @@ typedef struct crossbar {
 /* Call after every client is attached. Also makes the L2 and DRAM. */
 crossbar *crossbar_create(board *b);
 
-ALWAYS_INLINE memory_link *crossbar_first_link(const crossbar *unit, link_set links)
+/* Does all that happens before cycle `end`, which the clock must have come within one cycle of. */
+void crossbar_run(crossbar *unit, cycle end);
+
+/* After a run to the end of cycle `now`: sets the alarm for the next. */
+void crossbar_plan(crossbar *unit, cycle now);
+
+/* Gives the stage its cycles before `now`, and returns its state then. */
+stage_state crossbar_settle(crossbar *unit, cycle now);
+
+static inline cycle crossbar_most_lag(const crossbar *unit)
+{
+    return earlier(unit->l2.param.latency, MOST_CYCLES_AHEAD);
+}
+
+ALWAYS_INLINE uint32_t first_link_of(link_set links)
 {
     const uint64_t low = (uint64_t)links;
-    return unit->links[low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(links >> 64))];
+    return (uint32_t)(low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(links >> 64)));
 }

@@ -22,7 +22,8 @@ static stage_state l2_step(void *self, cycle now)
 static stage_state channel_step(void *self, cycle now)
 {
     dram_channel *channel = self;
-    l2_catch_up(channel->owner, now);
+    if (stage_is_in_step(&channel->follower.stage))
+        l2_catch_up(channel->owner, now);
     return follower_step(&channel->follower, now);
 }
 

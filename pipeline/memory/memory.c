@@ -34,7 +34,7 @@ void memory_attach(board *b, memory_link *link, memory_client client, const stag
 
 void memory_connect(board *b, memory_link *link, const stage *server)
 {
-    fifo_connect_input(&link->requests, server);
+    fifo_connect_credits(&link->requests, server);
     clock_add_link(b->clock, &link->replies, server, link->replies.name, memory_reply_format(), 1,
                    link->most_replies);
 }
@@ -43,7 +43,7 @@ void memory_attach_cleaner(board *b, memory_link *link, const stage *s)
 {
     memory_attach(b, link, CLIENT_color, s, 1);
     MEMORY_NAME_LINK(*link, "clean");
-    fifo_connect(&link->replies, s);
+    fifo_connect_credits(&link->replies, s);
     link->has_l2 = !BOARD_PARAMS(b, memory).ideal;
 }
 
@@ -51,33 +51,54 @@ bool memory_clean_l2(memory_link *link, work_statistics *account, cycle now)
 {
     if (!link->has_l2)
         return true;
-    if (fifo_has_token(&link->replies, now)) {
-        fifo_pop(&link->replies, now);
-        link->is_cleaning = false;
-        return true;
-    }
+    replies_take(link, now + 1);
     if (!link->is_cleaning) {
-        memory_request *request = memory_begin_request(link);
-        request->misses = 1;
-        request->cleans_l2 = link->is_cleaning = true;
-        memory_send(link, account, now);
+        memory_begin_request(link)->cleans_l2 = true;
+        memory_send(link, 1, account, now);
     }
-    return false;
+    link->is_cleaning = !reply_await(link, link->requested, now);
+    return !link->is_cleaning;
+}
+
+bool memory_await_room(memory_link *link, cycle now)
+{
+    crossbar *memory = link->requests.consumer->unit;
+    crossbar_run(memory, now + 1);
+    const bool has_room = fifo_await_room(&link->requests, now);
+    if (fifo_is_full(&link->requests))
+        memory->schedule.awaited |= link->bit;
+    crossbar_plan(memory, now);
+    return has_room;
 }
 
 void memory_catch_up(crossbar *memory, cycle end)
 {
     l2_cache *l2 = &memory->l2;
     if (end)
-        l2_catch_up(l2, end - 1);
+        crossbar_run(memory, end);
+    crossbar_settle(memory, end);
     follower_settle(&l2->follower, end);
     for (uint32_t i = 0; i < l2->dram.param.channels; i++)
         follower_settle(&l2->dram.channels[i].follower, end);
+    for (uint32_t i = 0; i < memory->link_count; i++)
+        replies_take(memory->links[i], end);
+}
+
+static void wake_for_every_token(fifo *link, bool wakes, cycle now)
+{
+    link->on_arrival.bit = wakes ? link->consumer->alarm.bit : 0;
+    fifo_announce_tokens(link, now);
 }
 
 void memory_change_pace(crossbar *memory, cycle now)
 {
-    alarm_set(&memory->stage.alarm, now);
+    const bool in_step = stage_is_in_step(&memory->stage);
+    for (uint32_t i = 0; i < memory->link_count; i++) {
+        wake_for_every_token(&memory->links[i]->requests, in_step, now);
+        wake_for_every_token(&memory->links[i]->replies, in_step, now);
+    }
+    memory->schedule.lag = in_step ? 0 : crossbar_most_lag(memory);
+    alarm_set(&memory->stage.alarm, memory->schedule.due = now);
     alarm_set(&memory->l2.follower.stage.alarm, now);
     for (uint32_t i = 0; i < memory->l2.dram.param.channels; i++)
         alarm_set(&memory->l2.dram.channels[i].follower.stage.alarm, now);
@@ -85,8 +106,8 @@ void memory_change_pace(crossbar *memory, cycle now)
 
 void memory_close_account(crossbar *memory, work_statistics *account)
 {
-    for (link_set links = memory->in_use; links; links &= links - 1) {
-        const fifo *requests = &crossbar_first_link(memory, links)->requests;
+    for (link_set links = memory->schedule.in_use; links; links &= links - 1) {
+        const fifo *requests = &memory->links[first_link_of(links)]->requests;
         fifo_slot *slot = requests->head;
         do {
             memory_request *request = (memory_request *)(slot + 1);

@@ -49,17 +49,35 @@ DEFINE_TOKEN(memory_reply, MEMORY_REPLY_FIELDS)
 
 typedef unsigned __int128 link_set;
 
-/* A client connects `replies` itself, and must take each reply in the cycle that it arrives. */
+/* When the crossbar must next catch up with the clock: see crossbar.h. */
+typedef struct {
+    link_set in_use;  /* the links that hold requests */
+    link_set awaited; /* those whose client waits for room */
+    cycle due, lag;
+    stage_alarm alarm;
+} memory_schedule;
+
+/* Replies are numbered from 1. A ticket is the number of one, or 0 for none. */
+typedef uint64_t memory_ticket;
+
+/* A client connects `replies` itself, and reads them through replies.h. */
 typedef struct memory_link {
-    fifo requests, replies;
-    memory_client client;
-    bool has_l2, is_cleaning; /* of a cleaner */
+    fifo requests;
+    memory_schedule *schedule;
     link_set bit;
-    link_set *in_use; /* the crossbar's: the links that are not empty, which spares it a search */
+    memory_ticket requested, opened, sent;
+    memory_ticket wanted;     /* for which the replies' consumer sleeps */
+    bool wants_any;           /* the requests' producer sleeps for the next reply */
+    bool has_l2, is_cleaning; /* of a cleaner */
+    memory_client client;
     struct pending_reply *pending; /* a ring */
-    uint32_t most_replies, pending_mask, opened, sent;
-    cycle crossed_at;   /* the end of its last data on the crossbar */
-    cycle last_arrival; /* of a reply */
+    uint32_t most_replies, pending_mask;
+    cycle crossed_at;          /* the end of its last data on the crossbar */
+    cycle last_arrival;        /* of a reply */
+    uint64_t missed, answered; /* misses sent, and those whose reply has been taken */
+    uint64_t answered_before;  /* the last reply */
+    cycle answered_at;
+    fifo replies;
 } memory_link;
 
 /* An empty request to fill in, which lies in the link's next slot. The link must have room. */
@@ -70,12 +88,25 @@ ALWAYS_INLINE memory_request *memory_begin_request(memory_link *link)
     return request;
 }
 
-/* Sends that request. Its traffic is charged to `account`, which a fence does without. */
-ALWAYS_INLINE void memory_send(memory_link *link, work_statistics *account, cycle now)
+/* Sends that request. Its traffic is charged to `account`, which a fence does without. `misses`
+ * stay outstanding until the reply; with 0 there is none. */
+ALWAYS_INLINE void memory_send(memory_link *link, uint32_t misses, work_statistics *account,
+                               cycle now)
 {
-    ((memory_request *)fifo_push(&link->requests, now))->account = account;
-    *link->in_use |= link->bit;
+    memory_request *request = fifo_push(&link->requests, now);
+    request->account = account;
+    request->misses = (uint8_t)misses;
+    link->requested += misses != 0;
+    link->missed += misses;
+    memory_schedule *schedule = link->schedule;
+    schedule->in_use |= link->bit;
+    if (UNLIKELY(now + 1 + schedule->lag < schedule->due))
+        alarm_set(&schedule->alarm, schedule->due = now + 1 + schedule->lag);
 }
+
+/* For a client that sees no room in the clock's cycle `now`: whether there is some after all. If
+ * not, it is woken when there is. */
+bool memory_await_room(memory_link *link, cycle now);
 
 /* A link for memory_clean_l2 alone, with `s` at both of its ends. */
 void memory_attach_cleaner(board *b, memory_link *link, const stage *s);
@@ -96,7 +127,7 @@ void memory_connect(board *b, memory_link *link, const stage *server);
 
 struct crossbar;
 
-/* Makes the cycles and counters of the L2 and DRAM right for all cycles before `end`. */
+/* Makes the links, cycles and counters of memory right for all cycles before `end`. */
 void memory_catch_up(struct crossbar *memory, cycle end);
 
 /* Call whenever streaks are allowed or forbidden. */

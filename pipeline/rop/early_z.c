@@ -198,7 +198,7 @@ ALWAYS_INLINE bool test(void *self, const void *input, cycle now)
 ALWAYS_INLINE bool can_test(void *self, const void *input, cycle when)
 {
     early_z *unit = self;
-    return cache_is_ready(&unit->cache, when) && !must_wait(unit, input);
+    return cache_will_be_ready(&unit->cache, when) && !must_wait(unit, input);
 }
 
 static stage_state test_step(void *self, cycle now)

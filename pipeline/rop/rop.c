@@ -173,8 +173,8 @@ static stage_state commit_step(void *self, cycle now)
     cache_receive(&unit->depth_cache, now);
     if (!cache_gate_is_open(&unit->color_cache, f, now, &idle))
         return idle;
-    if (!cache_has_served(&unit->depth_cache,
-                          ((const pending_run *)fifo_head(f->in))->depth_ticket))
+    if (!cache_has_served(&unit->depth_cache, ((const pending_run *)fifo_head(f->in))->depth_ticket,
+                          now))
         return cache_wait_state(f->in, now);
     return flow_work(f, unit, now, commit);
 }

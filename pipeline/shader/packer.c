@@ -151,7 +151,8 @@ ALWAYS_INLINE bool fits_open_warp(const packer *unit, const tested_bundle *in)
 ALWAYS_INLINE bool can_pack(const packer *unit, cycle when)
 {
     const tested_bundle *in = fifo_head(unit->in);
-    return fifo_has_token(unit->in, when) && cache_has_served(unit->depth_cache, in->ticket) &&
+    return fifo_has_token(unit->in, when) &&
+           cache_will_serve(unit->depth_cache, in->ticket, when) &&
            (fifo_has_room(&unit->warps->places, when) || fits_open_warp(unit, in));
 }
 
@@ -164,7 +165,7 @@ static stage_state packer_step(void *self, cycle now)
     if (!fifo_has_token(unit->in, now))
         return wait_for_quads(unit, STAGE_STARVED, now);
     const tested_bundle *in = fifo_head(unit->in);
-    if (!cache_has_served(unit->depth_cache, in->ticket))
+    if (!cache_has_served(unit->depth_cache, in->ticket, now))
         return wait_for_quads(unit, cache_wait_state(unit->in, now), now);
     if (needs_warp(unit, in) && !warp_buffer_has_room(unit->warps, now))
         return STAGE_STALLED;

@@ -128,9 +128,9 @@ ALWAYS_INLINE bool bin(void *self, const void *input, cycle now)
 
 ALWAYS_INLINE bool can_bin(void *self, const void *input, cycle when)
 {
-    const binner *unit = self;
+    binner *unit = self;
     (void)input;
-    return unit->phase == FILLING && cache_is_ready(&unit->cache, when);
+    return unit->phase == FILLING && cache_will_be_ready(&unit->cache, when);
 }
 
 static void end_work(binner *unit, uint8_t slot, cycle now)
@@ -220,7 +220,7 @@ static stage_state bin_step(void *self, cycle now)
         write_back(unit, now);
         return STAGE_BUSY;
     }
-    if (!cache_has_served(&unit->cache, unit->fence))
+    if (!cache_has_served(&unit->cache, unit->fence, now))
         return STAGE_WAITING;
     return flow_worked(f, send_pass(unit, tag, now), now);
 }

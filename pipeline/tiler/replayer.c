@@ -155,7 +155,7 @@ static stage_state replay_step(void *self, cycle now)
     if (!item_gate_is_open(&unit->loads[TARGET_COLOR], f, now, &idle))
         return idle;
     const list_item *in = fifo_head(f->in);
-    if (!cache_has_served(&unit->loads[TARGET_DEPTH], in->depth_ticket))
+    if (!cache_has_served(&unit->loads[TARGET_DEPTH], in->depth_ticket, now))
         return cache_wait_state(f->in, now);
     const item_kind kind = in->place.kind;
     if (kind == ITEM_TRIANGLES)

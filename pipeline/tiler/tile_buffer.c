@@ -30,7 +30,7 @@ typedef struct {
     fifo retired, used_buffers, pass_notices;
 } tile_buffer;
 
-static bool both_are_ready(const cache *ports, cycle now)
+static bool both_are_ready(cache *ports, cycle now)
 {
     return cache_is_ready(&ports[TARGET_COLOR], now) && cache_is_ready(&ports[TARGET_DEPTH], now);
 }
@@ -172,7 +172,7 @@ static stage_state end_pass(tile_buffer *unit, uint8_t number, cycle now)
         return STAGE_BUSY;
     }
     for (target_role role = 0; role < PASS_TARGETS; role++)
-        if (!cache_has_served(&unit->stores[role], unit->fences[role]))
+        if (!cache_has_served(&unit->stores[role], unit->fences[role], now))
             return STAGE_WAITING;
     if (pass_last_member(pass)->work->ends_frame &&
         !memory_clean_l2(&unit->cleaner, pass_account(pass), now))

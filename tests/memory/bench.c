@@ -31,7 +31,7 @@ static stage_state user_step(void *self, cycle now)
     cache_user *user = self;
     cache_receive(&user->cache, now);
     if (user->fence) {
-        if (cache_has_served(&user->cache, user->fence) && !user->done_at)
+        if (cache_has_served(&user->cache, user->fence, now) && !user->done_at)
             user->done_at = now;
         return STAGE_STARVED;
     }
@@ -65,6 +65,7 @@ void bench_run(memory_bench *b)
 {
     b->memory = crossbar_create(&b->board);
     cr_assert_eq(clock_run(b->board.clock, NEVER), CLOCK_DEADLOCKED); /* all is still */
+    memory_catch_up(b->memory, b->board.clock->now);
     for (uint32_t i = 0; i < b->user_count; i++)
         cr_assert(b->users[i].done_at, "user %u never finished", i);
 }
