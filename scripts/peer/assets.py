@@ -109,5 +109,6 @@ class Folder:
 
     def scene(self, name: str, keys: Keys) -> Path:
         path = self.path / f"{name}.yaml"
-        path.write_text(yaml.safe_dump(keys, default_flow_style=None, sort_keys=False))
+        path.write_text(yaml.dump(keys, Dumper=yaml.CSafeDumper, default_flow_style=None,
+                                  sort_keys=False))
         return path

@@ -23,6 +23,7 @@ from pathlib import Path
 
 import yaml
 
+from options import positive
 from peer import glmark2, neverball, piglit, simulator
 from peer.drivers import LLVMPIPE, RASTRUM
 
@@ -98,12 +99,12 @@ def parse_arguments() -> argparse.Namespace:
                         help="default: all but neverball")
     parser.add_argument("--match", default="", metavar="REGEX",
                         help="only the piglit tests whose names match")
-    parser.add_argument("--sample", type=simulator.positive, metavar="N",
+    parser.add_argument("--sample", type=positive, metavar="N",
                         help="only N random tests of each piglit suite")
     parser.add_argument("--seed", type=int, default=1, metavar="S", help="for --sample")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE",
                         help="a parameter of the simulated GPU; repeats")
-    parser.add_argument("-j", "--jobs", type=simulator.positive, default=os.cpu_count(),
+    parser.add_argument("-j", "--jobs", type=positive, default=os.cpu_count(),
                         metavar="N", help="piglit tests at once (default: one for each core)")
     arguments = parser.parse_args()
     for suite in set(arguments.suites) - {*DEFAULT_SUITES, "neverball"}:
@@ -118,7 +119,7 @@ def main() -> int:
     options = [f"--set={setting}" for setting in arguments.set]
     os.environ["RASTRUM_OPTIONS"] = shlex.join(options)
     try:
-        simulator.run(["config", *options], [])  # so that a bad setting is not 1,000 crashes
+        simulator.run("config", *options)  # so that a bad setting is not 1,000 crashes
         return 0 if all([check(suite, arguments, folder) for suite in arguments.suites]) else 1
     except (simulator.SimulatorError, subprocess.CalledProcessError, OSError, re.error) as error:
         print(error, file=sys.stderr)

@@ -56,8 +56,9 @@ def scattered(length: int, write_share: float) -> Trace:
 
 def frame(workload: Path | None, folder: Path) -> Trace:
     path = folder / "frame.trace"
+    source: list[str | Path] = ["--", workload] if workload else []
     rastrum("run", "--no-images", "--frames=1", "-o", folder, "--dram-trace", path,
-            "--dram-format=ramulator", *(["--", workload] if workload else []))
+            "--dram-format=ramulator", *source)
     return [Request(int(address, 16), kind == "W")
             for address, kind in map(str.split, path.read_text().splitlines())]
 

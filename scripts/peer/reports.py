@@ -1,14 +1,15 @@
 """Times large reports: writing each, and opening it in headless Chromium until it is painted."""
 
 import json
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from peer import simulator
 from peer.browser import Browser
+from peer.measure import Plan, Table, best, cost
 
-ROW = "{:<26}{:>12}{:>10}{:>10}{:>10}{:>10}{:>12}"
-HEADINGS = ("report of", "run CPU s", "CPU s", "peak MB", "file MB", "opens, s", "tab CPU s")
+COLUMNS = {"run CPU s": Table.HUNDREDTHS, "CPU s": Table.HUNDREDTHS, "peak MB": Table.WHOLE,
+           "file MB": Table.TENTHS, "opens, s": Table.HUNDREDTHS, "tab CPU s": Table.HUNDREDTHS}
 SPACE = ("shader.cores=1..10", "rop.count=1,2,4,8,16", "dram.channels=1,2,4,8",
          "l2.size_kb=64..1024:x2", "shader.warps=2..32:x2")
 PAINTED = """new Promise(painted => requestAnimationFrame(
@@ -40,16 +41,15 @@ def seconds_to_open(page: Path) -> tuple[float, float]:
         browser.close()
 
 
-def report(repeats: int) -> int:
-    print(ROW.format(*HEADINGS), flush=True)
+def report(plan: Plan) -> int:
+    table = Table("report of", COLUMNS, 26)
     with TemporaryDirectory() as scratch:
         for name, arguments in workloads(Path(scratch)).items():
             folder = Path(scratch, name)
-            run_seconds, _ = simulator.cost([*arguments, "-o", folder])
-            seconds, peak_bytes = min(simulator.cost(["report", folder]) for _ in range(repeats))
+            run = cost(*arguments, "-o", folder, *plan.options)
+            writing = best({name: partial(cost, "report", folder)}, plan.repeats)[name]
             page = folder / "report.html"
-            opens, tab = min(seconds_to_open(page) for _ in range(repeats))
-            print(ROW.format(name, f"{run_seconds:.2f}", f"{seconds:.2f}",
-                             f"{peak_bytes / 1e6:.0f}", f"{page.stat().st_size / 1e6:.1f}",
-                             f"{opens:.2f}", f"{tab:.2f}"), flush=True)
+            table.add(name, run.seconds, writing.seconds, writing.peak_mb,
+                      page.stat().st_size / 1e6,
+                      *min(seconds_to_open(page) for _ in range(plan.repeats)))
     return 0

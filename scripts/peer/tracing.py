@@ -1,33 +1,22 @@
 """Times waveforms, timelines and pixel histories beside the plain run of the same scene."""
 
 import json
+import math
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from peer import simulator
+from peer.measure import Cost, Plan, Table, best, cost
 
-ROW = "{:<34}{:>10}{:>9}{:>10}{:>9}{:>12}"
-HEADINGS = ("CPU ms", "x plain", "file MB", "peak MB", "Mchanges/s")
+COLUMNS = {"CPU ms": Table.WHOLE, "x plain": Table.RATIO, "file MB": Table.TENTHS,
+           "peak MB": Table.WHOLE, "Mchanges/s": Table.TENTHS}
 WINDOW_CYCLES = 2000
 PLAIN = "plain run"
 WHOLE_VCD = "VCD of every cycle"
 WHOLE_DISCARDED = "the same, into /dev/null"
 WHOLE_FST = "FST of every cycle"
 NO_LIMIT = ["--wave-limit", "1T"]
-
-
-class Result(NamedTuple):
-    cpu_seconds: float
-    peak_bytes: int
-    file_bytes: int
-    changes: int
-
-    def cells(self, plain: "Result") -> list[str]:
-        return [f"{self.cpu_seconds * 1e3:.0f}", f"{self.cpu_seconds / plain.cpu_seconds:.2f}",
-                f"{self.file_bytes / 1e6:.1f}" if self.file_bytes else "-",
-                f"{self.peak_bytes / 1e6:.0f}",
-                f"{self.changes / self.cpu_seconds / 1e6:.1f}" if self.changes else "-"]
 
 
 def count_changes(vcd: Path) -> int:
@@ -60,31 +49,33 @@ def cases(folder: Path, stats: Path) -> dict[str, list[str]]:
     }
 
 
-def measure(scene: Path, folder: Path, repeats: int) -> dict[str, Result]:
-    """The best of the repeats, taken in turns so that a busy spell of the host hits all alike."""
-    simulator.cost(["run", scene, "--no-images", "-o", folder])
-    (folder / "null.vcd").symlink_to("/dev/null")
-    rows = cases(folder, folder / "stats.json")
-    results: dict[str, Result] = {}
-    changes = 0
-    for name, (command, *options) in list(rows.items()) * repeats:
-        seconds, peak_bytes = simulator.cost([command, scene, *options])
+def print_table(scene: Path, folder: Path, plan: Plan) -> None:
+    file_mb: dict[str, float] = {}
+    changes: dict[str, float] = {}
+
+    def trial(name: str, command: str, *options: str) -> Cost:
+        measured = cost(command, scene, *options, *plan.options)
         written = [path for path in folder.glob("w.*") if path.suffix in (".vcd", ".fst", ".json")]
+        file_mb[name] = sum(path.stat().st_size for path in written) / 1e6 or math.nan
         if name == WHOLE_VCD and not changes:
-            changes = count_changes(written[0])
-        result = Result(seconds, peak_bytes, sum(path.stat().st_size for path in written),
-                        changes if name in (WHOLE_VCD, WHOLE_DISCARDED, WHOLE_FST) else 0)
-        results[name] = min(result, results.get(name, result))
+            changes.update(dict.fromkeys((WHOLE_VCD, WHOLE_DISCARDED, WHOLE_FST),
+                                         count_changes(written[0])))
         for path in written:
             path.unlink()
-    return results
+        return measured
+
+    simulator.run("run", scene, "--no-images", "-o", folder, *plan.options)
+    (folder / "null.vcd").symlink_to("/dev/null")
+    costs = best({name: partial(trial, name, *words)
+                  for name, words in cases(folder, folder / "stats.json").items()}, plan.repeats)
+    table = Table(scene.stem, COLUMNS, 34)
+    for name, each in costs.items():
+        table.add(name, each.ms, each.ms / costs[PLAIN].ms, file_mb[name], each.peak_mb,
+                  changes.get(name, math.nan) / each.seconds / 1e6)
 
 
-def report(scenes: list[Path], repeats: int) -> int:
+def report(scenes: list[Path], plan: Plan) -> int:
     for scene in scenes:
         with TemporaryDirectory() as folder:
-            results = measure(scene.resolve(), Path(folder), repeats)
-        print(ROW.format(scene.stem, *HEADINGS))
-        for name, result in results.items():
-            print(ROW.format(name, *result.cells(results[PLAIN])), flush=True)
+            print_table(scene.resolve(), Path(folder), plan)
     return 0

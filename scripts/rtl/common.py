@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
+from options import positive
+
 MODEL = Path(__file__).resolve().parents[2] / "rtl_model"
 
 
@@ -17,12 +19,6 @@ class CheckFailed(Exception):
 
 class BadInput(Exception):
     """The tool could not do its job: exit status 2."""
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
-    return int(text)
 
 
 def rtl_folder(text: str) -> Path:

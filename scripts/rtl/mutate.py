@@ -13,8 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from options import positive
 from rtl.checks import Check, Checks
-from rtl.common import BadInput, CheckFailed, new_parser, positive, rastrum, run, run_tool
+from rtl.common import BadInput, CheckFailed, new_parser, rastrum, run, run_tool
 from rtl.faults import Mutant, shuffled_mutants
 from rtl.source import Design, write_source
 

@@ -23,7 +23,7 @@ class SampleTraces(unittest.TestCase):
 
     def check(self, name):
         folder = Path(self.enterContext(TemporaryDirectory()))
-        simulator.run(["run", "-o", folder, TRACES / f"{name}.rtrace"], [])
+        simulator.run("run", "-o", folder, TRACES / f"{name}.rtrace")
         replayed = [read_picture(path) for path in sorted(folder.glob("frame_*.png"))]
         expected = self.frames_on(LLVMPIPE, name, folder)
         for frames in replayed, self.frames_on(RASTRUM, name, folder):
