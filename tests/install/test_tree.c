@@ -21,9 +21,9 @@ Test(tree, refers_to_nothing_outside_itself)
 {
     cr_expect_str_empty(succeed("find \"$PREFIX\" -xtype l -o -lname '/*'"));
     /* Only a release leaves the paths out of its binaries. */
-    const outcome found = shell("grep -rlF %s -e \"$SOURCE_DIR/\" -e \"$BUILD\" -e \"$PWD/first\" "
-                                "\"$PREFIX\"",
-                                IS_RELEASE ? "" : "-I");
+    const outcome found = shell(
+        "grep -rlP %s \"(?<![\\w./])(\\Q$SOURCE_DIR/\\E|\\Q$BUILD\\E|\\Q$PWD\\E)\" \"$PREFIX\"",
+        IS_RELEASE ? "" : "-I");
     cr_expect_eq(found.status, 1, "%s%s", found.out, found.err);
 }
 
