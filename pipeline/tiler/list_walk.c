@@ -2,8 +2,9 @@
 
 void list_walk_start(list_walk *walk, render_pass *passes, uint8_t number)
 {
-    *walk = (list_walk){
-        .pass = &passes[number], .order = walk->order, .next = {ITEM_BEGIN_PASS, number}};
+    *walk = (list_walk){.pass = &passes[number],
+                        .order = walk->order,
+                        .next = {.kind = ITEM_BEGIN_PASS, .pass = number}};
 }
 
 static uint32_t even_bits(uint32_t code)
