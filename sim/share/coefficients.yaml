@@ -67,7 +67,7 @@ coefficients:
   culler_gates: {value: 47510, source: Our synthesis.}
   viewport_gates: {value: 60519, source: Our synthesis.}
   setup_gates: {value: 157416, source: Our synthesis.}
-  tile_walker_gates: {value: 35121, source: Our synthesis.}
+  tile_walker_gates: {value: 35105, source: Our synthesis.}
   scan_converter_gates: {value: 69221, source: Our synthesis.}
   interpolator_gates: {value: 877514, source: 'Our synthesis, for two quads a cycle.'}
   walker_fixed_share:
