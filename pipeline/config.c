@@ -85,7 +85,7 @@ const uint32_t *config_values(const gpu_config *config, const unit_type *group)
     size_t g = 0;
     while (g + 1 < COUNT_OF(groups) && groups[g] != group)
         g++;
-    assert(groups[g] == group);
+    assert(groups[g] == group && "a new type of unit must be added to `groups`");
     return config->values[g];
 }
 

@@ -1,5 +1,7 @@
 #include "pipeline/inspect.h"
 
+#include <assert.h>
+
 #include "pipeline/gpu_parts.h"
 
 uint64_t gpu_frame(const gpu *g)
@@ -70,4 +72,26 @@ resource_id gpu_shader_id(const gpu *g, const shader_program *program)
             return id;
     }
     return 0;
+}
+
+static uint32_t first_output(const gpu_clock *clock, const stage *s)
+{
+    uint32_t index = 0;
+    while (clock->links[index]->producer != s)
+        index++;
+    return index;
+}
+
+token_path gpu_token_path(const gpu *g)
+{
+    const gpu_clock *clock = g->board.clock;
+    const fifo *link = &g->commands->out;
+    const fifo *last = clock_find_link(clock, "early_z", "test");
+    token_path path = {0};
+    for (const stage *s = link->producer; link != last; s = link->consumer) {
+        assert(path.length < MAX_PATH_LINKS);
+        link = clock->links[path.links[path.length] = first_output(clock, s)];
+        path.length += starts_with_tag(link->format); /* a tiler's lists have none */
+    }
+    return path;
 }

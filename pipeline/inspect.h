@@ -50,3 +50,14 @@ const tiled_image *gpu_image(const gpu *g, resource_id id);
 
 /* The id that the shader was created with. It is searched for. */
 resource_id gpu_shader_id(const gpu *g, const shader_program *program);
+
+/* The links that tagged tokens take from the command processor to early_z, whose own output is the
+ * last. It comes from the wiring, so it holds a new unit's links too. */
+enum { MAX_PATH_LINKS = 64 };
+
+typedef struct {
+    uint32_t length;
+    uint32_t links[MAX_PATH_LINKS]; /* indices among the clock's */
+} token_path;
+
+token_path gpu_token_path(const gpu *g);

@@ -48,10 +48,10 @@ static void add_cut(bench *b, const board *c_model, uint32_t index)
 {
     bench_link *leaving = &b->links[b->link_count - 1];
     const bench_cut *cut = bench_cuts;
-    while (!g_str_equal(cut->after, leaving->producer)) {
-        cut++;
-        g_assert(cut < bench_cuts + BENCH_CUTS);
-    }
+    while (!g_str_equal(cut->after, leaving->producer))
+        if (++cut == bench_cuts + BENCH_CUTS)
+            g_error("the unit after %s needs an RTL twin, or a row in bench_cuts",
+                    leaving->producer);
     leaving->port = g_strconcat("to_", cut->unit, NULL);
     add_link(b, c_model,
              (bench_link){.flow = index, .port = g_strconcat("from_", cut->unit, NULL)});

@@ -1,10 +1,12 @@
 /* Follows every token from vertex fetch to early_z, where each comes from exactly one before it. */
 #pragma once
 
+#include "pipeline/inspect.h"
 #include "pipeline/kernel/link_watch.h"
 #include "sim/history/binned.h"
 
-/* Each stage's unit and name, in order. A GPU may lack a unit. */
+/* The unit and name of each stage whose tokens the listener hears of. A GPU may lack a unit. Any
+ * other stage on the way only hands its inputs' heritage on. */
 #define FLOWS(X)                    \
     X(vertex_fetch, match_indices)  \
     X(primitive_assembly, assemble) \
@@ -15,10 +17,8 @@
     X(viewport, map)                \
     X(setup, face)                  \
     X(setup, expand)                \
-    X(setup, solve)                 \
     X(replayer, replay)             \
     X(tile_walker, test)            \
-    X(tile_walker, emit)            \
     X(hiz, test)                    \
     X(scan_converter, cover)        \
     X(scan_converter, emit)         \
@@ -26,26 +26,28 @@
     X(early_z, test)
 
 #define FLOW_ENUM(unit, name) FLOW_##unit##_##name,
-typedef enum { FLOWS(FLOW_ENUM) FLOW_COUNT } flow_id;
+typedef enum { FLOWS(FLOW_ENUM) UNLISTED_FLOW } flow_id;
 
 /* A stage has made a token. */
 typedef struct {
     flow_id flow;
     step unit;
-    const token_tag *input,
-        *output; /* a marker has neither input nor heritage, and a replay no input */
-    heritage *heritage;
+    const token_tag *input; /* NULL for a marker and for a replay */
+    const token_tag *output;
+    heritage *heritage; /* NULL for a marker */
 } birth;
 
 typedef void (*birth_listener)(void *context, const birth *b);
 
 typedef struct {
     struct lineage_link {
-        link_watch watch; /* of no link, if its unit is absent */
-        heritage *ring;   /* by the tokens' numbers */
+        flow_id flow;
+        link_watch watch;
+        heritage *ring; /* by the tokens' numbers */
         uint64_t ring_mask;
-        const struct lineage_link *before;
-    } links[FLOW_COUNT];
+    } links[MAX_PATH_LINKS]; /* each feeds the next one's stage */
+    uint32_t link_count;
+    const struct lineage_link *to_binner; /* NULL in immediate mode */
     binned_triangles binned;
 } lineage;
 

@@ -51,8 +51,9 @@ tracker *tracker_new(const gpu *g, const tracker_client *client)
     t->gpu = g;
     t->client = *client;
     t->deferred = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    t->interpolated = clock_find_link(clock, "interpolator", "interpolate");
-    t->tested = clock_find_link(clock, "early_z", "test");
+    const token_path path = gpu_token_path(g);
+    t->interpolated = clock->links[path.links[path.length - 2]];
+    t->tested = clock->links[path.links[path.length - 1]];
     t->filled = link_watch_start(clock_find_link(clock, "packer", "fragment_warps"));
     t->shaded = clock_find_link(clock, "dispatcher", "shaded_fragments");
     t->core_count = clock_find_links(clock, "launches", t->launches);

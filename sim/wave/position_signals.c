@@ -2,35 +2,15 @@
 
 #include "sim/wave/link_signals.h"
 
-static uint32_t first_output(const gpu_clock *clock, const stage *s)
-{
-    uint32_t index = 0;
-    while (clock->links[index]->producer != s)
-        index++;
-    return index;
-}
-
-static void find_path(position_signals *s, const gpu_clock *clock)
-{
-    const stage *next = clock_find_link(clock, "command_processor", "work")->producer;
-    const stage *end = clock_find_link(clock, "interpolator", "interpolate")->consumer;
-    while (next != end) {
-        g_assert(s->path_length < MAX_PATH_LINKS);
-        const uint32_t link = s->path[s->path_length] = first_output(clock, next);
-        s->path_length += starts_with_tag(clock->links[link]->format); /* lists name no slot */
-        next = clock->links[link]->consumer;
-    }
-}
-
 static void show(signal_list *list, wave_signal *s, const char *name, signal_kind kind,
                  uint32_t bits)
 {
     layout_add(list->layout, SECTION_POSITION, signal_declare(list, s, name, kind, bits));
 }
 
-void position_signals_declare(position_signals *s, signal_list *list, const gpu_clock *clock)
+void position_signals_declare(position_signals *s, signal_list *list, const gpu *g)
 {
-    find_path(s, clock);
+    s->path = gpu_token_path(g);
     show(list, &s->cycle, "cycle", SIGNAL_UNSIGNED, 64);
     show(list, &s->frame, "frame", SIGNAL_UNSIGNED, 32);
     show(list, &s->draw, "draw", SIGNAL_UNSIGNED, 32);
@@ -41,12 +21,12 @@ void position_signals_declare(position_signals *s, signal_list *list, const gpu_
 static const token_tag *oldest_token(const position_signals *s, const gpu_clock *clock,
                                      const monitor *wires)
 {
-    for (uint32_t i = s->path_length; i-- > 0;) {
-        const fifo *link = clock->links[s->path[i]];
-        if (wires->links[s->path[i]].token)
-            return wires->links[s->path[i]].token;
-        if (!fifo_is_empty(link))
-            return fifo_head(link);
+    for (uint32_t i = s->path.length - 1; i-- > 0;) { /* from early_z's input back */
+        const uint32_t link = s->path.links[i];
+        if (wires->links[link].token)
+            return wires->links[link].token;
+        if (!fifo_is_empty(clock->links[link]))
+            return fifo_head(clock->links[link]);
     }
     return NULL;
 }

@@ -61,7 +61,7 @@ static void declare(wave_probe *p, const gpu_clock *clock, const unit_choice *un
     signal_list_enter(&p->list, "gpu");
     layout_add(p->list.layout, SECTION_POSITION,
                signal_declare(&p->list, &p->clock, "clk_i", SIGNAL_UNSIGNED, 1));
-    position_signals_declare(&p->position, &p->list, clock);
+    position_signals_declare(&p->position, &p->list, p->gpu);
     for (uint32_t i = 0; i < clock->unit_count; i++)
         if (units->chosen[i])
             declare_unit(p, clock, i, count > MOST_UNFOLDED_UNITS ? GROUP_FOLDED : GROUP_OPEN);

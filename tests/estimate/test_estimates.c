@@ -94,13 +94,13 @@ Test(estimates, can_count_the_quads_that_are_tested_late)
     }
 }
 
-static double area_with(const char *mode, const char *setting)
+static double area_with(const char *mode, const char *options)
 {
     scratch_write_text("s.yaml", "draws: [{shape: cube}]\n");
     const json_t *stats = run_with(
         scratch_format("s.yaml --set command_processor.draws_in_flight=1 --set replayer.slots=1 "
-                       "--set vertex_fetch.indices_per_cycle=1 --set render.mode=%s --set %s",
-                       mode, setting));
+                       "--set vertex_fetch.indices_per_cycle=1 --set render.mode=%s %s",
+                       mode, options));
     return estimated(stats, NULL, "area_mm2");
 }
 
@@ -110,21 +110,26 @@ Test(estimates, give_every_resource_on_the_chip_a_price)
     static const char *const in_dram[] = {"binner.list_kb", "binner.draws", "dram.banks",
                                           "dram.bank_groups", NULL};
     static const char *const tiler[] = {"binner", "list_reader", "tile_buffer", "replayer", NULL};
-    const double bases[] = {area_with("immediate", "rop.count=2"),
-                            area_with("tiled", "rop.count=2")};
+    gpu_config config = config_default();
     int tried = 0;
-    for (size_t g = 0; g < config_group_count(); g++)
-        for (size_t p = 0; p < config_group(g)->param_count; p++) {
-            const unit_type *unit = config_group(g);
+    for (size_t g = 0; g < config_group_count(); g++) {
+        const unit_type *unit = config_group(g);
+        const char *mode = g_strv_contains(tiler, unit->name) ? "tiled" : "immediate";
+        const char *present = config_find(&config, scratch_format("%s.enabled", unit->name), NULL)
+                                  ? scratch_format("--set %s.enabled=true", unit->name)
+                                  : "";
+        const double base = area_with(mode, present);
+        for (size_t p = 0; p < unit->param_count; p++) {
             const param_info *param = &unit->params[p];
             const char *key = scratch_format("%s.%s", unit->name, param->name);
             if (resource_kind_of(unit, param) != RESOURCE_AMOUNT || g_strv_contains(in_dram, key))
                 continue;
-            const bool tiled = g_strv_contains(tiler, unit->name);
-            const char *more = scratch_format("%s=%u", key, MIN(2 * param->initial, param->max));
-            cr_expect_gt(area_with(tiled ? "tiled" : "immediate", more), bases[tiled], "%s", more);
+            const char *more =
+                scratch_format("%s --set %s=%u", present, key, MIN(2 * param->initial, param->max));
+            cr_expect_gt(area_with(mode, more), base, "%s adds no area in coefficients.yaml", more);
             tried++;
         }
+    }
     cr_expect_gt(tried, 50);
 }
 
@@ -133,9 +138,10 @@ Test(estimates, give_switches_and_shapes_a_price)
     static const char *const savings[] = {"hiz.enabled=false",         "early_z.enabled=false",
                                           "rop.compression=false",     "rop.fast_clear=false",
                                           "tile_walker.block_size=16", "l2.line_bytes=512"};
-    const double base = area_with("immediate", "rop.count=2");
+    const double base = area_with("immediate", "");
     for (size_t i = 0; i < G_N_ELEMENTS(savings); i++)
-        cr_expect_lt(area_with("immediate", savings[i]), base, "%s", savings[i]);
+        cr_expect_lt(area_with("immediate", scratch_format("--set %s", savings[i])), base, "%s",
+                     savings[i]);
 }
 
 Test(estimates, charge_a_tiler_for_its_tile_buffer_and_not_for_the_caches_that_it_replaces)
