@@ -8,6 +8,5 @@ enum { MEDLEY_WIDTH = 150, MEDLEY_HEIGHT = 100 };
 /* Runs one frame on a rig of that size. */
 void medley_play(rig *r, uint32_t seed);
 
-/* For tilers: long passes of mostly opaque draws, which clears, transfers and ends of frames cut.
- */
+/* For tilers: long passes of mostly opaque draws, cut by clears, transfers and ends of frames. */
 void medley_play_passes(rig *r, uint32_t seed);

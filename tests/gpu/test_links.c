@@ -1,5 +1,4 @@
-/* What probes may rely on: every link has a name of its own, and its tokens fit their description.
- */
+/* What probes rely on: every link has its own name, and its tokens fit their description. */
 #include <math.h>
 
 #include "pipeline/kernel/clock.h"
