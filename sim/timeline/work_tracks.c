@@ -4,6 +4,7 @@
 #include "pipeline/inspect.h"
 #include "sim/report/run_record.h"
 #include "sim/timeline/work_log.h"
+#include "sim/util/text.h"
 
 static const char *const plural_names[] = {[WORK_DRAW] = "draws",
                                            [WORK_CLEAR] = "clears",
@@ -105,12 +106,22 @@ static void put_oldest_work(const work_log *log, trace_writer *w)
     }
 }
 
+static char *name_of_pass(const work_span *s)
+{
+    const uint64_t draws = s->kinds[WORK_DRAW];
+    if (s->span.count > 1)
+        return g_strdup_printf("%" PRIu64 " passes", s->span.count);
+    return draws ? g_strdup_printf("pass of %" PRIu64 " draw%s", draws, plural(draws))
+                 : g_strdup("no draw");
+}
+
 static void put_passes(const span_list *passes, trace_writer *w)
 {
     const uint32_t track = trace_add_track(w, "passes");
     for (uint32_t i = 0; i < passes->count; i++) {
         const work_span *s = span_list_at(passes, i);
-        span_open_slice(w, &s->span, track, "pass", s->span.count > 1 ? "passes" : "pass");
+        g_autofree char *name = name_of_pass(s);
+        span_open_slice(w, &s->span, track, "pass", name);
         put_contents(&w->json, s);
         put_counts(&w->json, s);
         trace_close_event(w);

@@ -44,6 +44,7 @@ Test(passes, a_draw_is_shown_until_it_is_binned_with_all_that_it_came_to)
         const json_t *draw = json_array_get(draws, i), *pass = json_array_get(passes, i / 3);
         const work_statistics *reported = &g_array_index(r.draws, work_statistics, i);
         cr_expect_str_eq(track_of(r, draw), "work being binned");
+        cr_expect_str_eq(text_of(pass, "name"), "pass of 3 draws");
         cr_expect_lt(argument(draw, "last_cycle"), argument(pass, "last_cycle"));
         cr_expect_eq(argument(draw, "samples_passed"), reported->pipeline.samples_passed);
         cr_expect_str_eq(text_of(json_object_get(pass, "args"), "bottleneck"),
