@@ -80,8 +80,8 @@ static bool tiles_fit(const gpu_config *config, config_conflict *conflict)
 
 static bool slots_can_be_named(const gpu_config *config, config_conflict *conflict)
 {
-    const char *const issued = "command_processor.draws_in_flight", *const replayed =
-                                                                        "replayer.slots";
+    const char *const issued = "command_processor.draws_in_flight";
+    const char *const replayed = "replayer.slots";
     return value_of(config, "render.mode", NULL) == RENDER_IMMEDIATE ||
            value_of(config, issued, NULL) + value_of(config, replayed, NULL) <= MAX_WORK_SLOTS ||
            refuse(config, conflict, issued, replayed, "in a tiled mode they share 64 slots");

@@ -7,8 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Buffers, images, shaders and queries share one range of ids, chosen by the sender. 0 means none.
- */
+/* Buffers, images, shaders and queries share one range of ids, the sender's. 0 means none. */
 typedef uint32_t resource_id;
 
 enum {

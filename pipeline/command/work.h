@@ -115,8 +115,7 @@ typedef struct work_item {
     texture_view textures[2][MAX_TEXTURES]; /* by shader_stage */
 } work_item;
 
-/* Each fills in a slot from a valid command, and marks the resources as used by `work->sequence`.
- */
+/* Each fills a slot from a valid command, and marks the resources as used by `work->sequence`. */
 void work_prepare_draw(work_item *work, const draw_command *draw, resource_table *resources,
                        bool early_z_enabled);
 void work_prepare_clear(work_item *work, const clear_command *clear, resource_table *resources);

@@ -59,11 +59,6 @@ ALWAYS_INLINE i32x4 i32x4_select(i32x4 mask, i32x4 yes, i32x4 no)
     return (mask & yes) | (~mask & no);
 }
 
-ALWAYS_INLINE f32x4 f32x4_select(i32x4 mask, f32x4 yes, f32x4 no)
-{
-    return (f32x4)i32x4_select(mask, (i32x4)yes, (i32x4)no);
-}
-
 ALWAYS_INLINE f32x4 f32x4_abs(f32x4 x)
 {
     return (f32x4)((i32x4)x & INT32_MAX);

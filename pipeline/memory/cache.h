@@ -139,8 +139,7 @@ void cache_copy_around(cache *c, uint32_t from, uint32_t to, uint32_t count,
 cache_ticket cache_send_around(cache *c, const memory_spans *reads, const memory_spans *writes,
                                work_statistics *account, cycle now);
 
-/* Writes a burst of dirty lines back. Returns true, having sent nothing, once the cache is empty.
- */
+/* Writes a burst of dirty lines back. Once the cache is empty, sends none and returns true. */
 bool cache_flush(cache *c, work_statistics *account, cycle now);
 
 /* Ends a flush. The ticket is served once memory has taken everything sent so far. */

@@ -4,9 +4,9 @@
  * and a width, and each pixel its offset from that value, in that many bits.
  *
  *   colour  four bytes, each with a header of 8 + 4 bits
- *   depth   the stencil byte, likewise; and depth - x dx - y dy, with a header of 27 + 5 bits. dx
- * and dy are a seventh of the rise along the first row and column, rounded towards 0, and take 23
- * bits each.
+ *   depth   the stencil byte, likewise; and depth - x dx - y dy, with a header of 27 + 5 bits.
+ *           dx and dy are a seventh of the rise along the first row and column, rounded towards 0,
+ *           and take 23 bits each.
  *
  * A tile that would need more than 3 sectors stays as it is, in 4. */
 #pragma once

@@ -10,8 +10,7 @@ static inline uint32_t place_in_tile(uint32_t x, uint32_t y)
     return IMAGE_X_OFFSET(x % TILE_SIZE) + IMAGE_Y_OFFSET(y % TILE_SIZE, 0);
 }
 
-/* 4 i + lane if the group's quad i covers the pixel, and otherwise -1. A helper lane covers none.
- */
+/* 4 i + lane if the group's quad i covers the pixel, or else -1. A helper lane covers none. */
 static inline int quad_group_lane(const quad_group *group, uint32_t x, uint32_t y)
 {
     if (group->tile_x != x / TILE_SIZE || group->tile_y != y / TILE_SIZE)

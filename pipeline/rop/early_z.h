@@ -8,8 +8,8 @@
  * Timing      a pipeline of `latency` cycles that takes a bundle every `interval`. A bundle waits
  *             while a clear is in flight, or an older draw that tests late on its tile or samples
  *             the image that it writes. Its consumer is the depth cache's second stage: it holds
- *             a bundle until its tile has come. With a codec, a change of depth target flushes the
- * cache.
+ *             a bundle until its tile has come. With a codec, a change of depth target
+ *             flushes the cache.
  */
 #pragma once
 

@@ -35,8 +35,7 @@ enum { MAX_RUN_QUADS = 8 };
     A(uint32_t, depth, MAX_RUN_QUADS * 4, 24)
 DEFINE_TOKEN(quad_run, QUAD_RUN_FIELDS)
 
-/* Tiles are dealt out along each row, and each row starts three ROPs on. `count` is a power of 2.
- */
+/* Tiles are dealt out along rows, and each row starts three ROPs on. `count` is a power of 2. */
 static inline uint32_t rop_of_tile(uint32_t tile_x, uint32_t tile_y, uint32_t count)
 {
     return (tile_x + 3 * tile_y) & (count - 1);

@@ -3,8 +3,7 @@
 #include "pipeline/rop/exporter.h"
 #include "pipeline/rop/tile_access.h"
 
-/* One target of a clear. Its surface is empty if the clear has none, or the other sweep takes it.
- */
+/* One target of a clear. Its surface is empty if there is none, or the other sweep takes it. */
 typedef struct {
     image_surface surface;
     uint32_t value, mask;

@@ -3,9 +3,11 @@
  * Input       each binned pass
  * Output      list_item
  * walk        1 cycle for each item, or screen tile without work. It looks up the tile's line of
- *             the table, or the block that the item comes from. It does not wait for a block's
- * link. fetch       once that line has come, looks up the draw's state or the triangles' records: 1
- * cycle for every 8 misses, and at least 1. A sweep for depth reads no constants or varyings.
+ *             the table, or the block that the item comes from. It does not wait for a
+ *             block's link.
+ * fetch       once that line has come, looks up the draw's state or the triangles' records:
+ *             1 cycle for every 8 misses, and at least 1. A sweep for depth reads no constants or
+ *             varyings.
  */
 #pragma once
 

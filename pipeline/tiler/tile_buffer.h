@@ -9,8 +9,9 @@
  *             its 8x8 tiles, in which it clears or loads both targets. It loads what its draws use
  *             and the pass has not cleared whole. A pass waits for the one before it to end.
  * store       1 cycle for each 8x8 tile, in which it stores what the pass has cleared or may have
- *             drawn to, but for dropped depth (planner.h). That frees the buffer. A pass ends with
- * 1 cycle for each draw with a query, to write its count, and then waits for memory.
+ *             drawn to, but for dropped depth (planner.h). That frees the buffer. A pass ends
+ *             with 1 cycle for each draw with a query, to write its count, and then waits for
+ * memory.
  */
 #pragma once
 

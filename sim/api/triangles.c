@@ -4,8 +4,7 @@
 #include "pipeline/memory/image.h"
 #include "sim/api/model.h"
 
-/* Window coordinates are divided by this, and the viewport multiplies them again. Both are exact.
- */
+/* Window coordinates are divided by this, and the viewport multiplies them again, exactly. */
 enum { WINDOW_SCALE = MAX_IMAGE_SIZE };
 
 static raster_state state_of(const draw_settings *s, bool is_windowed)

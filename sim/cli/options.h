@@ -136,8 +136,7 @@ typedef struct {
     void (*refused)(const options *given, const GError *why);
 } cli_command;
 
-/* Reads `count` whole numbers below NOT_GIVEN with `separators` between them, as "3:7" or "10,20".
- */
+/* Reads `count` whole numbers below NOT_GIVEN, parted by `separators`, as in "3:7" or "10,20". */
 bool parse_numbers(const char *text, const char *separators, uint32_t *numbers, size_t count);
 
 /* argv[0] is the command's name. */

@@ -14,7 +14,8 @@ static const packed_number *number_of(const bench *b, const difference *d)
     return &b->links[d->link].layout->numbers[d->number];
 }
 
-const char *differing_signal(const bench *b, const difference *d)
+/* "valid", "ready", or a field. */
+static const char *differing_signal(const bench *b, const difference *d)
 {
     return d->wire == WIRE_VALID   ? "valid"
            : d->wire == WIRE_READY ? "ready"

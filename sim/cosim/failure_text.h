@@ -6,6 +6,3 @@
 /* One line, and a table of lines that is safe on a terminal. The caller frees each. */
 char *failure_headline(const design *d, const lockstep_run *run);
 char *failure_details(const design *d, const lockstep_run *run);
-
-/* "valid", "ready", or a field. */
-const char *differing_signal(const bench *b, const difference *d);

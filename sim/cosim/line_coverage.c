@@ -100,7 +100,8 @@ static gboolean tally_file(void *name, void *value, void *context)
     return false;
 }
 
-void print_line_coverage(const char *data, FILE *out)
+/* The share of lines that ran in some instance, and each file's lines that never did. */
+static void print_line_coverage(const char *data, FILE *out)
 {
     g_autoptr(GTree) files = read_files(data);
     g_autoptr(GString) missed = g_string_new(NULL);

@@ -7,6 +7,3 @@
 /* Writes the model's coverage data, with the user's names for the files, and prints a summary. */
 bool report_line_coverage(verilated_model *model, const char *rtl_folder, staged_file *file,
                           FILE *out, GError **error);
-
-/* The share of lines that ran in some instance, and each file's lines that never did. */
-void print_line_coverage(const char *data, FILE *out);

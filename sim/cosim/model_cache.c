@@ -26,7 +26,8 @@ static bool holds_design(const char *folder)
     return g_file_test(package, G_FILE_TEST_EXISTS);
 }
 
-char *model_rtl_folder(const char *rtl_folder, GError **error)
+/* The folder that holds the .sv files, for `rtl_folder` as in a recipe. The caller frees it. */
+static char *model_rtl_folder(const char *rtl_folder, GError **error)
 {
     if (!rtl_folder)
         return shared_folder("rtl", error);

@@ -14,9 +14,6 @@ typedef struct {
 /* Returns the path of the shared library, for verilated_model_start. The caller frees it. */
 char *model_cache_get(const model_recipe *recipe, GError **error);
 
-/* The folder that holds the .sv files, for `rtl_folder` as in a recipe. The caller frees it. */
-char *model_rtl_folder(const char *rtl_folder, GError **error);
-
 /* Verilator and its models know the RTL's files by the names in this folder. */
 #define MODEL_RTL_PREFIX "rastrum_rtl/"
 

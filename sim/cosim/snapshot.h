@@ -8,7 +8,7 @@ typedef struct {
     GBytes *contents;
 } snapshot_file;
 
-/* Returns snapshot_files in the order of their names, without hidden files and editors' backups. */
+/* Returns each snapshot_file, in the order of names, without hidden files and editors' backups. */
 GPtrArray *snapshot_take(const char *folder, GError **error);
 
 void snapshot_hash(const GPtrArray *files, GChecksum *sum);

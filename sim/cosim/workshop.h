@@ -7,7 +7,7 @@ typedef struct {
     GChecksum *sum;    /* of the tools, their flags and the bridge; the caller adds the design */
     char *cache;       /* its folder */
     char *path;        /* once it is open */
-    GPtrArray *bridge; /* of snapshot_files */
+    GPtrArray *bridge; /* of snapshot_file */
     char *verilate, *make;
     char *runtime_key;
 } workshop;

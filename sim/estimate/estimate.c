@@ -158,15 +158,11 @@ static bool check_units(const coefficients *c, GError **error)
     return valid;
 }
 
-char *coefficients_path(const char *path, GError **error)
-{
-    return path ? g_strdup(path) : installed_path("share/coefficients.yaml", error);
-}
-
 coefficients *coefficients_load(const char *path, GError **error)
 {
     static const char *const keys[] = {"name", "coefficients", "every_unit", "units", NULL};
-    g_autofree char *found = coefficients_path(path, error);
+    g_autofree char *found =
+        path ? g_strdup(path) : installed_path("share/coefficients.yaml", error);
     g_autoptr(coefficients) c = g_new0(coefficients, 1);
     c->values = formula_scope_new(NULL);
     if (!found || !(c->file = yaml_load(found, error)))

@@ -7,10 +7,8 @@
 
 typedef struct coefficients coefficients;
 
-/* The file that `path` stands for: NULL is the one that comes with the program. */
-char *coefficients_path(const char *path, GError **error);
-
-/* Every formula is checked here, so that no run fails at its end. */
+/* NULL is the file that comes with the program. Every formula is checked here, so that no run fails
+ * at its end. */
 coefficients *coefficients_load(const char *path, GError **error);
 void coefficients_free(coefficients *c);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(coefficients, coefficients_free)

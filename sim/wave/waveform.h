@@ -5,8 +5,7 @@
 
 typedef struct waveform waveform;
 
-/* `path` ends in .vcd or .fst. `limit` is in bytes of VCD. Stages' states need a file of colours.
- */
+/* `path` ends in .vcd or .fst. `limit` is in bytes of VCD. States need a file of colours. */
 waveform *waveform_open(const char *path, uint64_t limit, bool with_states, GError **error);
 
 /* The GPU must still exist. */

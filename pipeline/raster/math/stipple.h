@@ -1,5 +1,4 @@
-/* Stipple. Setup counts the pixels along lines, and early_z takes out those that a pattern lacks.
- */
+/* Stipple. Setup counts the pixels along lines, and early_z drops those that a pattern lacks. */
 #pragma once
 
 #include "pipeline/raster/state.h"

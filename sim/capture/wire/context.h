@@ -1,5 +1,4 @@
-/* An OpenGL context: what is bound in it. Objects are bound by value, but for shaders and queries.
- */
+/* What is bound in an OpenGL context. Objects are bound by value, but for shaders and queries. */
 #pragma once
 
 #include "sim/capture/wire/objects.h"

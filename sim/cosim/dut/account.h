@@ -41,8 +41,7 @@ static inline size_t account_tile_count(const account *a)
     return (size_t)a->tiles_across * a->tiles_down;
 }
 
-/* `tiles` is zeroed. What its rows have drawn stays drawn. Returns the pixels that it still owes.
- */
+/* `tiles` is zeroed. What its rows have drawn stays drawn. Returns the pixels still owed. */
 uint64_t account_keep_by_tiles(account *a, tile_account *tiles);
 
 /* By rows. Returns false, and takes nothing, unless the span is all that its row owes. */

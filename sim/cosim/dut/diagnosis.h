@@ -3,6 +3,5 @@
 
 #include "sim/cosim/dut/play.h"
 
-/* `shrunk` may be NULL. Returns lines, the likeliest cause first, or NULL. The caller frees them.
- */
+/* `shrunk` may be NULL. Returns lines to free, the likeliest cause first, or NULL. */
 char *dut_diagnose(const dut_play *failed, const dut_play *shrunk);

@@ -11,7 +11,7 @@ const char *const dut_tie_words[] = {"top-left",     "inclusive", "bottom-left",
                                      "bottom-right", "exclusive", NULL};
 const char *const dut_cull_words[] = {"none", "front", "back", NULL};
 const char *const dut_snap_words[] = {"none", "nearest", "down", NULL};
-const char *const dut_winding_words[] = {"both", "cw", "ccw", NULL};
+static const char *const winding_words[] = {"both", "cw", "ccw", NULL};
 
 bool dut_map_check_keys(const yaml_node *root, GError **error)
 {
@@ -85,7 +85,7 @@ static bool read_limits(map_reader *r, const yaml_node *node)
     limits->stalls = true;
     limits->max_size = widest;
     const bool read =
-        yaml_choice(yaml_get(node, "winding"), dut_winding_words, &limits->winding, r->error) &&
+        yaml_choice(yaml_get(node, "winding"), winding_words, &limits->winding, r->error) &&
         yaml_integer(yaml_get(node, "max_size"), 1, UINT16_MAX, &limits->max_size, r->error) &&
         yaml_boolean(yaml_get(node, "stalls"), &limits->stalls, r->error);
     limits->max_size = MIN(limits->max_size, widest);

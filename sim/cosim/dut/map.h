@@ -21,9 +21,10 @@ enum { DUT_CULL_NONE, DUT_CULL_FRONT, DUT_CULL_BACK };
 /* How the design brings a coordinate onto its grid. Unless it says, they all lie on it. */
 enum { SNAP_NONE, SNAP_NEAREST, SNAP_DOWN };
 
-extern const char *const dut_sample_words[],
-    *const dut_tie_words[], *const dut_cull_words[], *const dut_snap_words[],
-                                                         *const dut_winding_words[];
+extern const char *const dut_sample_words[];
+extern const char *const dut_tie_words[];
+extern const char *const dut_cull_words[];
+extern const char *const dut_snap_words[];
 
 typedef struct {
     unsigned corner_sample, ties, y_up, front_cw, cull, snap;

@@ -13,7 +13,7 @@ typedef struct {
     uint32_t lsb, width;
 } dut_port;
 
-/* Returns dut_ports, from the text of the top's C++ header. */
+/* Returns an array of dut_port, from the text of the top's C++ header. */
 GArray *dut_ports_parse(const char *header);
 
 static inline const dut_port *dut_port_at(const GArray *ports, size_t index)

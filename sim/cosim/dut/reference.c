@@ -97,8 +97,7 @@ static void give_edges(const dut_map *map, const dut_triangle *t, dut_fields *fi
     }
 }
 
-/* In pixels. A design that snaps is given a number that snaps to the coordinate, but never a tie.
- */
+/* In pixels. A design that snaps gets a number that snaps to the coordinate, but never a tie. */
 static double off_grid(const dut_map *map, dice *d, int32_t subpixels)
 {
     const dut_conventions *c = &map->conventions;

@@ -80,6 +80,5 @@ ALWAYS_INLINE bool scoreboard_take(scoreboard *s, int32_t x, int32_t y, uint64_t
     return true;
 }
 
-/* Likewise for whole tiles' rows from (x, y) on, at most `most` of them. Returns how many it took.
- */
+/* Likewise for up to `most` whole tiles' rows from (x, y) on. Returns how many it took. */
 uint32_t scoreboard_take_tiles(scoreboard *s, int32_t x, int32_t y, uint32_t most);

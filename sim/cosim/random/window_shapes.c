@@ -127,8 +127,7 @@ void small_shape(shape *s)
     scatter(s, anchor, roll_magnitude(s->dice, 0, one_in(s->dice, 4) ? 7 : 3));
 }
 
-/* Anywhere in the view, or a power of two from the bounds, so that one high bit tells them apart.
- */
+/* Anywhere in the view, or a power of two from the bounds, so one high bit tells them apart. */
 void elsewhere(shape *s)
 {
     const viewport_state *v = &s->state->viewport;
