@@ -3,7 +3,7 @@ pkg_check_modules(SIM_LIBRARIES REQUIRED IMPORTED_TARGET
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)
-list(FILTER sources EXCLUDE REGEX "/capture/preload/preload.c$|/sim/api/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/capture/preload/preload.c$|/sim/(api|install)/[^/]*$")
 
 add_library(sim STATIC ${sources})
 target_compile_definitions(sim PUBLIC _GNU_SOURCE RASTRUM_VERSION="${PROJECT_VERSION}")

@@ -35,17 +35,17 @@ install_libraries(lib pipeline librastrum)
 if(TARGET pipeline_avx2)
   install_libraries(lib/glibc-hwcaps/x86-64-v3 pipeline_avx2 librastrum_avx2)
 endif()
-install(FILES ../sim/api/rastrum.h ../sim/api/rastrum_pkg.sv DESTINATION include)
+install(FILES ../api/rastrum.h ../api/rastrum_pkg.sv DESTINATION include)
 
 install_link(${private}/share ${data})
-install(DIRECTORY ../sim/share/ DESTINATION ${data})
-install(DIRECTORY ../rtl_model/bridge ../rtl_model/examples ../rtl_model/formal ../rtl_model/rtl
-  DESTINATION ${data}/rtl_model)
-install(DIRECTORY ../traces DESTINATION ${data} PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY ../share/ DESTINATION ${data})
+install(DIRECTORY ../../rtl_model/bridge ../../rtl_model/examples ../../rtl_model/formal
+  ../../rtl_model/rtl DESTINATION ${data}/rtl_model)
+install(DIRECTORY ../../traces DESTINATION ${data} PATTERN CMakeLists.txt EXCLUDE)
 
 # The pages and the studies name files as they lie in a clone.
-install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${doc})
-install(DIRECTORY ../docs DESTINATION ${doc})
+install(FILES ../../README.md ../../CHANGELOG.md ../../LICENSE DESTINATION ${doc})
+install(DIRECTORY ../../docs DESTINATION ${doc})
 install_link(${doc}/rtl_model ${data}/rtl_model)
 install_link(${doc}/traces ${data}/traces)
 install_link(${doc}/sim/api/rastrum.h include/rastrum.h)
@@ -53,7 +53,7 @@ install_link(${doc}/sim/api/rastrum.h include/rastrum.h)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/rastrum.1.gz DESTINATION share/man/man1)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME rastrum)
 
-file(READ ../LICENSE copyright)
+file(READ ../../LICENSE copyright)
 if(RASTRUM_CHART_LICENCE)
   file(READ ${RASTRUM_CHART_LICENCE} chart_licence)
   string(APPEND copyright "\nThe program holds a copy of Chart.js, on these terms:\n\n${chart_licence}")
