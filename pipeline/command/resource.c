@@ -112,7 +112,7 @@ static void release(resource_table *table, resource *r)
     table->live_bytes -= charge_for(r->bytes);
     program_free(r->program);
     free(r->turns);
-    image_leave_targets(&r->image, &table->targets);
+    image_leave_targets(&r->image);
     free(r->image.records);
     free(r->data);
     free(r);

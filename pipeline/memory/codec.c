@@ -15,7 +15,7 @@ tile_codec *codec_create(board *b, tile_holder holder, uint64_t *counters)
     if (BOARD_PARAMS(b, memory).ideal || !(rop->compression || rop->fast_clear))
         return NULL;
     tile_codec *codec = clock_allocate(b->clock, 1, sizeof *codec);
-    *codec = (tile_codec){.targets = b->targets,
+    *codec = (tile_codec){.targets = (const tiled_image *const *)b->targets,
                           .compresses = rop->compression,
                           .knows_clears = rop->fast_clear,
                           .holder = holder,

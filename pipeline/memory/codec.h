@@ -23,7 +23,7 @@ typedef struct {
 } codec_counters;
 
 typedef struct tile_codec {
-    tiled_image *const *targets;
+    const tiled_image *const *targets; /* where in their list it starts to look for a tile */
     bool compresses, knows_clears;
     tile_holder holder;
     uint32_t first_tile, tile_count; /* it takes the tiles outside these for plain ones */

@@ -30,7 +30,7 @@ typedef struct tiled_image {
     uint32_t *pixels;
     uint64_t address;            /* of pixels[0] in the GPU's memory; a multiple of TILE_BYTES */
     struct tile_record *records; /* one for each tile, once it has been a target */
-    struct tiled_image *older_target;
+    struct tiled_image *older_target, **link_to_it; /* in the list of targets */
     uint32_t cleared_levels; /* a bit for each whose pixels may not be filled in */
 } tiled_image;
 

@@ -2,19 +2,22 @@
 
 #include "pipeline/kernel/allocate.h"
 
-void image_leave_targets(const tiled_image *image, tiled_image **targets)
+void image_leave_targets(const tiled_image *image)
 {
     if (!image->records)
         return;
-    while (*targets != image)
-        targets = &(*targets)->older_target;
-    *targets = image->older_target;
+    *image->link_to_it = image->older_target;
+    if (image->older_target)
+        image->older_target->link_to_it = image->link_to_it;
 }
 
 void image_become_target(tiled_image *image, tiled_image **targets)
 {
-    image_leave_targets(image, targets);
+    image_leave_targets(image);
     image->older_target = *targets;
+    image->link_to_it = targets;
+    if (*targets)
+        (*targets)->link_to_it = &image->older_target;
     *targets = image;
     if (!image->records)
         image->records = allocate(image->pixel_count / TILE_PIXELS, sizeof(tile_record));

@@ -59,7 +59,7 @@ static inline uint32_t surface_pixel(const image_surface *surface, size_t index)
 
 /* Gives the image its records, unless it has them, and puts it first in the list of targets. */
 void image_become_target(tiled_image *image, tiled_image **targets);
-void image_leave_targets(const tiled_image *image, tiled_image **targets);
+void image_leave_targets(const tiled_image *image);
 
 /* The host's uploads leave the tiles that they touch plain. */
 void image_note_upload(tiled_image *image, uint32_t level, image_box box);

@@ -33,6 +33,7 @@ static void choose_codec(texture_unit *unit, const texture_view *view)
 {
     unit->cache.codec = view->image && view->target_tiles ? unit->codec : NULL;
     if (unit->cache.codec) {
+        unit->codec->targets = &view->image;
         unit->codec->first_tile = view->first_tile;
         unit->codec->tile_count = view->target_tiles;
     }
