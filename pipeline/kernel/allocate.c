@@ -1,8 +1,11 @@
 #include "pipeline/kernel/allocate.h"
 
+#include <malloc.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
@@ -25,4 +28,16 @@ void *allocate_bulk(size_t bytes)
     if (huge_bytes)
         madvise(memory, huge_bytes, MADV_HUGEPAGE);
     return memset(memory, 0, bytes);
+}
+
+/* The advice covers whole pages, as realloc would have to copy a mapping that it had split. */
+void *reallocate_bulk(void *memory, size_t bytes)
+{
+    char *grown = realloc(memory, bytes);
+    if (!grown)
+        abort();
+    const size_t into_page = (uintptr_t)grown % (uintptr_t)getpagesize();
+    if (bytes >= HUGE_PAGE_BYTES)
+        madvise(grown - into_page, into_page + malloc_usable_size(grown), MADV_HUGEPAGE);
+    return grown;
 }

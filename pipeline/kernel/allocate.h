@@ -11,3 +11,6 @@ void *allocate(size_t count, size_t size);
 /* The same for images and buffers, but NULL if there is none. Large ones ask for huge pages, as
  * tiles are reached all over them. */
 void *allocate_bulk(size_t bytes);
+
+/* realloc, which also asks for huge pages. Aborts if there is no memory. */
+void *reallocate_bulk(void *memory, size_t bytes);

@@ -165,8 +165,10 @@ static bool take_marker(binner *unit, const token_tag *marker, cycle now)
 
 static void open_pass(binner *unit, cycle now)
 {
-    fifo_push(&unit->used_lists, now);
     unit->pass = &unit->passes[unit->count.passes++ % PASSES_IN_FLIGHT];
+    if (fifo_is_empty(&unit->used_lists))
+        pass_take_larger_room(unit->pass, &unit->passes[unit->count.passes % PASSES_IN_FLIGHT]);
+    fifo_push(&unit->used_lists, now);
     unit->pass->is = (pass_contents){0};
     unit->lines_written = 0;
     unit->wrote_triangle = false;

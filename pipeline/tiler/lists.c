@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "pipeline/kernel/allocate.h"
 #include "pipeline/raster/math/coverage.h"
 
 static void *or_abort(void *memory)
@@ -17,7 +18,7 @@ static void *with_room(void *array, size_t *room, size_t needed, size_t size)
     if (LIKELY(needed <= *room))
         return array;
     *room = 2 * needed;
-    return or_abort(realloc(array, *room * size));
+    return reallocate_bulk(array, *room * size);
 }
 
 void render_pass_init(render_pass *pass, uint32_t number, uint32_t tile_size)
@@ -37,6 +38,17 @@ void render_pass_free(render_pass *pass)
     free(pass->members);
     free(pass->blocks);
     free(pass->triangles);
+}
+
+void pass_take_larger_room(render_pass *pass, render_pass *other)
+{
+    if (pass->triangle_room >= other->triangle_room)
+        return;
+    free(pass->triangles);
+    pass->triangles = other->triangles;
+    pass->triangle_room = other->triangle_room;
+    other->triangles = NULL;
+    other->triangle_room = 0;
 }
 
 static void include_tiles(rectangle *tiles, rectangle more)

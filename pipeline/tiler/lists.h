@@ -97,6 +97,9 @@ static inline uint32_t varying_bytes(const work_item *draw)
 void render_pass_init(render_pass *pass, uint32_t number, uint32_t tile_size);
 void render_pass_free(render_pass *pass);
 
+/* Neither may be in use. While passes do not overlap, the host then holds one's triangles only. */
+void pass_take_larger_room(render_pass *pass, render_pass *other);
+
 /* Takes in the work's clear, if it is one, or what it says about the depth store. */
 void pass_add_member(render_pass *pass, work_item *work, uint32_t tile_size);
 

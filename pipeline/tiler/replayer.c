@@ -2,7 +2,6 @@
 
 #include "pipeline/chain.h"
 #include "pipeline/command/command_processor.h"
-#include "pipeline/kernel/allocate.h"
 #include "pipeline/tiler/archive.h"
 #include "pipeline/tiler/owners.h"
 
@@ -104,21 +103,6 @@ ALWAYS_INLINE void replay_triangle(replayer *unit, const list_place *place, uint
     memcpy(buffer->varyings + out->tag.attributes, record + sizeof *out, draw->varying_bytes);
 }
 
-/* For the host's caches alone. Lists are far larger than those. */
-static void prefetch_next_item(const replayer *unit)
-{
-    const fifo_slot *slot = unit->replay.in->head->next;
-    const list_item *item = (const list_item *)(slot + 1);
-    for (uint32_t i = 0; !(slot->stamp & SLOT_FREE) && i < item->count; i++) {
-        const pass_member *draw = member_at(unit, &item->place);
-        const uint8_t *record =
-            pass_triangle(&unit->passes[item->place.pass], draw, item->triangles[i]);
-        for (size_t at = 0; at < sizeof(setup_triangle) + draw->varying_bytes;
-             at += HOST_LINE_BYTES)
-            __builtin_prefetch(record + at);
-    }
-}
-
 static stage_state replay_triangles(replayer *unit, const list_item *in, cycle now)
 {
     flow *f = &unit->replay;
@@ -130,8 +114,6 @@ static stage_state replay_triangles(replayer *unit, const list_item *in, cycle n
         if (!attribute_buffer_open_block(buffer, now))
             return STAGE_STALLED;
     }
-    if (!unit->next_triangle)
-        prefetch_next_item(unit);
     const cycle end = now + f->stage.longest_streak;
     cycle time = now;
     do
