@@ -96,11 +96,11 @@ typedef struct {
     bool scissor_enabled;
     rectangle scissor;
     float line_width;
-    bool
-        half_open_lines; /* a line has the pixel at its start, not its end, whichever way it runs */
-    bool whole_points;   /* OpenGL's points that are no sprites: sizes round to whole pixels */
-    float point_size;    /* where the vertex shader has no PSIZE output */
-    bool ignores_psize;  /* point_size applies even where it has one */
+    /* A line has the pixel at its start, not its end, whichever way it runs. */
+    bool half_open_lines;
+    bool whole_points;  /* OpenGL's points that are no sprites: sizes round to whole pixels */
+    float point_size;   /* where the vertex shader has no PSIZE output */
+    bool ignores_psize; /* point_size applies even where it has one */
     float offset_scale, offset_units; /* polygon offset: depth slopes, and steps of 2^-24 */
     uint8_t modes_without_offset;     /* bit m: triangles drawn in fill_mode m get none */
 

@@ -103,8 +103,8 @@ typedef struct work_item {
     vertex_layout layout;
     stipple_state stipple;
     const resource *query; /* may be NULL */
-    uint64_t
-        depth_last_sampled; /* the last older work to sample the depth image, if this writes it */
+    /* The last older work to sample the depth image, if this writes it. */
+    uint64_t depth_last_sampled;
 
     /* Clears */
     uint32_t clear_color, clear_depth_stencil, clear_depth_stencil_mask;

@@ -154,43 +154,40 @@ static bool take_value(options *given, int key, char *value, GError **error)
     }
 }
 
-/* NULL for an option that is no mere switch. */
-static bool *switch_of(options *given, int key)
+/* Returns whether the option is a mere switch. */
+static bool switch_on(options *given, int key)
 {
     switch (key) {
     case OPTION_PIN:
-        return &given->cosim.pin;
+        return given->cosim.pin = true;
     case OPTION_NO_REPLAY:
-        return &given->no_replay;
+        return given->no_replay = true;
     case OPTION_LIST:
-        return &given->vectors.list;
+        return given->vectors.list = true;
     case OPTION_JSON:
-        return &given->json;
+        return given->json = true;
     case OPTION_NO_IMAGES:
-        return &given->no_images;
+        return given->no_images = true;
     case OPTION_NO_MATERIALS:
-        return &given->no_materials;
+        return given->no_materials = true;
     case OPTION_SYSTEMVERILOG:
-        return &given->systemverilog;
+        return given->systemverilog = true;
     case OPTION_MARKDOWN:
-        return &given->markdown;
+        return given->markdown = true;
     case OPTION_HELP:
-        return &given->help;
+        return given->help = true;
     case OPTION_BENCHMARK:
-        return &given->cosim.benchmark;
+        return given->cosim.benchmark = true;
     default:
-        return NULL;
+        return false;
     }
 }
 
 bool set_option(options *given, argument option, GPtrArray *settings, GError **error)
 {
-    bool *is_on = switch_of(given, option.key);
-    if (is_on)
-        *is_on = true;
-    else if (option.key == OPTION_SET)
+    if (option.key == OPTION_SET) {
         g_ptr_array_add(settings, option.value);
-    else
-        return take_value(given, option.key, option.value, error);
-    return true;
+        return true;
+    }
+    return switch_on(given, option.key) || take_value(given, option.key, option.value, error);
 }

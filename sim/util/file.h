@@ -29,8 +29,7 @@ bool file_check_text(const char *path, const char *text, size_t length, GError *
 /* In lower case and without its dot; empty if there is none. */
 char *file_extension(const char *path);
 
-/* Fails for a folder or a file that cannot be opened, and suggests a name for one that is missing.
- */
+/* Fails for a folder or a file that cannot be opened, and suggests a name for a missing one. */
 bool file_check_exists(const char *path, GError **error);
 
 /* Whether the text is within the file's first few hundred bytes. */

@@ -20,8 +20,7 @@ void file_search_free(file_search *search)
     g_free(search);
 }
 
-/* The same for names that Windows or macOS take as one. macOS stores accents and Hangul in parts.
- */
+/* The same for names that Windows or macOS take as one. macOS splits accents and Hangul. */
 static char *folded(const char *name)
 {
     if (!g_utf8_validate(name, -1, NULL))

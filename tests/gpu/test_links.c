@@ -5,9 +5,20 @@
 #include "pipeline/raster/tokens.h"
 #include "tests/gpu/medley.h"
 
+/* Also with the units that are off by default. */
+static rig *rig_with_every_unit(const char *settings, uint32_t width, uint32_t height)
+{
+    g_autoptr(GString) all = g_string_new(settings);
+    for (size_t g = 0; g < config_group_count(); g++)
+        for (size_t p = 0; p < config_group(g)->param_count; p++)
+            if (g_str_equal(config_group(g)->params[p].name, "enabled"))
+                g_string_append_printf(all, " %s.enabled=1", config_group(g)->name);
+    return rig_create(g_strchug(all->str), width, height);
+}
+
 static void check_names(const char *settings)
 {
-    g_autoptr(rig) r = rig_create(settings, 8, 8);
+    g_autoptr(rig) r = rig_with_every_unit(settings, 8, 8);
     const gpu_clock *clock = gpu_get_clock(r->gpu);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (uint32_t i = 0; i < clock->link_count; i++) {
@@ -84,12 +95,12 @@ Test(links, every_field_fits_its_bits_and_every_nan_is_the_same)
 {
     uint64_t checked = 0;
     probe checker = {.observe = check_tokens, .context = &checked};
-    g_autoptr(rig) mixed = rig_create("scan_converter.quads_per_cycle=4 shader.warp_size=64",
-                                      MEDLEY_WIDTH, MEDLEY_HEIGHT);
+    g_autoptr(rig) mixed = rig_with_every_unit(
+        "scan_converter.quads_per_cycle=4 shader.warp_size=64", MEDLEY_WIDTH, MEDLEY_HEIGHT);
     clock_add_probe(gpu_get_clock(mixed->gpu), &checker);
     medley_play(mixed, 0);
 
-    g_autoptr(rig) deferred = rig_create("render.mode=2", MEDLEY_WIDTH, MEDLEY_HEIGHT);
+    g_autoptr(rig) deferred = rig_with_every_unit("render.mode=2", MEDLEY_WIDTH, MEDLEY_HEIGHT);
     clock_add_probe(gpu_get_clock(deferred->gpu), &checker);
     medley_play(deferred, 1);
 
