@@ -2,8 +2,7 @@
  *
  * In the deferred mode a run of opaque draws comes twice in each tile: for depth alone, and then to
  * shade the pixels that each triangle has kept. A run of one triangle hides nothing, and comes
- * once.
- */
+ * once. */
 #pragma once
 
 #include "pipeline/tiler/lists.h"

@@ -11,7 +11,7 @@
  * store       1 cycle for each 8x8 tile, in which it stores what the pass has cleared or may have
  *             drawn to, but for dropped depth (planner.h). That frees the buffer. A pass ends
  *             with 1 cycle for each draw with a query, to write its count, and then waits for
- * memory.
+ *             memory.
  */
 #pragma once
 

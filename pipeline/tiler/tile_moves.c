@@ -16,8 +16,7 @@ uint32_t tile_burst_in_target(const tile_burst *burst, const image_surface *targ
 }
 
 /* A draw fills in what it samples as it is issued, when only a frame's last pass is sure to be
- * over.
- */
+ * over. */
 void target_clear(const render_pass *pass, const pass_target *target, const uint32_t *tiles,
                   uint32_t count)
 {

@@ -31,9 +31,6 @@ bool is_scene_key(const char *key);
 /* Takes the scene over. NULL gives NULL. */
 input *scene_as_input(scene *loaded);
 
-/* scene_load, as an input. */
-input *scene_open(const char *path, scene_extent overrides, bool with_materials, GError **error);
-
 scene_extent scene_get_extent(const scene *s);
 const char *scene_get_path(const scene *s);
 

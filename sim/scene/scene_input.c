@@ -49,8 +49,3 @@ input *scene_as_input(scene *loaded)
                        .scene = loaded};
     return &s->input;
 }
-
-input *scene_open(const char *path, scene_extent overrides, bool with_materials, GError **error)
-{
-    return scene_as_input(scene_load(path, overrides, with_materials, error));
-}

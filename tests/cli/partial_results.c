@@ -115,7 +115,7 @@ static gpu *broken_gpu(const gpu_config *config)
 static cycle record_deadlock(void)
 {
     const options given = {.config = config_default(), .max_cycles = NEVER};
-    g_autoptr(input) s = scene_open("busy.yaml", given.extent, true, NULL);
+    g_autoptr(input) s = scene_as_input(scene_load("busy.yaml", given.extent, true, NULL));
     g_autoptr(output) o = output_open("out", NULL);
     g_autoptr(gpu) g = broken_gpu(&given.config);
     g_autoptr(GError) stop = NULL;

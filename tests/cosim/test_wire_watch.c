@@ -50,7 +50,7 @@ static void expect_same_wires(const gpu_config *config, cosim_input source)
 Test(wire_watch, equals_the_monitor_on_the_rasterizer_s_links)
 {
     g_autoptr(stimulus) random = stimulus_random(1000, 3);
-    g_autoptr(input) s = scene_open(NULL, (scene_extent){96, 64, 1}, true, NULL);
+    g_autoptr(input) s = scene_as_input(scene_load(NULL, (scene_extent){96, 64, 1}, true, NULL));
     gpu_config config = config_default();
     for (int round = 0; round < 2; round++) {
         expect_same_wires(&config, (cosim_input){.stimulus = random});

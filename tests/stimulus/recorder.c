@@ -10,7 +10,8 @@ TestSuite(recorder, .timeout = 120);
 
 static void expect_scene_to_replay(const char *path, const gpu_config *config)
 {
-    g_autoptr(input) played = scene_open(path, (scene_extent){96, 64, 2}, true, NULL);
+    g_autoptr(input) played =
+        scene_as_input(scene_load(path, (scene_extent){96, 64, 2}, true, NULL));
     cr_assert_not_null(played);
     g_autoptr(gpu) g = gpu_create(config);
     g_autoptr(stimulus_recorder) recorder = stimulus_recorder_watch(gpu_board(g));

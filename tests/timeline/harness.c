@@ -63,7 +63,7 @@ static bool play(const run_plan *plan, recording *r)
 {
     g_autoptr(GError) error = NULL;
     const char *path = scratch_write_text("scene.yaml", plan->scene ? plan->scene : default_scene);
-    g_autoptr(input) s = scene_open(path, (scene_extent){0}, true, &error);
+    g_autoptr(input) s = scene_as_input(scene_load(path, (scene_extent){0}, true, &error));
     cr_assert(s, "%s", error->message);
     r->pixel_bytes = (size_t)s->width * s->height * 4;
     uint8_t *pixels = scratch_keep(g_malloc0(r->pixel_bytes), g_free);

@@ -200,21 +200,3 @@ bool text_number(const text_reader *t, span word, double *out)
         return TEXT_FAIL(t, "a number is missing");
     return span_number(word, out) || TEXT_FAIL(t, "'%.*s' is not a number", SPAN_SHOWN(word));
 }
-
-bool text_copy_number(const text_reader *t, span word, GString *out)
-{
-    g_string_append_c(out, ' ');
-    const char *end = skip_integer(word);
-    if (end && end < word.end && *end == '.')
-        end = skip_digits(end + 1, word.end);
-    if (end && end == word.end) {
-        g_string_append_len(out, word.start, word.end - word.start);
-        return true;
-    }
-    double value = 0;
-    if (!text_number(t, word, &value))
-        return false;
-    char spelled[G_ASCII_DTOSTR_BUF_SIZE];
-    g_string_append(out, g_ascii_formatd(spelled, sizeof spelled, "%.9g", value));
-    return true;
-}

@@ -64,6 +64,3 @@ bool span_number(span s, double *out);
 
 /* Like span_number, but with an error. */
 bool text_number(const text_reader *t, span word, double *out);
-
-/* Appends a blank and the number, in a spelling that assimp reads. */
-bool text_copy_number(const text_reader *t, span word, GString *out);
