@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from rtl.common import rastrum_config
+from rtl.common import MODEL, rastrum_config
 from rtl.source import OPERATORS, TOP, Design
 
 OPERAND_SETS, TRIANGLES = 50_000, 5_000
 LONGER = 40  # times, before a fault is given up on
 SLOTS = "command_processor.draws_in_flight"
+# Random stimulus never passes the binner, so it leaves the ports of that cut idle.
+TILED, TILED_INPUT = "tiled", MODEL.parent / "traces" / "mirror.rtrace"
 
 
 class Parameter(NamedTuple):
@@ -72,11 +74,15 @@ class Checks:
         for parameter_set in PARAMETER_SETS:
             for unit in [TOP] if owner == TOP else sorted(holders, key=self.cost):
                 yield from (Check(unit, parameter_set), Check(unit, parameter_set, is_long=True))
+        if owner == TOP:
+            yield Check(TOP, TILED)
 
     def arguments(self, check: Check) -> list[str]:
         times = LONGER if check.is_long else 1
         if not check.unit:
             return [f"--operators={times * OPERAND_SETS}"]
+        if check.parameter_set == TILED:
+            return [str(TILED_INPUT), "--frames=1", "--set=render.mode=tiled"]
         choose = PARAMETER_SETS[check.parameter_set]
         sections = [*self.design.units, SLOTS.partition(".")[0]]
         values = {name: choose(name, parameter, sections.index(name.partition(".")[0]))

@@ -6,12 +6,20 @@ from statistics import geometric_mean
 
 from harness import PageTest, browser, cover, layers, number
 from selenium.webdriver import ActionChains
+from selenium.webdriver.support.wait import WebDriverWait
 
 INPUTS = ("<script>.yaml", "=1+1.yaml")
 FIRST_OF_FRONT = """(canvas => (canvas.scrollIntoView({block: 'center'}), [canvas, ...(({x, y}) =>
     [x - canvas.clientWidth / 2, y - canvas.clientHeight / 2].map(Math.round))(
     Chart.getChart(canvas).getDatasetMeta(0).data[0])]))(
     document.querySelector('[data-chart="pareto area"]'))"""
+
+
+def click_first_of_front(driver):
+    """Whether it hit. A chart that has just been laid out may still move its marks."""
+    ActionChains(driver, 0).move_to_element_with_offset(
+        *browser().evaluate(FIRST_OF_FRONT)).click().perform()
+    return browser().evaluate("document.querySelectorAll('#fronts pre').length === 2")
 
 
 class SweepPage(PageTest):
@@ -53,9 +61,7 @@ class SweepPage(PageTest):
                  if not any(a < area and f >= fps for a, f in designs)]
         self.assertLess(len(front), len(designs))
         self.assert_close(self.chart("pareto area")["sets"]["On the front"], front)
-        ActionChains(browser().driver, 0).move_to_element_with_offset(
-            *browser().evaluate(FIRST_OF_FRONT)).click().perform()
-        browser().wait_for("document.querySelectorAll('#fronts pre').length === 2")
+        WebDriverWait(browser().driver, 30).until(click_first_of_front)
         self.assertIn("shader.cores = 1 · rop.count = 1\n", self.text("#fronts"))
 
     def check_points(self):
