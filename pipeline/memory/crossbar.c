@@ -9,13 +9,10 @@ ALWAYS_INLINE uint32_t arbitrate(crossbar *unit)
 {
     const cycle equal_until = unit->param.arbitration == ARBITRATE_OLDEST ? 0 : unit->free_at;
     uint64_t best = NEVER;
-    for (uint32_t first = 0; first < unit->link_count; first += 64) {
-        for (uint64_t links = (uint64_t)(unit->schedule.in_use >> first); links;
-             links &= links - 1) {
-            const uint32_t i = first + (uint32_t)__builtin_ctzll(links);
-            const cycle from = later(fifo_head_arrival(&unit->links[i]->requests), equal_until);
-            best = earlier(best, from * LINK_PLACES + (i - unit->first_in_turn) % LINK_PLACES);
-        }
+    for (link_set links = unit->schedule.in_use; links; links &= links - 1) {
+        const uint32_t i = first_link_of(links);
+        const cycle from = later(fifo_head_arrival(&unit->links[i]->requests), equal_until);
+        best = earlier(best, from * LINK_PLACES + (i - unit->first_in_turn) % LINK_PLACES);
     }
     unit->next_start = best == NEVER ? NEVER : later(best / LINK_PLACES, unit->free_at);
     return (best + unit->first_in_turn) % LINK_PLACES;

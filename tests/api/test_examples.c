@@ -8,9 +8,9 @@ API_SUITE(examples);
 #define IGNORE_TIES "sed -i 's/value == 0 && excludes_ties\\[e\\]/1'\\''b0/' tile_coverage.v"
 
 /* All builds share one folder, and make keeps the runtime's objects that it finds there. */
-#define VERILATOR                                                                        \
+#define VERILATOR                                                                                \
     "verilator --binary -fno-expand --unroll-count 1 --prefix Vbench -MAKEFLAGS \"OPT_FAST=-O0 " \
-    "OPT_GLOBAL=-O0 "                                                                    \
+    "OPT_GLOBAL=-O0 "                                                                            \
     "$(find . -name 'verilated*.o' -printf '--old-file=%f ')\" "
 
 static void expect_fatal(const char *command, const char *text)

@@ -32,8 +32,7 @@ typedef struct {
 } draw;
 
 typedef struct {
-    int color[4], stencil;
-    long depth;
+    int color[4], stencil, depth;
 } pixel;
 
 #define ONE_OF(...) ((const int[]){__VA_ARGS__})[below(sizeof((int[]){__VA_ARGS__}) / sizeof(int))]

@@ -228,7 +228,7 @@ Test(tiling, only_what_needs_the_pass_ends_it)
     r->state.query = rig_query(r);
     rig_fill(r, 0.5F, 1);
     rig_submit(r, (command){COMMAND_DESTROY, .destroy = r->state.elements[0].buffer});
-    rig_submit(r, (command){COMMAND_READ_IMAGE, .read_image = {unused}});
+    rig_submit(r, (command){COMMAND_READ_IMAGE, .read_image = {.id = unused}});
     rig_fill(r, 0, 1);
     cr_expect_eq(rig_counter(r, "command_processor", "flushes"), 0);
     cr_expect_eq(rig_read_query(r, r->state.query), 2 * PIXELS);
