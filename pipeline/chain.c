@@ -49,11 +49,10 @@ static bool run_flows(chain_segment *c, cycle horizon)
         const uint32_t i = 31 - (uint32_t)__builtin_clz(due);
         flow *f = c->flows[i];
         const uint32_t bit = 1U << i;
-        const uint32_t unblocks =
-            (fifo_is_full(f->in) ? bit >> 1 : 0) | (fifo_is_empty(&f->out) ? bit << 1 : 0);
-        due &= ~bit;
-        if (c->runs[i](f->stage.unit, horizon)) {
-            due |= unblocks & all;
+        const bool was_full = fifo_is_full(f->in), was_empty = fifo_is_empty(&f->out);
+        due ^= bit;
+        if (!fifo_is_empty(f->in) && !fifo_is_full(&f->out) && c->runs[i](f->stage.unit, horizon)) {
+            due |= ((uint32_t)was_full * bit >> 1 | (uint32_t)was_empty * bit << 1) & all;
             worked = true;
         }
         const bool starved = fifo_is_empty(f->in);

@@ -65,18 +65,21 @@ static inline bool chain_is_dissolved(const chain *c)
 
 ALWAYS_INLINE bool flow_run(flow *f, void *unit, cycle horizon, flow_function work)
 {
-    fifo *in = f->in;
+    fifo in = {.head = f->in->head}; /* a copy stays in registers */
     const cycle entered = f->free_at;
     for (;;) {
-        const cycle fed = later(f->free_at, fifo_head_arrival(in));
+        const cycle fed = later(f->free_at, fifo_head_arrival(&in));
         const cycle start = later(fed, fifo_room_from(&f->out));
         if (start > horizon)
-            return f->free_at != entered;
-        f->stage.cycles[STAGE_STARVED] += fed - f->free_at;
-        f->stage.cycles[STAGE_STALLED] += start - fed;
-        if (flow_take(f, unit, start, work))
-            fifo_remove(in, start);
+            break;
+        f->stage.cycles[STAGE_STARVED] -= f->free_at - fed;
+        f->stage.cycles[STAGE_STALLED] -= fed - start;
+        if (flow_take(f, unit, fifo_head(&in), start, work))
+            fifo_remove(&in, start);
     }
+    f->in->head = in.head;
+    f->in->pops += in.pops;
+    return f->free_at != entered;
 }
 
 /* Defines both ways to drive the flow NAME in a unit of `type`, from the flow_function NAME. */

@@ -92,12 +92,12 @@ typedef bool (*flow_function)(void *unit, const void *input, cycle now);
 
 void flow_pass_marker(flow *f, const token_tag *marker, cycle now);
 
-/* Takes a turn at the oldest input. Returns whether that is used up. */
-ALWAYS_INLINE bool flow_take(flow *f, void *unit, cycle now, flow_function work)
+/* Takes a turn at the oldest input, which `tag` begins. Returns whether that is used up. */
+ALWAYS_INLINE bool flow_take(flow *f, void *unit, const token_tag *tag, cycle now,
+                             flow_function work)
 {
-    const token_tag *tag = fifo_head(f->in);
     f->free_at = now + f->interval;
-    if (LIKELY(!(tag->kind | tag->dead)))
+    if (LIKELY(tag->kind == TOKEN_DATA && !tag->dead))
         return work(unit, tag, now);
     if (UNLIKELY(tag->kind != TOKEN_DATA))
         flow_pass_marker(f, tag, now);
@@ -107,7 +107,7 @@ ALWAYS_INLINE bool flow_take(flow *f, void *unit, cycle now, flow_function work)
 /* One cycle of a flow that can work. */
 ALWAYS_INLINE stage_state flow_work(flow *f, void *unit, cycle now, flow_function work)
 {
-    return flow_worked(f, flow_take(f, unit, now, work), now);
+    return flow_worked(f, flow_take(f, unit, fifo_head(f->in), now, work), now);
 }
 
 /* Says whether what a flow needs besides its two links is certain to be there in cycle `when`. */

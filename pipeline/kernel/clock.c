@@ -177,20 +177,17 @@ void clock_cancel_alarms(const stage *s)
 
 ALWAYS_INLINE void step_stages(stage_wheel *wheel, stage *const *stages, uint64_t awake, cycle now)
 {
-    uint64_t engaged = wheel->engaged & ~awake;
-    uint64_t again = 0;
-    for (; awake; awake &= awake - 1) {
+    wheel->engaged &= ~awake;
+    do {
         stage *s = stages[__builtin_ctzll(awake)];
         s->cycles[s->state] += now - s->since;
         const stage_state state = s->step(s->unit, now);
-        const uint64_t bit = awake & -awake;
         s->state = state % STAGE_STATES;
         s->since = now + state / STAGE_STATES;
-        engaged |= bit * (state & 1);
-        again = state == STAGE_BUSY ? again | bit : again;
-    }
-    wheel->engaged = engaged;
-    wheel->alarms[(now + 1) % WHEEL_CYCLES] |= again;
+        wheel->engaged |= s->alarm.bit * (state & 1);
+        if (state == STAGE_BUSY)
+            wheel->alarms[(now + 1) % WHEEL_CYCLES] |= s->alarm.bit;
+    } while (awake &= awake - 1);
 }
 
 /* Returns whether anything happened. */
@@ -205,9 +202,10 @@ ALWAYS_INLINE bool run_cycle(gpu_clock *clock, size_t wheel_count, bool watched,
         const uint64_t awake = alarms | (inputs & ~wheel->engaged);
         if (watched)
             wheel->stepped = awake;
-        if (!(alarms | inputs))
+        wheel->inputs[slot] = 0;
+        if (!awake)
             continue;
-        wheel->alarms[slot] = wheel->inputs[slot] = 0;
+        wheel->alarms[slot] = 0;
         step_stages(wheel, &clock->stages[w * STAGES_PER_WHEEL], awake, now);
         eventful = true;
     }

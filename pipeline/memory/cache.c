@@ -166,13 +166,34 @@ ALWAYS_INLINE void look_up_one(cache *c, bool is_usual, uint32_t block, cache_ac
     c->newest_block = block;
 }
 
-void cache_look_up_anew(cache *c, uint32_t block, cache_access access, work_statistics *account,
-                        cycle now)
+__attribute__((noinline)) static void look_up_any(cache *c, uint32_t block, cache_access access,
+                                                  work_statistics *account, cycle now)
 {
     if (LIKELY(c->is_usual))
         look_up_one(c, true, block, access, account, now);
     else
         look_up_one(c, false, block, access, account, now);
+}
+
+/* Most often, a usual cache has the line already in the state that the access needs. */
+void cache_look_up_anew(cache *c, uint32_t block, cache_access access, work_statistics *account,
+                        cycle now)
+{
+    tag_store tags = tags_as_lru_with(&c->tags, USUAL_WAYS);
+    const uint32_t set = tags_set_of(&tags, block);
+    const uint64_t found = c->is_usual ? tags_match(&tags, set, block) : 0;
+    const line_state *state = found ? &tags.states[set + __builtin_ctzll(found)] : NULL;
+    const uint32_t held = state ? state->filled * ACCESS_READ | state->dirty * ACCESS_WRITE : 0;
+    if (!state || access & ~held) {
+        look_up_any(c, block, access, account, now);
+        return;
+    }
+    tags_use(&tags, set, found);
+    c->tags.time = tags.time;
+    ++*c->shape.hits;
+    c->newest_block = block;
+    c->newest_access = held;
+    c->newest_ticket = state->ticket;
 }
 
 ALWAYS_INLINE uint32_t look_up_range(cache *c, const uint32_t *blocks, uint32_t from, uint32_t to,

@@ -9,10 +9,14 @@ ALWAYS_INLINE uint32_t arbitrate(crossbar *unit)
 {
     const cycle equal_until = unit->param.arbitration == ARBITRATE_OLDEST ? 0 : unit->free_at;
     uint64_t best = NEVER;
-    for (link_set links = unit->schedule.in_use; links; links &= links - 1) {
-        const uint32_t i = first_link_of(links);
-        const cycle from = later(fifo_head_arrival(&unit->links[i]->requests), equal_until);
-        best = earlier(best, from * LINK_PLACES + (i - unit->first_in_turn) % LINK_PLACES);
+#pragma GCC unroll 2
+    for (uint32_t first = 0; first < LINK_PLACES; first += 64) {
+        for (uint64_t links = (uint64_t)(unit->schedule.in_use >> first); links;
+             links &= links - 1) {
+            const uint64_t i = first + (uint64_t)__builtin_ctzll(links);
+            const cycle from = later(fifo_head_arrival(&unit->links[i]->requests), equal_until);
+            best = earlier(best, from * LINK_PLACES + (i - unit->first_in_turn) % LINK_PLACES);
+        }
     }
     unit->next_start = best == NEVER ? NEVER : later(best / LINK_PLACES, unit->free_at);
     return (best + unit->first_in_turn) % LINK_PLACES;
@@ -56,7 +60,8 @@ ALWAYS_INLINE void grant(crossbar *unit, uint32_t index, cycle ready_at, cycle n
     if (LIKELY(unit->param.arbitration == ARBITRATE_ROUND_ROBIN))
         unit->first_in_turn = index + 1;
     memory_schedule *schedule = &unit->schedule;
-    schedule->in_use &= ~(link->bit & -(link_set)fifo_is_empty(&link->requests));
+    if (fifo_is_empty(&link->requests))
+        schedule->in_use ^= link->bit;
     if (UNLIKELY(schedule->awaited & link->bit)) {
         schedule->awaited &= ~link->bit;
         alarm_set(&link->requests.on_room, now + 1);

@@ -73,8 +73,9 @@ ALWAYS_INLINE void reply_settle(reply_path *path, pending_reply *reply, cycle re
 /* NEVER until it is known. One whose place has been used again arrived long ago. */
 ALWAYS_INLINE cycle reply_arrival(const memory_link *link, memory_ticket ticket)
 {
-    const cycle arrival = link->pending[(ticket - 1) & link->pending_mask].ready_at;
-    return ticket > link->sent ? NEVER : ticket + link->pending_mask < link->opened ? 0 : arrival;
+    if (!ticket || ticket + link->pending_mask < link->opened)
+        return 0;
+    return ticket > link->sent ? NEVER : link->pending[(ticket - 1) & link->pending_mask].ready_at;
 }
 
 /* Whether the reply has come. If not, the link's consumer is woken when it does. */

@@ -49,15 +49,18 @@ static int choose_core(const dispatcher *unit, uint32_t registers)
 {
     int best = -1;
     uint32_t fewest = unit->cores.warps;
+    const uint32_t most_used = unit->register_file - registers;
     uint32_t core = unit->next_core;
     do {
         const core_load *load = &unit->loads[core];
-        const bool better =
-            (load->warps < fewest) & (load->registers + registers <= unit->register_file);
-        best = better ? (int)core : best;
-        fewest = better ? load->warps : fewest;
+        if (load->warps < fewest && load->registers <= most_used) {
+            best = (int)core;
+            fewest = load->warps;
+            if (!fewest)
+                break;
+        }
         core = core + 1 == unit->cores.cores ? 0 : core + 1;
-    } while (fewest && core != unit->next_core);
+    } while (core != unit->next_core);
     return best;
 }
 
