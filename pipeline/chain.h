@@ -72,8 +72,8 @@ ALWAYS_INLINE bool flow_run(flow *f, void *unit, cycle horizon, flow_function wo
         const cycle start = later(fed, fifo_room_from(&f->out));
         if (start > horizon)
             break;
-        f->stage.cycles[STAGE_STARVED] -= f->free_at - fed;
-        f->stage.cycles[STAGE_STALLED] -= fed - start;
+        f->stage.cycles[STAGE_STARVED] += fed - f->free_at;
+        f->stage.cycles[STAGE_STALLED] += start - fed;
         if (flow_take(f, unit, fifo_head(&in), start, work))
             fifo_remove(&in, start);
     }

@@ -10,12 +10,11 @@
 #pragma once
 
 #include "pipeline/flow.h"
+#include "pipeline/kernel/follower.h"
 #include "pipeline/memory/codec.h"
 #include "pipeline/memory/replies.h"
 #include "pipeline/memory/tags.h"
 #include "pipeline/statistics.h"
-
-typedef memory_ticket cache_ticket;
 
 /* A write alone fetches nothing: the line keeps a mask of the bytes written. */
 typedef enum { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_UPDATE = 3 } cache_access;
@@ -158,7 +157,8 @@ static inline void cache_connect(cache *c, const stage *second)
 /* Call first in every step. */
 ALWAYS_INLINE void cache_receive(cache *c, cycle now)
 {
-    replies_receive(&c->link, now);
+    if (UNLIKELY(stage_is_in_step(c->link.replies.consumer)))
+        replies_take(&c->link, now + 1);
 }
 
 /* For a streak: whether the ticket is certain to be served by a cycle still to come. */

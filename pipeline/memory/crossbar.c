@@ -96,11 +96,11 @@ ALWAYS_INLINE void serve(crossbar *unit, uint32_t index, cycle now)
     unit->starved_cycles += now - unit->free_at;
     unit->free_at = now + 1;
     unit->is_stalled = false;
+    const memory_request *request = fifo_head(&unit->links[index]->requests);
     const cycle room_from = l2_room_from(&unit->l2, now);
     if (room_from > now)
         stall_until(unit, now, room_from);
-    else if (UNLIKELY(
-                 ((const memory_request *)fifo_head(&unit->links[index]->requests))->cleans_l2))
+    else if (UNLIKELY(request->cleans_l2))
         clean_l2(unit, index, now);
     else
         grant(unit, index, now + 1, now);

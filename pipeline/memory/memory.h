@@ -58,15 +58,15 @@ typedef struct {
 } memory_schedule;
 
 /* Replies are numbered from 1. A ticket is the number of one, or 0 for none. */
-typedef uint64_t memory_ticket;
+typedef uint64_t cache_ticket;
 
 /* A client connects `replies` itself, and reads them through replies.h. */
 typedef struct memory_link {
     fifo requests;
     memory_schedule *schedule;
     link_set bit;
-    memory_ticket requested, opened, sent;
-    memory_ticket wanted;     /* for which the replies' consumer sleeps */
+    cache_ticket requested, opened, sent;
+    cache_ticket wanted;      /* for which the replies' consumer sleeps */
     bool wants_any;           /* the requests' producer sleeps for the next reply */
     bool has_l2, is_cleaning; /* of a cleaner */
     memory_client client;

@@ -5,7 +5,6 @@
  * together, when the count of outstanding misses matters. */
 #pragma once
 
-#include "pipeline/kernel/follower.h"
 #include "pipeline/memory/memory.h"
 
 typedef struct pending_reply {
@@ -71,7 +70,7 @@ ALWAYS_INLINE void reply_settle(reply_path *path, pending_reply *reply, cycle re
 /* ---- For the client. ---- */
 
 /* NEVER until it is known. One whose place has been used again arrived long ago. */
-ALWAYS_INLINE cycle reply_arrival(const memory_link *link, memory_ticket ticket)
+ALWAYS_INLINE cycle reply_arrival(const memory_link *link, cache_ticket ticket)
 {
     if (!ticket || ticket + link->pending_mask < link->opened)
         return 0;
@@ -79,7 +78,7 @@ ALWAYS_INLINE cycle reply_arrival(const memory_link *link, memory_ticket ticket)
 }
 
 /* Whether the reply has come. If not, the link's consumer is woken when it does. */
-ALWAYS_INLINE bool reply_await(memory_link *link, memory_ticket ticket, cycle now)
+ALWAYS_INLINE bool reply_await(memory_link *link, cache_ticket ticket, cycle now)
 {
     const cycle arrival = reply_arrival(link, ticket);
     if (arrival <= now)
@@ -99,13 +98,6 @@ static inline void replies_take(memory_link *link, cycle end)
         link->answered +=
             ((const memory_reply *)fifo_remove(&link->replies, link->answered_at))->misses;
     }
-}
-
-/* Call first in every step of the link's consumer. */
-ALWAYS_INLINE void replies_receive(memory_link *link, cycle now)
-{
-    if (UNLIKELY(stage_is_in_step(link->replies.consumer)))
-        replies_take(link, now + 1);
 }
 
 /* A reply counts from the cycle after it. For a cycle still to come, this may be too high. */
