@@ -83,8 +83,9 @@ static stage_state driver_step(void *self, cycle now)
 
     /* While tokens move it comes back by itself, so that they gather into batches. */
     set_alarms(c, (stage_alarm){c->driver.alarm.wheel, active ? 0 : c->driver.alarm.bit});
+    const cycle period = fifo_is_empty(c->flows[0]->in) ? c->period_when_drained : c->period;
     if (active)
-        stage_wake_at(&c->driver, now, c->next_run = now + c->period);
+        stage_wake_at(&c->driver, now, c->next_run = now + period);
     return STAGE_STARVED;
 }
 
@@ -101,10 +102,11 @@ static void close_segment(chain_segment *c, gpu_clock *clock)
     c->driver.unit_index = NO_UNIT;
     leave_flows_to_driver(c);
 
-    /* What a run misses shows outside no sooner than this: room at the end must travel up every
-     * flow, or bring a token down the last link; and the source must go round its link. */
-    c->period = earlier(earlier(c->count, c->flows[c->count - 1]->out.latency),
-                        c->flows[0]->in->capacity - 1);
+    /* What a run misses shows outside no sooner than this. A token must come down the last link, or
+     * the source go round its own. If that still holds tokens, room need only travel up to it. */
+    c->period_when_drained =
+        earlier(c->flows[c->count - 1]->out.latency, c->flows[0]->in->capacity - 1);
+    c->period = earlier(c->period_when_drained, c->count);
 }
 
 /* The flow has done all work that starts before `now`, and has counted its cycles to `free_at`. */

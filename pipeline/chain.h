@@ -21,7 +21,8 @@ typedef bool (*run_function)(void *unit, cycle horizon);
 
 typedef struct {
     stage driver;
-    cycle period;        /* the most cycles between two runs that the stages outside never notice */
+    /* The most cycles between two runs that the stages outside never notice. */
+    cycle period, period_when_drained;
     uint32_t unfinished; /* a bit for each flow that the horizon stopped */
     cycle next_run;      /* NEVER while dissolved */
     uint32_t count;
