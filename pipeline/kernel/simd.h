@@ -25,6 +25,7 @@ typedef int32_t i32x8 VECTOR(int32_t, 8);
 typedef int64_t i64x4 VECTOR(int64_t, 4);
 typedef uint32_t u32x4 VECTOR(uint32_t, 4);
 typedef uint32_t u32x8 VECTOR(uint32_t, 8);
+typedef uint64_t u64x4 VECTOR(uint64_t, 4);
 typedef uint16_t u16x16 VECTOR(uint16_t, 16);
 typedef uint8_t u8x16 VECTOR(uint8_t, 16);
 typedef uint8_t u8x32 VECTOR(uint8_t, 32);
@@ -51,6 +52,29 @@ ALWAYS_INLINE f32x8 f32x8_from_doubles(f64x4 low, f64x4 high)
 #else
     return JOIN_HALVES(__builtin_convertvector(low, f32x4), __builtin_convertvector(high, f32x4));
 #endif
+}
+
+/* These two work within each half. */
+ALWAYS_INLINE f32x8 interleave_low(f32x8 a, f32x8 b)
+{
+    return __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13);
+}
+
+ALWAYS_INLINE f32x8 interleave_high(f32x8 a, f32x8 b)
+{
+    return __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15);
+}
+
+ALWAYS_INLINE void f32x4_transpose(f32x4 v[4])
+{
+    const f32x4 low01 = __builtin_shufflevector(v[0], v[1], 0, 4, 1, 5);
+    const f32x4 high01 = __builtin_shufflevector(v[0], v[1], 2, 6, 3, 7);
+    const f32x4 low23 = __builtin_shufflevector(v[2], v[3], 0, 4, 1, 5);
+    const f32x4 high23 = __builtin_shufflevector(v[2], v[3], 2, 6, 3, 7);
+    v[0] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
+    v[1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
+    v[2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
+    v[3] = __builtin_shufflevector(high01, high23, 2, 3, 6, 7);
 }
 
 /* In every select, each lane of `mask` is all ones or all zeros. */
@@ -163,10 +187,27 @@ ALWAYS_INLINE i32x8 i32x8_permute(i32x8 table, i32x8 index)
                  table[index[lane] & 7]);
 }
 
+ALWAYS_INLINE f32x4 f32x4_replace_nan(f32x4 x, f32x4 other)
+{
+    RETURN_LANES(f32x4, _mm_blendv_ps(x, other, _mm_cmpunord_ps(x, x)),
+                 __builtin_isnan(x[lane]) ? other[lane] : x[lane]);
+}
+
 ALWAYS_INLINE f32x8 f32x8_replace_nan(f32x8 x, f32x8 other)
 {
     RETURN_LANES(f32x8, _mm256_blendv_ps(x, other, _mm256_cmp_ps(x, x, _CMP_UNORD_Q)),
                  __builtin_isnan(x[lane]) ? other[lane] : x[lane]);
+}
+
+/* Each is a load alone. For a splat of (*x)[i], GCC goes through registers and shuffles. */
+ALWAYS_INLINE i32x8 i32x8_splat_lane(const i32x4 *x, int i)
+{
+    RETURN_LANES(i32x8, _mm256_broadcast_ss((const float *)x + i), (*x)[i]);
+}
+
+ALWAYS_INLINE f64x4 f64x4_splat_lane(const f64x4 *x, int i)
+{
+    RETURN_LANES(f64x4, _mm256_broadcast_sd((const double *)x + i), (*x)[i]);
 }
 
 ALWAYS_INLINE i64x4 i32x4_widen(i32x4 x)
@@ -180,11 +221,17 @@ ALWAYS_INLINE i64x4 i32x4_multiply_wide(i32x4 a, i32x4 b)
                  (int64_t)a[lane] * b[lane]);
 }
 
-/* For lanes within 2^51 of zero, which fit in the fraction of 1.5 x 2^52. */
+/* Whole numbers within 2^51 of zero fit in the fraction of this. */
+#define WIDE_INT_OFFSET ((f64x4){0} + 0x1.8p52)
+
 ALWAYS_INLINE f64x4 f64x4_from_wide_ints(i64x4 x)
 {
-    const f64x4 offset = (f64x4){0} + 0x1.8p52;
-    return (f64x4)(x + (i64x4)offset) - offset;
+    return (f64x4)(x + (i64x4)WIDE_INT_OFFSET) - WIDE_INT_OFFSET;
+}
+
+ALWAYS_INLINE i64x4 f64x4_to_wide_ints(f64x4 x)
+{
+    return (i64x4)(x + WIDE_INT_OFFSET) - (i64x4)WIDE_INT_OFFSET;
 }
 
 ALWAYS_INLINE f64x4 f64x4_from_ints(i32x4 x)
@@ -271,6 +318,21 @@ ALWAYS_INLINE uint32_t i32x8_signs(i32x8 x)
     return (uint32_t)_mm256_movemask_ps((__m256)x);
 #else
     return i32x4_signs(LOW_HALF(x)) | i32x4_signs(HIGH_HALF(x)) << 4;
+#endif
+}
+
+/* The signs of the four low halves, and then of the four high ones. */
+ALWAYS_INLINE uint32_t i32x8_signs_by_halves(const i32x8 x[4])
+{
+#ifdef __AVX2__
+    return (uint32_t)_mm256_movemask_epi8(
+        _mm256_packs_epi16(_mm256_packs_epi32((__m256i)x[0], (__m256i)x[1]),
+                           _mm256_packs_epi32((__m256i)x[2], (__m256i)x[3])));
+#else
+    uint32_t signs = 0;
+    for (int i = 0; i < 4; i++)
+        signs |= (i32x4_signs(LOW_HALF(x[i])) | i32x4_signs(HIGH_HALF(x[i])) << 16) << 4 * i;
+    return signs;
 #endif
 }
 

@@ -4,8 +4,6 @@
 
 #include "pipeline/kernel/simd.h"
 
-typedef uint64_t u64x4 VECTOR(uint64_t, 4);
-
 ALWAYS_INLINE u8x16 u8x16_add_saturated(u8x16 a, u8x16 b)
 {
 #ifdef __SSE2__

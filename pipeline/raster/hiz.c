@@ -49,7 +49,7 @@ ALWAYS_INLINE void learn(tile_bounds *tile, const image_surface *target, const t
 }
 
 ALWAYS_INLINE bool is_hidden(hiz *unit, const work_item *work, const triangle_tile *in,
-                             uint64_t pixels)
+                             const tile_edges *edges, uint64_t pixels)
 {
     const hiz_plan *plan = &work->hiz;
     const uint32_t index = in->tile_y * work->depth->tiles_across + in->tile_x;
@@ -58,9 +58,10 @@ ALWAYS_INLINE bool is_hidden(hiz *unit, const work_item *work, const triangle_ti
         return false;
     }
     tile_bounds *tile = &unit->store[index];
+    __builtin_prefetch(tile + BLOCK_TILES); /* the next block's, for the host's caches */
     if (tile->era != plan->era.number)
         *tile = (tile_bounds){.era = plan->era.number, .bound = plan->era.limit};
-    depth_range depths = depths_in_tile(&in->triangle, in->tile_x, in->tile_y);
+    depth_range depths = depths_in_tile(&in->triangle.planes, edges);
     if (UNLIKELY(plan->era.mirror))
         depths = (depth_range){DEPTH_MAX - depths.most, DEPTH_MAX - depths.least};
     unit->count.tiles_tested++;
@@ -76,11 +77,12 @@ ALWAYS_INLINE bool test(void *self, const void *input, cycle now)
     hiz *unit = self;
     const triangle_tile *in = input;
     const work_item *work = &unit->work[in->tag.slot];
+    const tile_edges edges = edges_in_tile(&in->triangle.edges, in->tile_x, in->tile_y);
     const uint64_t pixels = covered_pixels(&in->triangle.edges, &in->box, in->tile_x, in->tile_y);
     triangle_tile *out = fifo_push(&unit->test.out, now);
     *out = *in;
     out->known_pixels = pixels;
-    if (pixels && work->hiz.rejects && is_hidden(unit, work, in, pixels)) {
+    if (pixels && work->hiz.rejects && is_hidden(unit, work, in, &edges, pixels)) {
         out->tag.dead = true;
         unit->count.tiles_rejected++;
         unit->count.quads_rejected += covered_quads(pixels);
@@ -95,7 +97,7 @@ fifo *hiz_create(board *b, fifo *in)
 {
     BOARD_ADD_UNIT(b, hiz, hiz, SINGLE_UNIT);
     unit->work = b->work;
-    unit->store = clock_allocate(b->clock, unit->param.tiles, sizeof *unit->store);
+    unit->store = clock_allocate(b->clock, unit->param.tiles + BLOCK_TILES, sizeof *unit->store);
     ADD_FLOW(b, test, in, triangle_tile, TIMING_OF(unit->param));
     return chain_append_untwinned(b, &unit->test, test_run);
 }

@@ -12,6 +12,13 @@ typedef struct {
     interpolator_counters count;
 } interpolator;
 
+/* Inline, it would make the first pair keep its values on the stack. */
+__attribute__((noinline)) static void interpolate_second_pair(const quad_bundle *in,
+                                                              fragment_bundle *out)
+{
+    interpolate_pair(&in->triangle, &in->group, 2, out->pixels);
+}
+
 ALWAYS_INLINE bool interpolate(void *self, const void *input, cycle now)
 {
     interpolator *unit = self;
@@ -20,7 +27,7 @@ ALWAYS_INLINE bool interpolate(void *self, const void *input, cycle now)
     out->group = in->group;
     interpolate_pair(&in->triangle, &in->group, 0, out->pixels);
     if (UNLIKELY(in->group.count > 2))
-        interpolate_pair(&in->triangle, &in->group, 2, out->pixels);
+        interpolate_second_pair(in, out);
     unit->count.bundles++;
     return true;
 }

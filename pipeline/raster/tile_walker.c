@@ -64,10 +64,14 @@ ALWAYS_INLINE bool test(void *self, const void *input, cycle now)
     out->first.box = in->box;
     out->first.tile_x = (uint16_t)tile_x;
     out->first.tile_y = (uint16_t)tile_y;
+    unit->count.blocks++;
+    if (box_is_within(&in->box, TILE_SIZE)) {
+        out->touched = 1;
+        return true;
+    }
     out->touched = (uint16_t)(touched_tiles(&in->triangle.edges, &in->box, tile_x, tile_y) &
                               unit->block_tiles);
     out->first.tag.dead = !out->touched;
-    unit->count.blocks++;
     return advance(unit, in->box.x1 / TILE_SIZE - tile_x, in->box.y1 / TILE_SIZE - tile_y);
 }
 

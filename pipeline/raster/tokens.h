@@ -165,5 +165,5 @@ ALWAYS_INLINE f32x8 canonical_f32x8(f32x8 x)
 
 ALWAYS_INLINE f32x4 canonical_f32x4(f32x4 x)
 {
-    return LOW_HALF(canonical_f32x8(JOIN_HALVES(x, x)));
+    return f32x4_replace_nan(x, (f32x4)LOW_HALF(i32x8_splat(CANONICAL_NAN)));
 }

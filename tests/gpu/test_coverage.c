@@ -1,6 +1,8 @@
 /* Exactly which pixels triangles cover. */
 #include <math.h>
 
+#include "pipeline/raster/math/coverage.h"
+#include "tests/gpu/medley_images.h"
 #include "tests/gpu/rig.h"
 
 enum { CELL = 64, CELLS_ACROSS = 16, CELLS = CELLS_ACROSS * CELLS_ACROSS, PITCH = CELL + 1 };
@@ -101,6 +103,60 @@ Test(coverage, random_triangles_match_a_brute_force_rasterizer)
 Test(coverage, so_they_do_under_the_bottom_left_rule)
 {
     check_random_triangles(5000, true);
+}
+
+/* Near (x, y) in pixels. One edge passes close by, however far away its ends are. */
+static exact_triangle triangle_near(GRand *random, int32_t x, int32_t y)
+{
+    const int32_t grid = ONE_IN(2) ? 128 : 1, reach = (256 << PICK(14)) / grid;
+    exact_triangle t;
+    for (int i = 0; i < 3; i++) {
+        t.x[i] = x * 256 + grid * (PICK(2 * reach) - reach);
+        t.y[i] = y * 256 + grid * (PICK(2 * reach) - reach);
+    }
+    t.x[1] = 2 * 256 * (int64_t)(x + PICK(3)) - t.x[0];
+    t.y[1] = 2 * 256 * (int64_t)(y + PICK(3)) - t.y[0];
+    return t;
+}
+
+static uint64_t contained_in_tile(const exact_triangle *t, const pixel_box *box, int32_t tile_x,
+                                  int32_t tile_y, bool bottom_rule)
+{
+    uint64_t pixels = 0;
+    for (int32_t y = box->y0; y <= box->y1; y++)
+        for (int32_t x = box->x0; x <= box->x1; x++)
+            if (x / 8 == tile_x && y / 8 == tile_y &&
+                contains(t, x * 256 + 128, y * 256 + 128, bottom_rule))
+                pixels |= 1ULL << (IMAGE_X_OFFSET(x % 8) + IMAGE_Y_OFFSET(y % 8, 0));
+    return pixels;
+}
+
+/* A scissor can leave a small box of any triangle, and small boxes have code of their own. */
+Test(coverage, any_box_of_any_triangle_matches_the_brute_force_rasterizer)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    uint32_t partly_covered = 0;
+    for (int round = 0; round < 100000; round++) {
+        const int32_t x = PICK(MAX_IMAGE_SIZE - 12), y = PICK(MAX_IMAGE_SIZE - 12);
+        const pixel_box box = {x, y, x + PICK(round % 2 ? 5 : 12), y + PICK(round % 2 ? 5 : 12)};
+        const exact_triangle t = triangle_near(random, x, y);
+        const window_primitive p = {.x = {t.x[0], t.x[1], t.x[2], t.x[2]},
+                                    .y = {t.y[0], t.y[1], t.y[2], t.y[2]}};
+        if (!signed_area(&p))
+            continue;
+        const bool bottom_rule = ONE_IN(2);
+        edge_functions edges;
+        set_up_edges(&p, signed_area(&p), bottom_rule, &edges);
+        const int32_t left = x / TILE_SIZE, top = y / TILE_SIZE;
+        uint64_t pixels[BLOCK_TILES * BLOCK_TILES] = {0};
+        cover_block(&edges, &box, left, top, pixels);
+        for (int32_t i = 0; i < BLOCK_TILES * BLOCK_TILES; i++)
+            if (pixels[i] != contained_in_tile(&t, &box, left + i % BLOCK_TILES,
+                                               top + i / BLOCK_TILES, bottom_rule))
+                cr_assert_fail("round %d, tile %d", round, i);
+        partly_covered += pixels[0] && pixels[0] != pixels_in_box(&box, left * 8, top * 8);
+    }
+    cr_expect_gt(partly_covered, 10000);
 }
 
 enum { FLOOR_CELLS = 24, FLOOR_POINTS = FLOOR_CELLS + 1, FLOOR_PIXELS = 256 };

@@ -109,7 +109,8 @@ static uint32_t check_range(const triangle *t, uint16_t tile_x, uint16_t tile_y)
 {
     const pixel_box everywhere = {0, 0, MAX_IMAGE_SIZE - 1, MAX_IMAGE_SIZE - 1};
     const uint64_t covered = covered_pixels(&t->edges, &everywhere, tile_x, tile_y);
-    const depth_range range = depths_in_tile(t, tile_x, tile_y);
+    const tile_edges edges = edges_in_tile(&t->edges, tile_x, tile_y);
+    const depth_range range = depths_in_tile(&t->planes, &edges);
     for (uint64_t left = covered; left; left &= left - 1) {
         const int place = __builtin_ctzll(left);
         quad_pixels pixels[2];

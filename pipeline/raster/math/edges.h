@@ -64,6 +64,11 @@ ALWAYS_INLINE void set_up_edges(const window_primitive *p, int64_t area, bool bo
     edges->excludes_ties = (u32x4)(owns_ties + 1);
 }
 
+ALWAYS_INLINE int64_t edge_at_pixel(const edge_functions *edges, int i, int64_t x, int64_t y)
+{
+    return edges->a[i] * (x * SUBPIXELS) + edges->b[i] * (y * SUBPIXELS) + edges->c[i];
+}
+
 ALWAYS_INLINE void set_up_planes(const window_primitive *p, int64_t area, triangle_planes *planes)
 {
     const f32x4 dz = canonical_f32x4(p->z - p->z[0]);

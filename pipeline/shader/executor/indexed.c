@@ -9,16 +9,6 @@ static uint32_t lane_index(const operation *op, uint32_t lane)
            (uint32_t)op->instruction->detail.indexed.offset;
 }
 
-ALWAYS_INLINE f32x8 interleave_low(f32x8 a, f32x8 b)
-{
-    return __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13);
-}
-
-ALWAYS_INLINE f32x8 interleave_high(f32x8 a, f32x8 b)
-{
-    return __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15);
-}
-
 /* Loads each lane's whole vec4 and transposes, which is far cheaper than four gathers. */
 void load_constant(const operation *op)
 {

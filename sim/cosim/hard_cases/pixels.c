@@ -52,9 +52,8 @@ void test_quads(const void *token, const raster_state *state G_GNUC_UNUSED, uint
     const quad_bundle *bundle = token;
     const triangle *t = &bundle->triangle;
     for (uint32_t quad = 0; quad < bundle->group.count; quad++) {
-        const quad_position at = locate_quad(&bundle->group, quad);
-        const f32x8 b[3] = {screen_weight(t, 0, at, at), screen_weight(t, 1, at, at),
-                            screen_weight(t, 2, at, at)};
+        f32x8 b[3];
+        screen_weights(t, &bundle->group, quad, quad, b);
         const f32x8 depths = t->planes.z0 + b[1] * t->planes.dz1 + b[2] * t->planes.dz2;
         const f32x8 sums = weighted_sum(b, &t->planes.inv_w);
         const f32x4 depth = LOW_HALF(depths);
