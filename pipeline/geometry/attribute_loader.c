@@ -1,6 +1,7 @@
 #include "pipeline/geometry/attribute_loader.h"
 
 #include "pipeline/geometry/vertex_format.h"
+#include "pipeline/kernel/simd_lists.h"
 #include "pipeline/memory/cache.h"
 
 #define PENDING_WARP_FIELDS(F, A) \
@@ -16,25 +17,39 @@ typedef struct {
     uint32_t attributes_per_cycle;
     bool started; /* on the warp at the head of the input */
     line_list list;
-    uint32_t lines[MAX_VERTEX_ELEMENTS * MAX_WARP_LANES * 2 + 1];
+    uint32_t lines[MAX_VERTEX_ELEMENTS * MAX_WARP_LANES * 2 + 8 /* for i32x8_append */];
 } attribute_loader;
 
-/* Neighbouring lanes that share a line look it up once. */
+/* Neighbouring lanes that share a line look it up once. A vector holds the first and the last line
+ * of four lanes. A buffer is under 4 GB, so their offsets from `start` fit. */
 static uint32_t list_lines(const attribute_stream *stream, const warp_job *job, uint32_t *lines)
 {
-    uint32_t count = 0;
-    uint32_t previous = UINT32_MAX;
-    for (uint32_t lane = 0; lane < job->warp.lane_count; lane++) {
-        const uint64_t address = stream->address + (uint64_t)job->vertices[lane] * stream->stride;
-        const uint32_t first = (uint32_t)(address / VERTEX_LINE_BYTES);
-        const uint32_t last = (uint32_t)((address + stream->bytes - 1) / VERTEX_LINE_BYTES);
-        lines[count] = first;
-        count += first != previous;
-        lines[count] = last;
-        count += last != first;
-        previous = last;
+    const uint32_t start = (uint32_t)(stream->address / VERTEX_LINE_BYTES), stride = stream->stride;
+    const u32x8 ends = (uint32_t)(stream->address % VERTEX_LINE_BYTES) +
+                       ((u32x8){0, ~0U, 0, ~0U, 0, ~0U, 0, ~0U} & (stream->bytes - 1));
+    i32x8 previous = i32x8_splat(-1);
+    int32_t *end = (int32_t *)lines;
+    const uint32_t count = job->warp.lane_count;
+    for (uint32_t lane = 0; lane < count; lane += 4) {
+        const u32x4 vertices = *(const u32x4 *)&job->vertices[lane];
+        const u32x8 offsets =
+            __builtin_shufflevector(vertices, vertices, 0, 0, 1, 1, 2, 2, 3, 3) * stride + ends;
+        const i32x8 touched = (i32x8)(start + offsets / VERTEX_LINE_BYTES);
+        const i32x8 before = __builtin_shufflevector(touched, previous, 15, 0, 1, 2, 3, 4, 5, 6);
+        const uint32_t in_warp = (1U << 2 * earlier(count - lane, 4)) - 1;
+        end = i32x8_append(end, touched, ~i32x8_signs(i32x8_equal(touched, before)) & in_warp);
+        previous = touched;
     }
-    return count;
+    return (uint32_t)(end - (int32_t *)lines);
+}
+
+static void want_lines(attribute_loader *unit, const attribute_stream *stream, const warp_job *job)
+{
+    uint32_t *lines = unit->lines + unit->list.count;
+    const uint32_t count = list_lines(stream, job, lines);
+    unit->list.count += count;
+    for (uint32_t i = 0; i < count; i++)
+        prefetch_vertex_line(stream->data, stream->address, lines[i]);
 }
 
 static stage_state read_attributes_step(void *self, cycle now)
@@ -51,8 +66,7 @@ static stage_state read_attributes_step(void *self, cycle now)
         unit->list = (line_list){.lines = unit->lines};
         for (uint32_t i = 0; i < work->attribute_count; i++)
             if (work->attributes[i].bytes)
-                unit->list.count +=
-                    list_lines(&work->attributes[i], job, unit->lines + unit->list.count);
+                want_lines(unit, &work->attributes[i], job);
     }
     unit->started = !cache_lookup_list(&unit->cache, &unit->list, &work->statistics, now);
     if (unit->started)

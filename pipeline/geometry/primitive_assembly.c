@@ -7,7 +7,7 @@ DEFINE_UNIT_TYPE(primitive_assembly, PRIMITIVE_ASSEMBLY_PARAMS, PRIMITIVE_ASSEMB
                  "joins shaded vertices into points, lines and triangles");
 
 /* A replaced vertex may still be part of the next primitive, so its cell rests a while. */
-enum { RESTING_CELLS = 4 };
+enum { RESTING_CELLS = 4, SPARE_RING = 2 * MAX_WARP_LANES };
 
 /* Groups of four floats, as the draw's vertex_layout lists them. */
 typedef const f32x4 *vertex;
@@ -30,7 +30,7 @@ typedef struct {
     work_item *work;
     warp_buffer *warps;
     warp_job *jobs;
-    const float *next_lane, *lanes_end; /* in the first register row of the oldest shaded warp */
+    uint32_t lanes_left; /* of the oldest shaded warp, once it is unpacked */
 
     vertex previous[2];  /* the last two, older first */
     uint32_t seen;       /* vertices of this draw, or of this primitive in a list */
@@ -39,8 +39,9 @@ typedef struct {
 
     attribute_buffer *attributes;
 
-    uint32_t next_resting;
-    f32x4 *resting[RESTING_CELLS];
+    uint32_t next_spare;
+    f32x4 *spare[SPARE_RING]; /* from next_spare on: a cell for each lane of a warp, then those at
+                                 rest */
     uint32_t warp_size;
     primitive_assembly_params param;
     primitive_assembly_counters count;
@@ -65,33 +66,52 @@ static void begin_draw(primitive_assembly *unit, work_item *work)
     unit->seen = unit->primitives = 0;
 }
 
-ALWAYS_INLINE f32x4 gather_group(const float *lane, const uint32_t *rows)
+/* One group of four lanes' vertices. */
+ALWAYS_INLINE void unpack_group(const float *lanes, const uint32_t *rows, size_t group,
+                                f32x4 *const cells[4])
 {
-    return (f32x4){lane[rows[0]], lane[rows[1]], lane[rows[2]], lane[rows[3]]};
+    f32x4 v[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        v[i] = *(const f32x4 *)(lanes + rows[4 * group + i]);
+        v[i] = group ? v[i] : canonical_f32x4(v[i]);
+    }
+    f32x4_transpose(v);
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        cells[i][group] = v[i];
+}
+
+/* Fills the spare cells that the oldest shaded warp's vertices will take. */
+static void unpack_warp(primitive_assembly *unit)
+{
+    const warp *w = &job_at_head(unit->jobs, &unit->warps->shaded)->warp;
+    const size_t groups = unit->draw.groups;
+    unit->lanes_left = w->lane_count;
+    for (uint32_t lane = 0; lane < unit->lanes_left; lane += 4) {
+        const float *lanes = w->registers + lane;
+        f32x4 *cells[4];
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < 4; i++)
+            cells[i] = unit->spare[(unit->next_spare + lane + i) % SPARE_RING];
+        unpack_group(lanes, unit->draw.rows, 0, cells);
+        for (size_t group = 1; group < groups; group++)
+            unpack_group(lanes, unit->draw.rows, group, cells);
+    }
 }
 
 ALWAYS_INLINE void take_shaded_vertex(primitive_assembly *unit, uint32_t entry, bool plain,
                                       cycle now)
 {
-    f32x4 **resting = &unit->resting[unit->next_resting++ % RESTING_CELLS];
-    f32x4 *cell = *resting;
-    *resting = unit->cell_of[entry];
+    if (UNLIKELY(!unit->lanes_left))
+        unpack_warp(unit);
+    const uint32_t next = unit->next_spare++;
+    f32x4 *cell = unit->spare[next % SPARE_RING];
+    unit->spare[(next + unit->warp_size + RESTING_CELLS) % SPARE_RING] = unit->cell_of[entry];
     unit->cell_of[entry] = cell;
-
-    if (UNLIKELY(unit->next_lane == unit->lanes_end)) {
-        const warp *w = &job_at_head(unit->jobs, &unit->warps->shaded)->warp;
-        unit->next_lane = w->registers;
-        unit->lanes_end = w->registers + w->lane_count;
-    }
-    const float *lane = unit->next_lane++;
-
-    const size_t groups = unit->draw.groups;
-    cell[0] = canonical_f32x4(gather_group(lane, unit->draw.rows));
-    for (size_t i = 1; i < groups; i++)
-        cell[i] = gather_group(lane, &unit->draw.rows[4 * i]);
     if (!plain)
         finish_vertex(&unit->draw.work->layout, cell);
-    if (UNLIKELY(lane + 1 == unit->lanes_end))
+    if (UNLIKELY(!--unit->lanes_left))
         warp_buffer_release(unit->warps, now);
 }
 
@@ -108,22 +128,21 @@ ALWAYS_INLINE uint32_t store_varyings(primitive_assembly *unit, vertex a, vertex
     return handle;
 }
 
-ALWAYS_INLINE void emit(primitive_assembly *unit, token_tag tag, vertex a, vertex b, vertex c,
-                        bool plain, cycle now)
+ALWAYS_INLINE void emit(primitive_assembly *unit, const token_tag *tag, vertex a, vertex b,
+                        vertex c, bool plain, cycle now)
 {
     const assembly_state *draw = &unit->draw;
-    assembled_primitive *out = push_tagged(&unit->assemble.out, &tag, now);
+    assembled_primitive *out = push_tagged(&unit->assemble.out, tag, now);
     out->tag.vertices = (uint8_t)draw->vertices;
     out->tag.edges = ALL_EDGES;
     out->tag.primitive_id = unit->primitives++;
     out->tag.attributes = store_varyings(unit, a, b, c);
-    const f32x4 xy = __builtin_shufflevector(*a, *b, 0, 4, 1, 5);
-    const f32x4 zw = __builtin_shufflevector(*a, *b, 2, 6, 3, 7);
-    const f32x4 last = *c;
-    out->x = __builtin_shufflevector(xy, last, 0, 1, 4, 4);
-    out->y = __builtin_shufflevector(xy, last, 2, 3, 5, 5);
-    out->z = __builtin_shufflevector(zw, last, 0, 1, 6, 6);
-    out->w = __builtin_shufflevector(zw, last, 2, 3, 7, 7);
+    f32x4 position[] = {*a, *b, *c, *c};
+    f32x4_transpose(position);
+    out->x = position[0];
+    out->y = position[1];
+    out->z = position[2];
+    out->w = position[3];
     out->extras = (vertex_extras){{0, 1, 0, 0}, {0, 0, 1, 1}, draw->point_sizes};
     const work_item *work = draw->work;
     if (!plain && work->layout.hides_diagonals)
@@ -190,9 +209,10 @@ ALWAYS_INLINE void assemble(primitive_assembly *unit, const vertex_group *group,
             const corners joined = join(unit, vertex_of(unit, group, i, plain, now));
             found = joined.a ? joined : found;
         }
+        if (!found.a || !found.b || !found.c)
+            return;
     }
-    if (found.a && found.b && found.c)
-        emit(unit, group->tag, found.a, found.b, found.c, plain, now);
+    emit(unit, &group->tag, found.a, found.b, found.c, plain, now);
 }
 
 ALWAYS_INLINE bool assemble_plain(void *self, const void *input, cycle now)
@@ -271,10 +291,10 @@ static stage_state assemble_step(void *self, cycle now)
 static void make_cells(primitive_assembly *unit, board *b)
 {
     const uint32_t entries = BOARD_PARAMS(b, vertex_fetch).cache_entries;
-    f32x4(*cell)[MAX_VERTEX_GROUPS] =
-        clock_allocate(b->clock, RESTING_CELLS + entries + 2, sizeof *cell);
-    for (uint32_t i = 0; i < RESTING_CELLS; i++)
-        unit->resting[i] = *cell++;
+    const uint32_t spares = unit->warp_size + RESTING_CELLS;
+    f32x4(*cell)[MAX_VERTEX_GROUPS] = clock_allocate(b->clock, spares + entries + 2, sizeof *cell);
+    for (uint32_t i = 0; i < spares; i++)
+        unit->spare[i] = *cell++;
     unit->cell_of[FIRST_VERTEX_ENTRY] = *cell++;
     for (uint32_t i = 0; i == 0 || i < entries; i++)
         unit->cell_of[i] = *cell++;

@@ -17,6 +17,9 @@ DEFINE_TOKEN(index_run, INDEX_RUN_FIELDS)
 
 typedef enum { SEND_BEGIN, SEND_RUNS, SEND_CLOSING, SEND_END } read_phase;
 
+/* For the host, which has faster code for the first two. */
+typedef enum { MATCH_DISTINCT /* no index comes twice */, MATCH_FIFO, MATCH_ANY } match_kind;
+
 typedef struct {
     flow read_indices, match_indices;
     cache index_cache;
@@ -29,6 +32,7 @@ typedef struct {
 
     uint32_t indices_matched; /* of the run at the head of the input */
     uint32_t run[RUN_INDICES];
+    match_kind matching;
     uint32_t group_size, primitive_step;
     uint32_t primitive_position; /* indices since the last primitive began */
     warp_buffer *warps;
@@ -54,8 +58,10 @@ static void list_index_lines(vertex_fetch *unit, const work_item *work, uint32_t
     const uint64_t start = indices->address + (indices->first + place) * indices->bytes;
     const uint64_t end = start + (uint64_t)count * indices->bytes;
     unit->list = (line_list){.lines = unit->lines};
-    for (uint64_t line = start / VERTEX_LINE_BYTES; line * VERTEX_LINE_BYTES < end; line++)
+    for (uint64_t line = start / VERTEX_LINE_BYTES; line * VERTEX_LINE_BYTES < end; line++) {
         unit->lines[unit->list.count++] = (uint32_t)line;
+        prefetch_vertex_line(indices->data, indices->address, line);
+    }
 }
 
 static void send_run(vertex_fetch *unit, work_item *work, uint8_t slot, cycle now)
@@ -129,21 +135,30 @@ static void pass_marker(vertex_fetch *unit, const token_tag *marker, cycle now)
     if (unit->open)
         send_warp(unit, now);
     if (marker->kind == MARKER_BEGIN) {
-        const uint32_t step = topology_step(unit->work[marker->slot].topology);
+        const work_item *work = &unit->work[marker->slot];
+        const uint32_t step = topology_step(work->topology);
         const uint32_t rate = unit->param.indices_per_cycle;
         unit->primitive_step = step;
         unit->primitive_position = 0;
         unit->group_size = step < rate ? step : rate;
+        unit->matching = !work->indices.data && !topology_is_split(work->topology) ? MATCH_DISTINCT
+                         : unit->reuse.policy == REUSE_FIFO                        ? MATCH_FIFO
+                                                                                   : MATCH_ANY;
         vertex_reuse_forget(&unit->reuse);
     }
 }
 
-ALWAYS_INLINE void widen_indices(uint32_t *to, const uint8_t *data, uint32_t bytes,
-                                 const index_run *run)
+ALWAYS_INLINE void widen_indices(uint32_t *restrict to, const uint8_t *restrict data,
+                                 uint32_t bytes, const index_run *run)
 {
     const uint8_t *from = data + (size_t)run->first * bytes;
-    for (uint32_t i = 0, count = run->count; i < count; i++)
-        to[i] = index_at(from, bytes, i);
+    const uint32_t count = run->count;
+    if (LIKELY(count == RUN_INDICES)) /* a fixed count lets the compiler use vectors */
+        for (uint32_t i = 0; i < RUN_INDICES; i++)
+            to[i] = index_at(from, bytes, i);
+    else
+        for (uint32_t i = 0; i < count; i++)
+            to[i] = index_at(from, bytes, i);
 }
 
 static void split_run(vertex_fetch *unit, const work_item *work, const index_run *run)
@@ -183,20 +198,30 @@ static void follow_primitives(vertex_fetch *unit)
     unit->primitive_position = (unit->primitive_position + 1) % unit->primitive_step;
 }
 
-ALWAYS_INLINE void match_index(vertex_fetch *unit, uint32_t index, vertex_group *group, uint32_t i,
-                               cycle now)
+/* Returns whether it is a hit. */
+ALWAYS_INLINE bool find_entry(vertex_fetch *unit, match_kind kind, uint32_t index, uint16_t *entry)
 {
-    const reuse_policy policy = unit->reuse.policy;
-    if (UNLIKELY(policy == REUSE_BATCH))
+    vertex_reuse *reuse = &unit->reuse;
+    if (kind == MATCH_DISTINCT) {
+        *entry = vertex_reuse_take_oldest(reuse);
+        return false;
+    }
+    if (kind == MATCH_ANY && reuse->policy == REUSE_BATCH)
         follow_primitives(unit);
-    group->entries[i] = vertex_reuse_find(&unit->reuse, index);
-    if (group->entries[i] != NO_ENTRY) {
-        if (UNLIKELY(policy == REUSE_LRU))
-            vertex_reuse_touch(&unit->reuse, group->entries[i]);
+    const uint16_t found = vertex_reuse_find(reuse, index);
+    if (found != NO_ENTRY && kind == MATCH_ANY && reuse->policy == REUSE_LRU)
+        vertex_reuse_touch(reuse, found);
+    *entry = found != NO_ENTRY ? found : vertex_reuse_insert(reuse, index);
+    return found != NO_ENTRY;
+}
+
+ALWAYS_INLINE void match_index(vertex_fetch *unit, match_kind kind, uint32_t index,
+                               vertex_group *group, uint32_t i, cycle now)
+{
+    if (find_entry(unit, kind, index, &group->entries[i])) {
         unit->count.reuse_hits++;
         return;
     }
-    group->entries[i] = vertex_reuse_insert(&unit->reuse, index);
     group->fresh |= 1U << i;
     if (UNLIKELY(!unit->open))
         unit->open = warp_buffer_reserve(unit->warps, group->tag.slot, now);
@@ -204,10 +229,8 @@ ALWAYS_INLINE void match_index(vertex_fetch *unit, uint32_t index, vertex_group 
 }
 
 /* Returns whether the run is used up. */
-ALWAYS_INLINE bool match_group(void *self, const void *input, cycle now)
+ALWAYS_INLINE bool match_group(vertex_fetch *unit, match_kind kind, const index_run *run, cycle now)
 {
-    vertex_fetch *unit = self;
-    const index_run *run = input;
     if (UNLIKELY(unit->indices_matched == 0))
         load_run(unit, run);
     const uint32_t *indices = &unit->run[unit->indices_matched];
@@ -218,7 +241,7 @@ ALWAYS_INLINE bool match_group(void *self, const void *input, cycle now)
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < 3; i++)
         if (LIKELY(i < count))
-            match_index(unit, indices[i], group, i, now);
+            match_index(unit, kind, indices[i], group, i, now);
 
     const warp_job *job = unit->open;
     if (job && (job->warp.lane_count + unit->group_size > job->warp.width ||
@@ -228,10 +251,26 @@ ALWAYS_INLINE bool match_group(void *self, const void *input, cycle now)
     return count == left;
 }
 
+ALWAYS_INLINE bool match_distinct(void *self, const void *input, cycle now)
+{
+    return match_group(self, MATCH_DISTINCT, input, now);
+}
+
+ALWAYS_INLINE bool match_fifo(void *self, const void *input, cycle now)
+{
+    return match_group(self, MATCH_FIFO, input, now);
+}
+
+ALWAYS_INLINE bool match_any(void *self, const void *input, cycle now)
+{
+    return match_group(self, MATCH_ANY, input, now);
+}
+
 ALWAYS_INLINE bool can_match(void *self, const void *input, cycle when)
 {
     vertex_fetch *unit = self;
-    return cache_will_serve(&unit->index_cache, ((const index_run *)input)->ticket, when) &&
+    return (unit->indices_matched ||
+            cache_will_serve(&unit->index_cache, ((const index_run *)input)->ticket, when)) &&
            (unit->open || warp_buffer_has_room(unit->warps, when));
 }
 
@@ -243,12 +282,17 @@ static stage_state match_indices_step(void *self, cycle now)
     if (!cache_gate_is_open(&unit->index_cache, f, now, &idle))
         return idle;
     const index_run *run = fifo_head(f->in);
-    if (LIKELY(run->tag.kind == TOKEN_DATA))
-        return can_match(unit, run, now) ? flow_streak(f, unit, now, match_group, can_match)
-                                         : STAGE_STALLED;
-    f->free_at = now + f->interval;
-    pass_marker(unit, &run->tag, now);
-    return flow_worked(f, true, now);
+    if (UNLIKELY(run->tag.kind != TOKEN_DATA)) {
+        f->free_at = now + f->interval;
+        pass_marker(unit, &run->tag, now);
+        return flow_worked(f, true, now);
+    }
+    if (!can_match(unit, run, now))
+        return STAGE_STALLED;
+    if (unit->matching == MATCH_DISTINCT)
+        return flow_streak(f, unit, now, match_distinct, can_match);
+    return unit->matching == MATCH_FIFO ? flow_streak(f, unit, now, match_fifo, can_match)
+                                        : flow_streak(f, unit, now, match_any, can_match);
 }
 
 fifo *vertex_fetch_create(board *b, fifo *in, warp_buffer *warps)

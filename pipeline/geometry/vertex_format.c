@@ -101,6 +101,11 @@ void vertex_decode(vertex_format format, const uint8_t *base, uint32_t stride,
             (vertex_format){constant_type, format.components, format.normalized, format.bgra}, \
             list, rows);                                                                       \
         break
+    /* By far the commonest format. */
+    if (format.type == COMPONENT_F32 && format.components == 3 && !format.bgra) {
+        decode_list((vertex_format){COMPONENT_F32, 3, false, false}, list, rows);
+        return;
+    }
     switch (format.type) {
         DECODE_AS(COMPONENT_F32);
         DECODE_AS(COMPONENT_U8);

@@ -37,24 +37,3 @@ void vertex_reuse_touch(vertex_reuse *cache, uint16_t entry)
     entries[touched->older].newer = entry;
     entries[cache->oldest].older = entry;
 }
-
-uint16_t vertex_reuse_insert(vertex_reuse *cache, uint32_t index)
-{
-    if (cache->capacity == 0)
-        return 0;
-    const uint16_t entry = cache->oldest;
-    reuse_entry *replaced = &cache->entries[entry];
-    if (cache->used == cache->capacity) {
-        uint16_t *link = &cache->buckets[replaced->index % REUSE_BUCKETS];
-        while (*link != entry)
-            link = &cache->entries[*link].next_in_bucket;
-        *link = replaced->next_in_bucket;
-    } else {
-        cache->used++;
-    }
-    replaced->index = index;
-    replaced->next_in_bucket = cache->buckets[index % REUSE_BUCKETS];
-    cache->buckets[index % REUSE_BUCKETS] = entry;
-    cache->oldest = replaced->newer;
-    return entry;
-}

@@ -49,5 +49,32 @@ ALWAYS_INLINE uint16_t vertex_reuse_find(vertex_reuse *cache, uint32_t index)
 /* After a hit. */
 void vertex_reuse_touch(vertex_reuse *cache, uint16_t entry);
 
-/* After a miss. Returns the entry; with no capacity that is 0, and nothing is remembered. */
-uint16_t vertex_reuse_insert(vertex_reuse *cache, uint32_t index);
+/* After a miss whose index will not come again before the cache forgets. Returns the entry, which
+ * is 0 with no capacity. */
+ALWAYS_INLINE uint16_t vertex_reuse_take_oldest(vertex_reuse *cache)
+{
+    const uint16_t entry = cache->oldest;
+    cache->oldest = cache->entries[entry].newer;
+    return entry;
+}
+
+/* After any other miss. With no capacity, nothing is remembered. */
+ALWAYS_INLINE uint16_t vertex_reuse_insert(vertex_reuse *cache, uint32_t index)
+{
+    if (cache->capacity == 0)
+        return 0;
+    const uint16_t entry = vertex_reuse_take_oldest(cache);
+    reuse_entry *replaced = &cache->entries[entry];
+    if (cache->used == cache->capacity) {
+        uint16_t *link = &cache->buckets[replaced->index % REUSE_BUCKETS];
+        while (*link != entry)
+            link = &cache->entries[*link].next_in_bucket;
+        *link = replaced->next_in_bucket;
+    } else {
+        cache->used++;
+    }
+    replaced->index = index;
+    replaced->next_in_bucket = cache->buckets[index % REUSE_BUCKETS];
+    cache->buckets[index % REUSE_BUCKETS] = entry;
+    return entry;
+}

@@ -1,5 +1,6 @@
 /* Counters against closed forms and short models. */
 #include "pipeline/geometry/vertex_reuse.h"
+#include "tests/gpu/medley_images.h"
 #include "tests/gpu/rig.h"
 
 /* A grid of square cells from (0, 0), in vertical strips `strip` cells wide, row by row in each. */
@@ -72,6 +73,79 @@ Test(counts, every_reuse_policy_shades_what_a_short_model_predicts)
         for (uint32_t pixel = 0; pixel < 128 * 128; pixel++)
             if (r->pixels[pixel] != (pixel % 128 < 100 && pixel / 128 < 100))
                 cr_assert_fail("%s: pixel %u is wrong", settings, pixel);
+    }
+}
+
+Test(counts, a_draw_without_indices_is_one_whose_indices_count_up)
+{
+    enum { COUNT = 300, SIDE = 32 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    rig_vertex vertices[COUNT];
+    uint32_t indices[COUNT];
+    for (uint32_t round = 0; round < 100; round++) {
+        g_autofree char *settings = g_strdup_printf(
+            "vertex_fetch.reuse=%d vertex_fetch.cache_entries=%d shader.warp_size=%d", PICK(3),
+            PICK(1 << PICK(7)), 8 << PICK(4));
+        g_autoptr(rig) plain = rig_create(settings, SIDE, SIDE);
+        g_autoptr(rig) indexed = rig_create(settings, SIDE, SIDE);
+        for (uint32_t i = 0; i < COUNT; i++) {
+            vertices[i] = rig_at(plain, (float)PICK(SIDE), (float)PICK(SIDE));
+            indices[i] = i;
+        }
+        const topology shape = round % (TOPOLOGY_POLYGON + 1);
+        const uint32_t count = 4 + PICK(COUNT - 3);
+        for (rig *r = plain; r; r = r == plain ? indexed : NULL) {
+            rig_blend_add(r);
+            rig_submit(
+                r, rig_draw_command(r, shape, vertices, count, r == plain ? NULL : indices, count));
+            rig_end_frame(r);
+        }
+        cr_assert_eq(plain->draw.pipeline.vs_invocations, indexed->draw.pipeline.vs_invocations);
+        cr_assert_arr_eq(plain->pixels, indexed->pixels, sizeof(uint32_t[SIDE][SIDE]), "%s",
+                         settings);
+    }
+}
+
+/* The lines of each vertex in turn, but for one that is also the last. */
+static uint64_t predicted_lookups(const vertex_element *element, const uint32_t *indices,
+                                  uint32_t count)
+{
+    uint64_t lookups = 0, last = UINT64_MAX;
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t byte = 0; byte < 4U * element->format.components; byte++) {
+            const uint64_t line = (element->offset + indices[i] * element->stride + byte) / 64;
+            lookups += line != last;
+            last = line;
+        }
+    }
+    return lookups;
+}
+
+Test(counts, neighbouring_vertices_of_a_warp_look_a_line_up_once)
+{
+    static const rig_vertex zeros[512];
+    g_autoptr(GRand) random = g_rand_new_with_seed(8);
+    g_autoptr(rig) r = rig_create("vertex_fetch.cache_entries=0 shader.warp_size=64", 8, 8);
+    uint64_t expected = 0;
+    for (int round = 0; round < 500; round++) {
+        uint32_t indices[64];
+        const uint32_t count = 1 + PICK(64);
+        for (uint32_t i = 0; i < count; i++)
+            indices[i] = i + PICK(8);
+        const command draw =
+            rig_draw_command(r, TOPOLOGY_POINTS, zeros, G_N_ELEMENTS(zeros), indices, count);
+        for (vertex_element *element = r->state.elements; element < r->state.elements + 2;
+             element++) {
+            element->offset = PICK(200);
+            element->stride = PICK(100);
+            element->format.components = 1 + PICK(4);
+            expected += predicted_lookups(element, indices, count);
+        }
+        rig_submit(r, draw);
+        rig_end_frame(r);
+        cr_assert_eq(rig_counter(r, "vertex_fetch", "attribute_hits") +
+                         rig_counter(r, "vertex_fetch", "attribute_misses"),
+                     expected, "round %d", round);
     }
 }
 
