@@ -16,7 +16,8 @@ void cache_init(cache *c, board *b, cache_shape shape, const stage *first)
     c->kept_access = shape.design.write_policy == WRITE_BACK ? ACCESS_UPDATE : ACCESS_READ;
     c->newest_block = NO_LINE;
     tags_init(&c->tags, b->clock, &shape.design);
-    c->is_usual = tags_are_lru_with(&c->tags, USUAL_WAYS) && !c->line_shift;
+    c->is_usual =
+        tags_are_lru_with(&c->tags, USUAL_WAYS) && !c->part_mask && part_bytes <= MAX_SPAN_BYTES;
     memory_attach(b, &c->link, shape.client, first, shape.design.max_misses);
 }
 
@@ -97,7 +98,7 @@ ALWAYS_INLINE void fetch(const cache *c, line_state *state, uint32_t first_block
 {
     const uint32_t before = so_far->request->reads.count;
     if (so_far->is_usual && !c->codec)
-        memory_spans_add(&so_far->request->reads, first_block * c->block_sectors, c->block_sectors);
+        memory_spans_add(&so_far->request->reads, first_block * c->block_sectors, c->part_sectors);
     else
         read_sectors(c, so_far->request, first_block, c->part_sectors);
     if (so_far->request->reads.count != before) {
@@ -109,7 +110,7 @@ ALWAYS_INLINE void fetch(const cache *c, line_state *state, uint32_t first_block
 ALWAYS_INLINE void look_up(cache *c, uint32_t block, cache_access access, lookups *so_far)
 {
     tag_store *tags = &so_far->tags;
-    const uint32_t line_shift = so_far->is_usual ? 0 : c->line_shift;
+    const uint32_t line_shift = c->line_shift;
     const uint32_t line = block >> line_shift;
     const uint32_t part = so_far->is_usual ? 0 : block & c->part_mask;
     const uint32_t set = tags_set_of(tags, line);
@@ -180,8 +181,8 @@ void cache_look_up_anew(cache *c, uint32_t block, cache_access access, work_stat
                         cycle now)
 {
     tag_store tags = tags_as_lru_with(&c->tags, USUAL_WAYS);
-    const uint32_t set = tags_set_of(&tags, block);
-    const uint64_t found = c->is_usual ? tags_match(&tags, set, block) : 0;
+    const uint32_t line = block >> c->line_shift, set = tags_set_of(&tags, line);
+    const uint64_t found = c->is_usual ? tags_match(&tags, set, line) : 0;
     const line_state *state = found ? &tags.states[set + __builtin_ctzll(found)] : NULL;
     const uint32_t held = state ? state->filled * ACCESS_READ | state->dirty * ACCESS_WRITE : 0;
     if (!state || access & ~held) {

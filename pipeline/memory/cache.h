@@ -30,7 +30,7 @@ typedef struct {
     cache_shape shape;
     tile_codec *codec; /* a cache of targets may be given one */
     bool ideal;
-    bool is_usual; /* four ways, lru and one block in a line, which has faster code */
+    bool is_usual; /* four ways, lru and one span in a line, which has faster code */
     tag_store tags;
     uint32_t block_sectors, part_sectors;
     uint32_t line_shift, part_mask; /* from a block to its line, and to its part of that */

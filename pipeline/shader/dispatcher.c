@@ -16,7 +16,8 @@ typedef struct {
     core_port *ports;
     uint32_t oldest[2]; /* in each buffer: the next warp to hand on */
     uint32_t next_core;
-    uint32_t register_file; /* registers that a core holds */
+    uint32_t group_core, group_left; /* of the fragment warps being launched */
+    uint32_t register_file;          /* registers that a core holds */
     shader_params cores;
     dispatcher_params param;
     dispatcher_counters count;
@@ -44,24 +45,44 @@ static void collect_finished(dispatcher *unit, cycle now)
     }
 }
 
+ALWAYS_INLINE bool has_room(const dispatcher *unit, uint32_t core, uint32_t registers)
+{
+    const core_load *load = &unit->loads[core];
+    return (load->warps < unit->cores.warps) & (load->registers + registers <= unit->register_file);
+}
+
 /* Ties go round in turn. Returns -1 if no core has room. */
-static int choose_core(const dispatcher *unit, uint32_t registers)
+static int emptiest_core(dispatcher *unit, uint32_t registers)
 {
     int best = -1;
-    uint32_t fewest = unit->cores.warps;
-    const uint32_t most_used = unit->register_file - registers;
+    uint32_t fewest = UINT32_MAX;
     uint32_t core = unit->next_core;
     do {
-        const core_load *load = &unit->loads[core];
-        if (load->warps < fewest && load->registers <= most_used) {
+        if (unit->loads[core].warps < fewest && has_room(unit, core, registers)) {
             best = (int)core;
-            fewest = load->warps;
+            fewest = unit->loads[core].warps;
             if (!fewest)
                 break;
         }
         core = core + 1 == unit->cores.cores ? 0 : core + 1;
     } while (core != unit->next_core);
+    if (best >= 0)
+        unit->next_core = (uint32_t)best + 1 == unit->cores.cores ? 0 : (uint32_t)best + 1;
     return best;
+}
+
+ALWAYS_INLINE int core_of_group(dispatcher *unit, uint32_t registers)
+{
+    if (unit->group_left && has_room(unit, unit->group_core, registers)) {
+        unit->group_left--;
+        return (int)unit->group_core;
+    }
+    const int core = emptiest_core(unit, registers);
+    if (core >= 0) {
+        unit->group_core = (uint32_t)core;
+        unit->group_left = unit->param.group_size - 1;
+    }
+    return core;
 }
 
 ALWAYS_INLINE bool launch(dispatcher *unit, shader_stage kind, cycle now)
@@ -76,14 +97,15 @@ ALWAYS_INLINE bool launch(dispatcher *unit, shader_stage kind, cycle now)
         return true;
     }
     const uint32_t registers = registers_taken(unit, job);
-    const int core = choose_core(unit, registers);
+    const int core = kind == SHADER_FRAGMENT && job->warp.binding->program->samplers_used
+                         ? core_of_group(unit, registers)
+                         : emptiest_core(unit, registers);
     if (core < 0)
         return false;
     fifo_pop(ready, now);
     push_warp(&unit->ports[core].launches, job, now, 0);
     unit->loads[core].warps++;
     unit->loads[core].registers += registers;
-    unit->next_core = (uint32_t)core + 1 == unit->cores.cores ? 0 : (uint32_t)core + 1;
     unit->count.vertex_warps += kind == SHADER_VERTEX;
     unit->count.fragment_warps += kind == SHADER_FRAGMENT;
     return true;

@@ -1,4 +1,5 @@
 /* dispatcher: gives each warp to the core with the fewest, and puts finished warps back in order.
+ * Fragment warps that sample go in groups: while it has room, the core of the first takes the rest.
  *
  * Input       filled vertex and fragment warps; finished warps from the cores
  * Output      launches to the cores; each buffer's warps, shaded and in order
@@ -11,6 +12,7 @@
 
 #define DISPATCHER_PARAMS(X)                                                               \
     X(vertex_warps, INTEGER(8, 2, 128), "places in the vertex warp buffer, for each core") \
+    X(group_size, INTEGER(8, 1, 64), "sampling fragment warps in a row that share a core") \
     X(fragment_warps, INTEGER(16, 2, 128), "places in the fragment warp buffer, for each core")
 
 #define DISPATCHER_COUNTERS(X)               \

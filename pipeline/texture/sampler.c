@@ -207,7 +207,7 @@ void sampler_sample(const texture_view *view, const sample_request *request,
     if (UNLIKELY(request->in_rows)) /* before the results replace the coordinates */
         footprint_measure_in_rows(view, request, footprint);
     else
-        footprint_measure(view->image, &taps, footprint);
+        footprint_measure(view->image, &taps, request->line_shift, footprint);
     filter_warp(view, request, &taps);
 }
 

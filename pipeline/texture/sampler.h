@@ -5,7 +5,7 @@
 #include "pipeline/texture/view.h"
 
 enum {
-    TEXTURE_LINE_BYTES = 64,
+    TEXTURE_SECTOR_BYTES = 64,
     MAX_SAMPLE_LINES = MAX_WARP_LANES * 16,
 };
 
@@ -22,6 +22,7 @@ typedef struct {
     /* The lines are those of an image that lies in rows, each padded to whole tiles. Its levels and
      * layers start where they do in tiles. */
     bool in_rows;
+    uint32_t line_shift; /* a line is 1, 2 or 4 sectors: this is the logarithm */
 } sample_request;
 
 /* What a request costs the texture unit. */
@@ -31,7 +32,7 @@ typedef struct {
     uint32_t filter_passes;
     uint32_t texels; /* that active lanes read, counted as often as they are */
     uint32_t line_count;
-    /* Every line that active lanes read, as address / TEXTURE_LINE_BYTES. Each is listed once, in
+    /* Every line that active lanes read, as the number of its first sector. Each is listed once, in
      * an order that depends on the request alone. A bilinear tap counts even with a weight of 0,
      * and one in the border as the nearest edge. */
     uint32_t lines[MAX_SAMPLE_LINES];

@@ -21,6 +21,7 @@ typedef struct {
     warp_job *jobs;
     bool started; /* on the request at the head of the input */
     line_list lines;
+    uint32_t line_shift; /* of the footprint, which lists a longer line by its tiles */
     uint32_t first_spilled;
     uint64_t spill_address;
     texture_params param;
@@ -53,6 +54,7 @@ static void sample(texture_unit *unit, const texture_request *request)
         .w = warp_register(w, operands->w),
         .lod = warp_register(w, operands->lod),
         .in_rows = unit->param.layout == LAYOUT_LINEAR,
+        .line_shift = unit->line_shift,
     };
     for (int i = 0; i < 4; i++)
         lanes.results[i] = warp_register(w, operands->results[i]);
@@ -75,8 +77,8 @@ static uint32_t add_spilled_register(texture_unit *unit, register_id id, uint32_
     if (id < unit->first_spilled)
         return 0;
     const uint32_t bytes = width * sizeof(float);
-    const uint64_t first = (unit->spill_address + (uint64_t)id * bytes) / TEXTURE_LINE_BYTES;
-    const uint32_t count = divide_up(bytes, TEXTURE_LINE_BYTES);
+    const uint64_t first = (unit->spill_address + (uint64_t)id * bytes) / TEXTURE_SECTOR_BYTES;
+    const uint32_t count = divide_up(bytes, TEXTURE_SECTOR_BYTES);
     for (uint32_t i = 0; i < count; i++)
         unit->footprint.lines[unit->lines.count++] = (uint32_t)(first + i);
     return count;
@@ -137,6 +139,8 @@ fifo *texture_unit_create(board *b, int number, fifo *requests)
     BOARD_ADD_UNIT(b, texture_unit, texture, number);
     unit->work = b->work;
     unit->jobs = b->jobs;
+    unit->line_shift =
+        log2_of((uint32_t)earlier(unit->param.cache_line_bytes, TILE_BYTES) / SECTOR_BYTES);
     unit->first_spilled = first_spilled_register(&BOARD_PARAMS(b, shader));
     unit->spill_address = SPILL_ADDRESS + (uint64_t)number * SPILL_BYTES_PER_CORE;
     fifo *pending =
@@ -147,7 +151,7 @@ fifo *texture_unit_create(board *b, int number, fifo *requests)
         &unit->cache, b,
         (cache_shape){CACHE_DESIGN(unit->param, cache_kb, cache_, unit->param.cache_line_bytes,
                                    unit->param.cache_write_policy),
-                      TEXTURE_LINE_BYTES, CLIENT_texture, &unit->count.cache_hits,
+                      TEXTURE_SECTOR_BYTES, CLIENT_texture, &unit->count.cache_hits,
                       &unit->count.cache_misses},
         &unit->look_up.stage);
     unit->codec = codec_create(b, HOLDER_ALONE, NULL);

@@ -16,16 +16,16 @@ typedef enum { LAYOUT_TILED, LAYOUT_LINEAR } texture_layout;
 #define TEXTURE_PARAMS(X)                                                              \
     PIPELINE_PARAMS(X, 16, 1, 12)                                                      \
     X(layout, CHOICE(LAYOUT_TILED, LAYOUT_LINEAR, "tiled", "linear"),                  \
-      "of texels in memory: 64 bytes are 4x4 of them, or 16 of a row")                 \
+      "of texels in memory: 256 bytes are 8x8 of them, or 64 of a row")                \
     X(quads_per_cycle, POWER_OF_TWO(1, 1, 16), "quads filtered bilinearly in a cycle") \
     CACHE_PARAMS(X, cache_kb, cache_, "each unit's cache", 16, 4096, 4)                \
-    CACHE_LINE_PARAM(X, cache_, "each unit's cache", 64, 64)                           \
+    CACHE_LINE_PARAM(X, cache_, "each unit's cache", 256, 64)                          \
     CACHE_WRITE_PARAM(X, cache_, "spilled registers")
 
 #define TEXTURE_COUNTERS(X)                                                                \
     X(requests, "requests from warps")                                                     \
     X(filter_passes, "quads filtered, counted once for each level and slice")              \
-    X(lines, "64-byte blocks sampled, each once for a request")                            \
+    X(lines, "lines sampled, each once a request; longer ones by their 256 bytes")         \
     X(cache_hits, "texels read, by lane and tap, and spilled lines, that caused no fetch") \
     X(cache_misses, "lines fetched")
 

@@ -75,7 +75,7 @@ static void add_tap(reference_sample *sample, const lookup *l, const int texel[3
                              y * level->tiles_across * TILE_SIZE + x;
     sample->lines[sample->tap_count++] =
         (l->texture->image->address + (l->texture->in_rows ? in_rows : index) * 4) /
-        TEXTURE_LINE_BYTES;
+        TEXTURE_SECTOR_BYTES;
 }
 
 static void add_level(reference_sample *sample, const lookup *l, double weight)

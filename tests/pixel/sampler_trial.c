@@ -85,8 +85,8 @@ trial rich_trial(lod_mode mode)
 
 void run(trial *t)
 {
-    sample_request request = {t->width, t->active, t->lod_mode, t->target, t->u,
-                              t->v,     t->w,      t->lod,      {0},       t->in_rows};
+    sample_request request = {t->width, t->active, t->lod_mode, t->target,  t->u,         t->v,
+                              t->w,     t->lod,    {0},         t->in_rows, t->line_shift};
     for (int channel = 0; channel < 4; channel++) {
         request.results[channel] = t->results[channel];
         for (int lane = 0; lane < MAX_WARP_LANES; lane++)
@@ -142,7 +142,8 @@ static void check_footprint(const trial *t, const reference_sample *expected)
                 continue;
             most = MAX(most, expected[lane].passes);
             for (uint32_t tap = 0; tap < expected[lane].tap_count; tap++)
-                g_hash_table_add(lines, GUINT_TO_POINTER(expected[lane].lines[tap]));
+                g_hash_table_add(
+                    lines, GUINT_TO_POINTER(expected[lane].lines[tap] & -(1U << t->line_shift)));
         }
         passes += most;
     }
@@ -158,6 +159,7 @@ void check_against_reference(trial *t, double quad_lod)
     /* A weight for each axis, up to 1/512 off, and a little for the arithmetic. */
     const double tolerance = (t->target == TARGET_3D ? 1.55 : 1.05) / 255;
     t->in_rows = random_below(3) == 0;
+    t->line_shift = random_below(3);
     const reference_texture texture = {&image, t->binding, t->target, t->in_rows};
     reference_sample expected[MAX_WARP_LANES] = {0};
     for (uint32_t lane = 0; lane < t->width; lane++) {

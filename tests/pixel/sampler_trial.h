@@ -25,6 +25,7 @@ typedef struct {
     lane_mask active;
     lod_mode lod_mode;
     bool in_rows;
+    uint32_t line_shift;
     float u[MAX_WARP_LANES], v[MAX_WARP_LANES], w[MAX_WARP_LANES], lod[MAX_WARP_LANES];
     float results[4][MAX_WARP_LANES];
     sample_footprint footprint;

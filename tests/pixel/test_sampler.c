@@ -132,8 +132,8 @@ Test(sampler, any_bit_pattern_reads_white_from_a_white_texture)
         for (uint32_t k = 0; k < t.width * 4; k++)
             sound &= t.results[k % 4][k / 4] == (t.active >> k / 4 & 1 ? 1 : UNTOUCHED);
         for (uint32_t k = 0; k < t.footprint.line_count; k++)
-            sound &=
-                t.footprint.lines[k] - image.address / TEXTURE_LINE_BYTES < image.pixel_count / 16;
+            sound &= t.footprint.lines[k] - image.address / TEXTURE_SECTOR_BYTES <
+                     image.pixel_count / 16;
         cr_assert(sound, "trial %d", i);
     }
 }
