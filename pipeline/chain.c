@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "pipeline/command/work.h"
+#include "pipeline/kernel/ahead.h"
 
 static chain_segment *segment_fed_by(chain *c, const fifo *link)
 {
@@ -86,6 +87,7 @@ static stage_state driver_step(void *self, cycle now)
     const cycle period = fifo_is_empty(c->flows[0]->in) ? c->period_when_drained : c->period;
     if (active)
         stage_wake_at(&c->driver, now, c->next_run = now + period);
+    fifo_offer(&c->flows[c->count - 1]->out, now);
     return STAGE_STARVED;
 }
 

@@ -68,7 +68,7 @@ ALWAYS_INLINE bool flow_can_work(flow *f, cycle now, stage_state *idle)
 {
     if (UNLIKELY(now < f->free_at))
         *idle = stage_busy_until(&f->stage, now, f->free_at);
-    else if (!fifo_has_token(f->in, now))
+    else if (!fifo_await_token(f->in, now))
         *idle = STAGE_STARVED;
     else if (!fifo_await_room(&f->out, now))
         *idle = STAGE_STALLED;

@@ -198,7 +198,7 @@ command_processor *command_processor_create(board *b, resource_table *resources)
     clock_add_link(b->clock, &unit->out, &unit->stage, "work", token_tag_format(), 1, slots);
     if (!unit->is_tiled)
         clock_add_link(b->clock, &unit->retirements, &unit->stage, "retirements",
-                       token_tag_format(), 1, 1);
+                       token_tag_format(), 1, unit->param.draws_in_flight);
     if (!unit->is_tiled)
         memory_attach_cleaner(b, &unit->cleaner, &unit->stage);
     return unit;

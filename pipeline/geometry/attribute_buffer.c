@@ -23,7 +23,7 @@ bool attribute_buffer_release(attribute_buffer *buffer, fifo *out, uint8_t slot,
 
 bool attribute_buffer_open_block(attribute_buffer *buffer, cycle now)
 {
-    if (!fifo_has_room(&buffer->blocks, now))
+    if (!fifo_await_room(&buffer->blocks, now))
         return false;
     fifo_push(&buffer->blocks, now);
     buffer->next_float = buffer->block_end % (ATTRIBUTE_BLOCKS * buffer->block_floats);

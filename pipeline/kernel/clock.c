@@ -164,6 +164,9 @@ void clock_allow_streaks(gpu_clock *clock, bool allowed)
 {
     for (uint32_t i = 0; i < clock->stage_count; i++)
         clock->stages[i]->longest_streak = allowed ? LONGEST_STREAK : 1;
+    for (uint32_t i = 0; i < clock->link_count; i++)
+        if (clock->links[i]->is_offered)
+            fifo_wake_for_tokens(clock->links[i], !allowed, clock->now);
 }
 
 void clock_cancel_alarms(const stage *s)
@@ -180,6 +183,10 @@ ALWAYS_INLINE void step_stages(stage_wheel *wheel, stage *const *stages, uint64_
     wheel->engaged &= ~awake;
     do {
         stage *s = stages[__builtin_ctzll(awake)];
+        if (UNLIKELY(now < s->since)) { /* it has worked ahead through this cycle */
+            stage_wake_at(s, now, s->since);
+            continue;
+        }
         s->cycles[s->state] += now - s->since;
         const stage_state state = s->step(s->unit, now);
         s->state = state % STAGE_STATES;

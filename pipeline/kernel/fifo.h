@@ -25,6 +25,7 @@ typedef struct {
     stage_alarm on_arrival, on_room;
     const fifo_slot *first; /* in memory */
     uint32_t capacity;
+    bool is_offered; /* see ahead.h */
     const char *name;
     const token_format *format;
     const stage *producer, *consumer;
@@ -68,6 +69,16 @@ ALWAYS_INLINE bool fifo_await_room(const fifo *f, cycle now)
     return false;
 }
 
+/* fifo_has_token, for a consumer that will sleep without one. It may have passed over an offer. */
+ALWAYS_INLINE bool fifo_await_token(const fifo *f, cycle now)
+{
+    if (fifo_has_token(f, now))
+        return true;
+    if (!(f->head->stamp & SLOT_FREE))
+        alarm_set(&f->consumer->alarm, fifo_head_arrival(f));
+    return false;
+}
+
 /* These two count tokens in flight, and depend on which end has stepped. */
 ALWAYS_INLINE bool fifo_is_empty(const fifo *f)
 {
@@ -87,10 +98,10 @@ static inline const fifo_slot *fifo_slot_before(const fifo *f, const fifo_slot *
     return (const fifo_slot *)(slot == f->first ? before + f->capacity * stride : before);
 }
 
-/* For the consumer: the link is full, and nothing in it is still in flight. */
-static inline bool fifo_is_backed_up(const fifo *f, cycle now)
+/* The cycle from which the link is full with nothing in flight, unless it is popped; or NEVER. */
+static inline cycle fifo_backed_up_from(const fifo *f)
 {
-    return fifo_is_full(f) && fifo_slot_before(f, f->tail)->stamp <= now;
+    return fifo_is_full(f) ? fifo_slot_before(f, f->tail)->stamp : NEVER;
 }
 
 /* For probes: the token that left in this cycle, or NULL. */
@@ -146,6 +157,13 @@ static inline void fifo_announce_tokens(const fifo *f, cycle now)
     const fifo_slot *slot = f->head;
     for (uint32_t i = 0; i < f->capacity && !(slot->stamp & SLOT_FREE); i++, slot = slot->next)
         alarm_set(&f->on_arrival, later(slot->stamp, now));
+}
+
+/* Sets whether arrivals wake the consumer, from the tokens that the link holds on. */
+static inline void fifo_wake_for_tokens(fifo *f, bool wakes, cycle now)
+{
+    f->on_arrival.bit = wakes ? f->consumer->alarm.bit : 0;
+    fifo_announce_tokens(f, now);
 }
 
 /* How a stage between these links ends a busy cycle. A token or a pop that it cannot see yet will

@@ -35,11 +35,6 @@ static inline stage_state follower_settle(follower *f, cycle now)
     return (stage_state)f->stage.state;
 }
 
-static inline bool stage_is_in_step(const stage *s)
-{
-    return s->longest_streak == 1;
-}
-
 /* Ends a step, once everything that begins in this cycle has been booked. */
 static inline stage_state follower_step(follower *f, cycle now)
 {

@@ -4,6 +4,8 @@
  * its own state and its links. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "pipeline/kernel/simd.h"
 
 typedef uint64_t cycle;
@@ -47,18 +49,34 @@ typedef struct {
 
 typedef stage_state (*step_function)(void *unit, cycle now);
 
+/* See ahead.h. */
+typedef void (*ahead_function)(void *unit, cycle now);
+
+typedef struct {
+    cycle from, until;
+} stage_gap;
+
+enum { MOST_GAPS = 16 };
+
 typedef struct {
     step_function step;
     void *unit;
     cycle since; /* `state` holds from here on; the stage was busy just before */
     uint32_t state;
     uint32_t longest_streak; /* cycles of certain work that one step may do; 1 under a probe */
-    uint32_t unit_index;
+    uint32_t unit_index, next_gap;
     uint64_t cycles[STAGE_STATES]; /* before `since`; busy cycles are the rest */
     stage_alarm alarm;
+    ahead_function work_ahead;
     const char *name;
-    uint64_t *busy_by_slot; /* if not NULL: its busy cycles before each piece of work's end */
+    uint64_t *busy_by_slot;    /* if not NULL: its busy cycles before each piece of work's end */
+    stage_gap gaps[MOST_GAPS]; /* the last stretches that it has counted as starved in advance */
 } stage;
+
+ALWAYS_INLINE bool stage_is_in_step(const stage *s)
+{
+    return s->longest_streak == 1;
+}
 
 /* `when` is less than WHEEL_CYCLES ahead. */
 ALWAYS_INLINE void alarm_set(const stage_alarm *alarm, cycle when)
@@ -84,10 +102,23 @@ static inline stage_state stage_state_in(const stage *s, cycle now)
     return s->since > now ? STAGE_OCCUPIED : (stage_state)s->state;
 }
 
+static inline uint64_t stage_gap_cycles_from(const stage *s, cycle start)
+{
+    uint64_t cycles = 0;
+    for (uint32_t back = 1; back < MOST_GAPS; back++) {
+        const stage_gap *gap = &s->gaps[(s->next_gap - back) % MOST_GAPS];
+        if (gap->until <= start)
+            break;
+        cycles += gap->until - later(gap->from, start);
+    }
+    return cycles;
+}
+
 /* How many of the cycles before `end` the stage spent in a state that is not busy. */
 static inline uint64_t stage_idle_cycles(const stage *s, stage_state state, cycle end)
 {
-    return s->cycles[state] + (s->state == state && end > s->since ? end - s->since : 0);
+    return s->cycles[state] + (s->state == state && end > s->since ? end - s->since : 0) -
+           (state == STAGE_STARVED ? stage_gap_cycles_from(s, end) : 0);
 }
 
 static inline uint32_t divide_up(uint32_t amount, uint32_t step)

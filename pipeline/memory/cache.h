@@ -9,7 +9,7 @@
  * and written whole. In a line of tiles, each is a part of its own. */
 #pragma once
 
-#include "pipeline/flow.h"
+#include "pipeline/flow_ahead.h"
 #include "pipeline/kernel/follower.h"
 #include "pipeline/memory/codec.h"
 #include "pipeline/memory/replies.h"
@@ -106,6 +106,13 @@ typedef struct {
     cache_ticket ticket; /* for those before `next` */
 } line_list;
 
+/* cache_will_be_ready, and certain that outstanding misses will not cut the request short. */
+ALWAYS_INLINE bool cache_will_take_list(cache *c, cycle when)
+{
+    return fifo_has_room(&c->link.requests, when) &&
+           cache_misses_left(c, c->most_parts, when) == c->most_parts;
+}
+
 /* Looks lines up until their misses fill a request. Returns true once the list is done. */
 bool cache_lookup_list(cache *c, line_list *list, work_statistics *account, cycle now);
 
@@ -162,9 +169,9 @@ ALWAYS_INLINE void cache_receive(cache *c, cycle now)
 }
 
 /* For a streak: whether the ticket is certain to be served by a cycle still to come. */
-ALWAYS_INLINE bool cache_will_serve(const cache *c, cache_ticket ticket, cycle when)
+ALWAYS_INLINE bool cache_will_serve(cache *c, cache_ticket ticket, cycle when)
 {
-    return reply_arrival(&c->link, ticket) <= when;
+    return reply_has_come(&c->link, ticket, when);
 }
 
 /* If it has not, the stage is woken when it does. */
@@ -177,7 +184,12 @@ ALWAYS_INLINE bool cache_has_served(cache *c, cache_ticket ticket, cycle now)
  * holds nobody else up. */
 ALWAYS_INLINE stage_state cache_wait_state(const fifo *queue, cycle now)
 {
-    return fifo_is_backed_up(queue, now) ? STAGE_WAITING : STAGE_FETCHING;
+    const cycle backed_up = fifo_backed_up_from(queue);
+    if (backed_up <= now)
+        return STAGE_WAITING;
+    if (backed_up != NEVER)
+        alarm_set(&queue->consumer->alarm, backed_up);
+    return STAGE_FETCHING;
 }
 
 #define TICKETED_TOKEN_FIELDS(F, A) \
@@ -203,4 +215,31 @@ ALWAYS_INLINE bool cache_gate_is_open(cache *c, flow *f, cycle now, stage_state 
 {
     return cache_gate_is_open_for(c, f, &((const ticketed_token *)fifo_head(f->in))->ticket, now,
                                   idle);
+}
+
+/* For a second stage that works ahead: its oldest token may have to wait, from cycle `start`. */
+ALWAYS_INLINE void cache_book_wait(cache *c, stage *s, cache_ticket ticket, cycle now, cycle start)
+{
+    stage_book_wait(s, start, STAGE_FETCHING);
+    if (cache_has_served(c, ticket, start))
+        stage_wake_at(s, now, start);
+}
+
+/* Ends such a stage's ahead_function, as no arrival wakes it to see that its queue is full. */
+ALWAYS_INLINE void cache_watch_queue(stage *s, const fifo *queue, cycle now)
+{
+    if (s->state == STAGE_FETCHING && fifo_is_full(queue))
+        stage_wake_at(s, now, later(fifo_backed_up_from(queue), s->since));
+}
+
+/* The ahead_function of a flow with such tokens. `is_clear` includes cache_will_serve. */
+ALWAYS_INLINE void cache_gate_work_ahead(cache *c, flow *f, void *unit, cycle now,
+                                         flow_function work, flow_condition is_clear)
+{
+    stage *s = &f->stage;
+    const cycle unclear =
+        s->state == STAGE_STARVED ? flow_take_ahead(f, unit, now, work, is_clear) : NEVER;
+    if (unclear != NEVER)
+        cache_book_wait(c, s, ((const ticketed_token *)fifo_head(f->in))->ticket, now, unclear);
+    cache_watch_queue(s, f->in, now);
 }

@@ -84,18 +84,12 @@ void memory_catch_up(crossbar *memory, cycle end)
         replies_take(memory->links[i], end);
 }
 
-static void wake_for_every_token(fifo *link, bool wakes, cycle now)
-{
-    link->on_arrival.bit = wakes ? link->consumer->alarm.bit : 0;
-    fifo_announce_tokens(link, now);
-}
-
 void memory_change_pace(crossbar *memory, cycle now)
 {
     const bool in_step = stage_is_in_step(&memory->stage);
     for (uint32_t i = 0; i < memory->link_count; i++) {
-        wake_for_every_token(&memory->links[i]->requests, in_step, now);
-        wake_for_every_token(&memory->links[i]->replies, in_step, now);
+        fifo_wake_for_tokens(&memory->links[i]->requests, in_step, now);
+        fifo_wake_for_tokens(&memory->links[i]->replies, in_step, now);
     }
     memory->schedule.lag = in_step ? 0 : crossbar_most_lag(memory);
     alarm_set(&memory->stage.alarm, memory->schedule.due = now);

@@ -65,7 +65,7 @@ typedef struct memory_link {
     fifo requests;
     memory_schedule *schedule;
     link_set bit;
-    cache_ticket requested, opened, sent;
+    cache_ticket requested, opened, sent, seen;
     cache_ticket wanted;      /* for which the replies' consumer sleeps */
     bool wants_any;           /* the requests' producer sleeps for the next reply */
     bool has_l2, is_cleaning; /* of a cleaner */

@@ -72,17 +72,29 @@ ALWAYS_INLINE void reply_settle(reply_path *path, pending_reply *reply, cycle re
 /* NEVER until it is known. One whose place has been used again arrived long ago. */
 ALWAYS_INLINE cycle reply_arrival(const memory_link *link, cache_ticket ticket)
 {
-    if (!ticket || ticket + link->pending_mask < link->opened)
+    if (ticket + link->pending_mask < link->opened)
         return 0;
     return ticket > link->sent ? NEVER : link->pending[(ticket - 1) & link->pending_mask].ready_at;
+}
+
+/* Whether it is certain to have by cycle `when`. Once it is, no earlier cycle may be asked about.
+ */
+ALWAYS_INLINE bool reply_has_come(memory_link *link, cache_ticket ticket, cycle when)
+{
+    if (LIKELY(ticket <= link->seen))
+        return true;
+    if (reply_arrival(link, ticket) > when)
+        return false;
+    link->seen = ticket;
+    return true;
 }
 
 /* Whether the reply has come. If not, the link's consumer is woken when it does. */
 ALWAYS_INLINE bool reply_await(memory_link *link, cache_ticket ticket, cycle now)
 {
-    const cycle arrival = reply_arrival(link, ticket);
-    if (arrival <= now)
+    if (reply_has_come(link, ticket, now))
         return true;
+    const cycle arrival = reply_arrival(link, ticket);
     link->wanted = ticket;
     if (arrival != NEVER)
         alarm_set(&link->replies.consumer->alarm, arrival);

@@ -17,6 +17,7 @@ typedef struct {
     work_item *work;
     fifo *retirements;
     const owner_map *owners; /* in a tiled mode */
+    bool is_plain;           /* the present draw needs no more than a depth test in the cache */
     uint64_t target;         /* 1 + the first tile of what the cache holds, or 0 */
     /* Sequence numbers. */
     uint64_t retired;
@@ -41,15 +42,14 @@ ALWAYS_INLINE bool must_wait(early_z *unit, const fragment_bundle *in)
 }
 
 /* Tests quads `i` and `i` + 1, and leaves in their masks the pixels that pass. */
-ALWAYS_INLINE void test_pair(const work_item *work, uint32_t *tile, const fragment_bundle *in,
-                             size_t i, uint8_t *passed)
+ALWAYS_INLINE void test_pair(const depth_stencil_state *state, uint32_t *tile,
+                             const fragment_bundle *in, size_t i, uint8_t *passed)
 {
     const quad_group *group = &in->group;
     const i32x8 depth = (i32x8)JOIN_HALVES(in->pixels[i].depth, in->pixels[i + 1].depth);
-    const uint32_t both =
-        i32x8_signs(depth_pair(&work->depth_stencil, tile + (size_t)group->quads[i] * 4,
-                               tile + (size_t)group->quads[i + 1] * 4, depth,
-                               i32x8_from_bits(group->masks[i] | group->masks[i + 1] << 4)));
+    const uint32_t both = i32x8_signs(depth_pair(
+        state, tile + (size_t)group->quads[i] * 4, tile + (size_t)group->quads[i + 1] * 4, depth,
+        i32x8_from_bits(group->masks[i] | group->masks[i + 1] << 4)));
     passed[i] = both & 15;
     passed[i + 1] = (uint8_t)(both >> 4);
 }
@@ -78,23 +78,22 @@ static void drop_empty_quads(early_z *unit, tested_bundle *bundle)
     bundle->tag.dead = !kept;
 }
 
-ALWAYS_INLINE void test_quads(early_z *unit, work_item *work, const fragment_bundle *in,
-                              tested_bundle *out, cycle now)
+ALWAYS_INLINE void test_quads(early_z *unit, const work_item *work,
+                              const depth_stencil_state *state, uint32_t *tile,
+                              const fragment_bundle *in, tested_bundle *out)
 {
     const uint32_t count = in->group.count;
-    const target_tile tile = opened_tile(work->depth, in->group.tile_x, in->group.tile_y);
     uint8_t *passed = out->group.masks;
-    if (UNLIKELY(work->depth_stencil.stencil_test)) {
-        test_with_stencil(work, tile.pixels, in, passed);
+    if (UNLIKELY(state->stencil_test)) {
+        test_with_stencil(work, tile, in, passed);
     } else {
-        test_pair(work, tile.pixels, in, 0, passed);
+        test_pair(state, tile, in, 0, passed);
         if (UNLIKELY(count > 2))
-            test_pair(work, tile.pixels, in, 2, passed);
+            test_pair(state, tile, in, 2, passed);
     }
     unit->count.quads_tested += count;
-    if (count > 2 || !passed[0] || !passed[count - 1])
+    if (UNLIKELY(count > 2 || !passed[0] || !passed[count - 1]))
         drop_empty_quads(unit, out);
-    out->ticket = look_up_depth(&unit->cache, HOLDER_EARLY_Z, work, tile, !out->tag.dead, now);
 }
 
 ALWAYS_INLINE tested_bundle *send_on(early_z *unit, const fragment_bundle *in, cycle now)
@@ -134,6 +133,8 @@ __attribute__((cold)) static bool pass_marker(early_z *unit, const token_tag *ma
     else if (work->kind == WORK_DRAW && work->depth_stage == DEPTH_EARLY)
         unit->barrier = later(unit->barrier, work->depth_last_sampled);
     unit->last_hazard = later(unit->last_hazard, unit->barrier);
+    unit->is_plain = unit->test.interval == 1 && !work->tiling.is_on_chip && !work->is_stippled &&
+                     !work->depth_stencil.stencil_test && work->depth_stage != DEPTH_LATE;
     return true;
 }
 
@@ -147,10 +148,13 @@ ALWAYS_INLINE tested_bundle *test_bundle(early_z *unit, work_item *work, const f
                                          cycle now)
 {
     tested_bundle *out = send_on(unit, in, now);
-    if (work->depth_stage == DEPTH_EARLY)
-        test_quads(unit, work, in, out, now);
-    else if (work->depth_stage == DEPTH_LATE)
+    if (work->depth_stage == DEPTH_EARLY) {
+        const target_tile tile = opened_tile(work->depth, in->group.tile_x, in->group.tile_y);
+        test_quads(unit, work, &work->depth_stencil, tile.pixels, in, out);
+        out->ticket = look_up_depth(&unit->cache, HOLDER_EARLY_Z, work, tile, !out->tag.dead, now);
+    } else if (work->depth_stage == DEPTH_LATE) {
         leave_to_rop(unit, work, &in->group);
+    }
     return out;
 }
 
@@ -201,22 +205,84 @@ ALWAYS_INLINE bool can_test(void *self, const void *input, cycle when)
     return cache_will_be_ready(&unit->cache, when) && !must_wait(unit, input);
 }
 
+/* Takes the bundles that follow `first` a cycle apart, and would only repeat its look-up. */
+ALWAYS_INLINE void test_streak(early_z *unit, const fragment_bundle *first, bool tests, cycle now)
+{
+    flow *f = &unit->test;
+    const work_item *work = &unit->work[first->tag.slot];
+    const depth_stencil_state state = {.depth_test = true,
+                                       .depth_function = work->depth_stencil.depth_function,
+                                       .depth_write = work->depth_stencil.depth_write};
+    const uint32_t place = tile_of_group(&first->group);
+    uint32_t *tile =
+        tests ? tile_of(work->depth, first->group.tile_x, first->group.tile_y).pixels : NULL;
+    streak k = streak_begin(&f->stage, f->in, now);
+    for (; streak_has_token(&k) && fifo_has_room(&f->out, k.time); streak_pop(&k)) {
+        const fragment_bundle *in = fifo_head(&k.in);
+        if (in->tag.kind != TOKEN_DATA || (tests && tile_of_group(&in->group) != place))
+            break;
+        tested_bundle *out = send_on(unit, in, k.time);
+        if (tests) {
+            test_quads(unit, work, &state, tile, in, out);
+            out->ticket = unit->cache.newest_ticket;
+        }
+    }
+    unit->count.cache_hits += tests * streak_end(&k, &f->stage, f->in);
+    f->free_at = k.time;
+}
+
+/* After a bundle of a plain draw, which has gone on as `tested`. */
+ALWAYS_INLINE void follow_up(early_z *unit, const fragment_bundle *in, const tested_bundle *tested,
+                             cycle now)
+{
+    const work_item *work = &unit->work[in->tag.slot];
+    const fragment_bundle *next = fifo_head(unit->test.in);
+    const bool tests = work->depth_stage == DEPTH_EARLY;
+    if ((tests && tile_of_group(&next->group) != tile_of_group(&in->group)) ||
+        !cache_will_be_ready(&unit->cache, unit->test.free_at))
+        return;
+    if (!tests)
+        test_streak(unit, in, false, now);
+    else if (!work->writes_depth_stencil ||
+             (!tested->tag.dead && unit->cache.newest_access == ACCESS_UPDATE))
+        test_streak(unit, in, true, now);
+}
+
+static void test_ahead(void *self, cycle now)
+{
+    early_z *unit = self;
+    flow *f = &unit->test;
+    if (f->stage.state != STAGE_STARVED)
+        return;
+    cycle start;
+    while ((start = flow_next_start(f, now)) != NEVER && can_test(unit, fifo_head(f->in), start)) {
+        const fragment_bundle *in = fifo_head(f->in);
+        const tested_bundle *out = (const tested_bundle *)(f->out.tail + 1);
+        flow_take_at(f, unit, start, test);
+        if (LIKELY(unit->is_plain))
+            follow_up(unit, in, out, now);
+    }
+    fifo_offer(&f->out, now);
+    if (start != NEVER)
+        stage_wake_at(&f->stage, now, start);
+}
+
 static stage_state test_step(void *self, cycle now)
 {
     early_z *unit = self;
     flow *f = &unit->test;
-    if (UNLIKELY(fifo_has_token(unit->retirements, now))) {
-        fifo_pop(unit->retirements, now);
-        unit->retired++;
-    }
+    for (; UNLIKELY(fifo_has_token(unit->retirements, now)); unit->retired++)
+        fifo_remove(unit->retirements, fifo_head_arrival(unit->retirements));
     stage_state idle;
     if (!cache_user_can_work(&unit->cache, f, now, &idle))
         return idle;
     const fragment_bundle *in = fifo_head(f->in);
     if (UNLIKELY(in->tag.kind != TOKEN_DATA))
-        return flow_worked(f, pass_marker(unit, &in->tag, now), now);
-
-    return must_wait(unit, in) ? STAGE_STALLED : flow_streak(f, unit, now, test, can_test);
+        return flow_go_ahead(f, pass_marker(unit, &in->tag, now), now);
+    if (must_wait(unit, in))
+        return STAGE_STALLED;
+    f->free_at = now + f->interval;
+    return flow_go_ahead(f, test(unit, in, now), now);
 }
 
 tested_output early_z_create(board *b, fifo *in, fifo *retirements)
@@ -225,6 +291,7 @@ tested_output early_z_create(board *b, fifo *in, fifo *retirements)
     unit->work = b->work;
     unit->owners = b->tiler ? &b->tiler->owners : NULL;
     fifo *tested = ADD_FLOW(b, test, in, tested_bundle, TIMING_OF(unit->param));
+    fifo_expect_offers(in, &unit->test.stage, test_ahead);
     unit->retirements = fifo_connect(retirements, &unit->test.stage);
     cache_init(&unit->cache, b,
                (cache_shape){CACHE_DESIGN(unit->param, cache_kb, cache_,

@@ -38,6 +38,11 @@ DECLARE_UNIT_TYPE(early_z, EARLY_Z_PARAMS, EARLY_Z_COUNTERS);
     A(quad_pixels, pixels, MAX_BUNDLE_QUADS, 0)
 DEFINE_TOKEN(tested_bundle, TESTED_BUNDLE_FIELDS)
 
+ALWAYS_INLINE uint32_t tile_of_group(const quad_group *group)
+{
+    return (uint32_t)group->tile_y << 16 | group->tile_x;
+}
+
 typedef struct {
     fifo *bundles;
     cache *cache; /* that serves their tickets */

@@ -1,5 +1,6 @@
 #include "pipeline/rop/exporter.h"
 
+#include "pipeline/kernel/ahead.h"
 #include "pipeline/rop/depth_stencil.h"
 #include "pipeline/rop/rop.h"
 #include "pipeline/rop/smooth_coverage.h"
@@ -68,18 +69,18 @@ static void add_late_test_inputs(quad_run *run, const warp *w, size_t first)
 }
 
 /* Returns false if the ROP has no room. */
-static bool send_run(exporter *unit, const warp_job *job, cycle now)
+static bool send_run(exporter *unit, const warp_job *job, cycle now, cycle when)
 {
     const size_t first = unit->next_quad;
     const uint16_t tile_x = job->warp.quads[first].x / TILE_SIZE;
     const uint16_t tile_y = job->warp.quads[first].y / TILE_SIZE;
     fifo *out = &unit->out[rop_of_tile(tile_x, tile_y, unit->rop_count)];
-    if (!fifo_has_room(out, now))
+    if (!fifo_await_room(out, when))
         return false;
 
     const uint32_t ends =
         (job->tile_changes | 1U << unit->quad_count) >> first | 1U << MAX_RUN_QUADS;
-    quad_run *run = push_tagged(out, &(token_tag){.slot = job->slot}, now);
+    quad_run *run = push_tagged(out, &(token_tag){.slot = job->slot}, when);
     run->tile_x = tile_x;
     run->tile_y = tile_y;
     run->count = (uint8_t)__builtin_ctz(ends & ~1U);
@@ -90,26 +91,27 @@ static bool send_run(exporter *unit, const warp_job *job, cycle now)
         add_late_test_inputs(run, &job->warp, first);
     unit->next_quad += run->count;
     unit->count.runs++;
+    fifo_offer(out, now);
     return true;
 }
 
 /* Returns false unless every ROP has room. */
-static bool send_end(exporter *unit, warp_job *job, cycle now)
+static bool send_end(exporter *unit, warp_job *job, cycle now, cycle when)
 {
     for (uint32_t i = 0; i < unit->rop_count; i++)
-        if (!fifo_has_room(&unit->out[i], now))
+        if (!fifo_await_room(&unit->out[i], when))
             return false;
-    for (uint32_t i = 0; i < unit->rop_count; i++)
-        push_marker(&unit->out[i], MARKER_END, job->slot, now);
+    for (uint32_t i = 0; i < unit->rop_count; i++) {
+        push_marker(&unit->out[i], MARKER_END, job->slot, when);
+        fifo_offer(&unit->out[i], now);
+    }
     job->ends_work = false;
     return true;
 }
 
-static stage_state exporter_step(void *self, cycle now)
+/* Cycle `when`'s work on the oldest warp. Returns false if a ROP may have no room for it. */
+ALWAYS_INLINE bool export(exporter *unit, cycle now, cycle when)
 {
-    exporter *unit = self;
-    if (!fifo_has_token(&unit->warps->shaded, now))
-        return STAGE_STARVED;
     warp_job *job = job_at_head(unit->jobs, &unit->warps->shaded);
     if (!unit->started)
         read_outputs(unit, job);
@@ -117,19 +119,44 @@ static stage_state exporter_step(void *self, cycle now)
     if (UNLIKELY(unit->unmeasured)) {
         measure_quad(unit, job);
     } else if (unit->next_quad < unit->quad_count) {
-        if (!send_run(unit, job, now))
-            return STAGE_STALLED;
+        if (!send_run(unit, job, now, when))
+            return false;
     } else if (job->releases) {
         job->releases--;
-        fifo_pop(unit->attribute_blocks, now);
-    } else if (job->ends_work && !send_end(unit, job, now)) {
-        return STAGE_STALLED;
+        fifo_pop(unit->attribute_blocks, when);
+    } else if (job->ends_work && !send_end(unit, job, now, when)) {
+        return false;
     }
-    if (unit->next_quad < unit->quad_count || job->releases || job->ends_work)
-        return STAGE_BUSY;
-    unit->started = false;
-    warp_buffer_release(unit->warps, now);
-    return fifo_has_token(&unit->warps->shaded, now + 1) ? STAGE_BUSY : STAGE_BUSY_THEN_STARVED;
+    if (unit->next_quad == unit->quad_count && !job->releases && !job->ends_work) {
+        unit->started = false;
+        warp_buffer_release(unit->warps, when);
+    }
+    return true;
+}
+
+static void export_ahead(void *self, cycle now)
+{
+    exporter *unit = self;
+    stage *s = &unit->stage;
+    const fifo *in = &unit->warps->shaded;
+    while (s->state == STAGE_STARVED && !fifo_is_empty(in)) {
+        const cycle start = later(s->since, fifo_head_arrival(in));
+        if (!stage_may_book(s, now, start) || !export(unit, now, start)) {
+            stage_wake_at(s, now, start);
+            return;
+        }
+        stage_book(s, start, start + 1);
+    }
+}
+
+static stage_state exporter_step(void *self, cycle now)
+{
+    exporter *unit = self;
+    if (!fifo_await_token(&unit->warps->shaded, now))
+        return STAGE_STARVED;
+    if (!export(unit, now, now))
+        return STAGE_STALLED;
+    return stage_go_ahead(&unit->stage, now, now + 1, export_ahead);
 }
 
 fifo *exporter_create(board *b, warp_buffer *warps, attribute_buffer *attributes)
@@ -141,6 +168,7 @@ fifo *exporter_create(board *b, warp_buffer *warps, attribute_buffer *attributes
     unit->rop_count = BOARD_PARAMS(b, rop).count;
     clock_add_stage(b->clock, &unit->stage, "route", exporter_step, unit);
     warp_buffer_attach_reader(warps, &unit->stage);
+    fifo_expect_offers(&warps->shaded, &unit->stage, export_ahead);
     unit->attribute_blocks = fifo_connect_credits(&attributes->blocks, &unit->stage);
     for (uint32_t i = 0; i < unit->rop_count; i++)
         clock_add_link(b->clock, &unit->out[i], &unit->stage, "quad_runs", quad_run_format(), 1,

@@ -66,8 +66,10 @@ ALWAYS_INLINE void note_written(tile_record *record, const quad_run *run, const 
     record->written = written;
 }
 
-static void operate(rop *unit, const quad_run *run, cycle now)
+static bool operate(void *self, const void *input, cycle now)
 {
+    rop *unit = self;
+    const quad_run *run = input;
     work_item *work = &unit->work[run->tag.slot];
     pending_run *out = fifo_push(&unit->operate.out, now);
     *out = (pending_run){.tag = run->tag, .quads = run->count};
@@ -83,13 +85,14 @@ static void operate(rop *unit, const quad_run *run, cycle now)
     unit->samples += samples;
     unit->count.quads += run->count;
     if (!samples || !work->color || !work->blend.written_bits)
-        return;
+        return true;
     const target_tile tile = opened_tile(work->color, run->tile_x, run->tile_y);
     blend_quads(&work->blend, tile.pixels, run->quads, passed, run->colors, run->count);
     if (unit->color_cache.codec && !work->blend.reads_target)
         note_written(tile.record, run, passed);
     out->ticket = look_up_tile(&unit->color_cache, work, tile,
                                work->blend.reads_target ? ACCESS_UPDATE : ACCESS_WRITE, now);
+    return true;
 }
 
 /* One cycle of a clear or a copy. Returns false, having done nothing, once it is complete. */
@@ -151,10 +154,22 @@ static stage_state operate_step(void *self, cycle now)
         return STAGE_WAITING;
     const quad_run *run = fifo_head(f->in);
     if (UNLIKELY(run->tag.kind != TOKEN_DATA))
-        return flow_worked(f, end_work(unit, run->tag.slot, now), now);
-    operate(unit, run, now);
+        return flow_go_ahead(f, end_work(unit, run->tag.slot, now), now);
     f->free_at = now + f->interval;
-    return flow_worked(f, true, now);
+    return flow_go_ahead(f, operate(unit, run, now), now);
+}
+
+ALWAYS_INLINE bool can_operate(void *self, const void *input, cycle when)
+{
+    (void)input;
+    rop *unit = self;
+    return cache_will_be_ready(&unit->color_cache, when) &&
+           cache_will_be_ready(&unit->depth_cache, when);
+}
+
+static void operate_ahead(void *self, cycle now)
+{
+    flow_work_ahead(&((rop *)self)->operate, self, now, operate, can_operate);
 }
 
 ALWAYS_INLINE bool commit(void *self, const void *input, cycle now)
@@ -176,7 +191,21 @@ static stage_state commit_step(void *self, cycle now)
     if (!cache_has_served(&unit->depth_cache, ((const pending_run *)fifo_head(f->in))->depth_ticket,
                           now))
         return cache_wait_state(f->in, now);
-    return flow_work(f, unit, now, commit);
+    return flow_go_ahead(f, flow_take(f, unit, fifo_head(f->in), now, commit), now);
+}
+
+ALWAYS_INLINE bool can_commit(void *self, const void *input, cycle when)
+{
+    rop *unit = self;
+    const pending_run *run = input;
+    return cache_will_serve(&unit->color_cache, run->ticket, when) &&
+           cache_will_serve(&unit->depth_cache, run->depth_ticket, when);
+}
+
+static void commit_ahead(void *self, cycle now)
+{
+    rop *unit = self;
+    cache_gate_work_ahead(&unit->color_cache, &unit->commit, unit, now, commit, can_commit);
 }
 
 fifo *rop_create(board *b, int number, fifo *in)
@@ -190,6 +219,8 @@ fifo *rop_create(board *b, int number, fifo *in)
                                .clears_fast = unit->param.fast_clear};
     fifo *pending = ADD_FLOW(b, operate, in, pending_run, TIMING_OF(unit->param));
     fifo *finished = ADD_FLOW(b, commit, pending, token_tag, ITERATOR_TIMING(MAX_WORK_SLOTS));
+    fifo_expect_offers(in, &unit->operate.stage, operate_ahead);
+    fifo_expect_offers(pending, &unit->commit.stage, commit_ahead);
     cache_init(&unit->color_cache, b,
                (cache_shape){CACHE_DESIGN(*param, color_cache_kb, color_cache_,
                                           param->cache_line_bytes, param->color_cache_write_policy),

@@ -2,6 +2,8 @@
  * instructions then issue in turns. One step covers every turn that no arrival could change. */
 #include "pipeline/shader/core.h"
 
+#include "pipeline/kernel/ahead.h"
+
 DEFINE_UNIT_TYPE(shader, SHADER_PARAMS, SHADER_COUNTERS, "runs vertex and fragment shaders");
 
 enum {
@@ -18,6 +20,7 @@ typedef struct {
 struct shader_core {
     stage stage;
     cycle free_at;
+    cycle due_at; /* of its next step, or NEVER; 0 while it issues */
     cycle last_finish;
     core_port *port;
     fifo *texture_replies;
@@ -44,7 +47,7 @@ static void suspend_current(shader_core *unit)
 static void admit(shader_core *unit, cycle now)
 {
     warp_job *job = job_at_head(unit->jobs, &unit->port->launches);
-    fifo_pop(&unit->port->launches, now);
+    fifo_remove(&unit->port->launches, now);
     warp_start(&job->warp);
     job->segment = (warp_segment){.first = 1, .last = 0};
     job->instructions = 0;
@@ -56,7 +59,7 @@ static void admit(shader_core *unit, cycle now)
 static void take_texture_reply(shader_core *unit, cycle now)
 {
     warp_job *job = job_at_head(unit->jobs, unit->texture_replies);
-    fifo_pop(unit->texture_replies, now);
+    fifo_remove(unit->texture_replies, now);
     unit->open_requests--;
     if (--job->open_requests)
         return;
@@ -71,13 +74,13 @@ static void finish(shader_core *unit, warp_job *job, cycle now)
 {
     resident_warp *place = &unit->resident[unit->current];
     unit->last_finish = later(place->ready_at - 1, unit->last_finish + 1);
-    push_warp(&unit->port->finished, job, now, unit->last_finish - now);
     const uint64_t older = (1ULL << unit->current) - 1;
     unit->runnable = (unit->runnable & older) | (unit->runnable >> 1 & ~older);
     unit->had_turn = older;
     if (--unit->resident_count > unit->current)
         memmove(place, place + 1, (unit->resident_count - unit->current) * sizeof *place);
     unit->current = 0;
+    dispatcher_notify(unit->port, job, now, unit->last_finish);
 }
 
 static void request_texture_unit(shader_core *unit, warp_job *job, uint32_t pc, bool is_spill,
@@ -94,6 +97,7 @@ static void request_texture_unit(shader_core *unit, warp_job *job, uint32_t pc, 
     unit->count.spills += is_spill;
     unit->count.texture_requests += !is_spill;
     job->instructions += is_spill ? 0 : TEXTURE_INSTRUCTION_WEIGHT - 1;
+    fifo_offer(&unit->texture_requests, now);
 }
 
 /* Cores look ahead by different amounts, so the first to give up may not be the first in time. */
@@ -115,7 +119,7 @@ static bool is_given_up(const shader_core *unit, const warp_job *job)
 
 static bool start_segment(shader_core *unit, warp_job *job, cycle start)
 {
-    job->segment = warp_run(&job->warp);
+    warp_run(&job->warp, &job->segment);
     const uint32_t length = job->segment.last - job->segment.first + 1;
     unit->count.instructions += length;
     job->instructions += length;
@@ -197,46 +201,95 @@ ALWAYS_INLINE bool choose_warp(shader_core *unit, cycle now, cycle time)
     return choose_among(unit, UINT64_MAX, time);
 }
 
-/* Whether the choice of a warp in cycle `time` can be made now. A new warp is the youngest, so it
- * changes no choice; but a texture reply may. */
-ALWAYS_INLINE bool can_foresee(const shader_core *unit, cycle now, cycle time)
+/* Takes what arrives by cycle `time`, each in its own cycle. */
+ALWAYS_INLINE void take_arrivals(shader_core *unit, cycle time)
 {
+    while (fifo_has_token(&unit->port->launches, time))
+        admit(unit, fifo_head_arrival(&unit->port->launches));
+    while (fifo_has_token(unit->texture_replies, time))
+        take_texture_reply(unit, fifo_head_arrival(unit->texture_replies));
+}
+
+/* Whether the choice of a warp in cycle `time` can be made now. A new warp is the youngest, so it
+ * changes no choice; but a texture reply that is not yet on its way may. */
+ALWAYS_INLINE bool can_foresee(shader_core *unit, cycle now, cycle time)
+{
+    if (time - now >= unit->stage.longest_streak)
+        return false;
+    take_arrivals(unit, time);
     const fifo *replies = unit->texture_replies;
-    return time - now < unit->stage.longest_streak &&
-           (!unit->open_requests ||
-            (time - now < replies->latency && !fifo_has_token(replies, time)));
+    return !unit->open_requests || time - now < replies->latency || !fifo_is_empty(replies);
+}
+
+ALWAYS_INLINE cycle next_arrival(const shader_core *unit)
+{
+    const cycle next =
+        earlier(fifo_head_arrival(&unit->port->launches), fifo_head_arrival(unit->texture_replies));
+    return next & SLOT_FREE ? NEVER : next;
+}
+
+ALWAYS_INLINE void sleep_until(shader_core *unit, cycle now, cycle when)
+{
+    unit->due_at = when;
+    if (when != NEVER)
+        stage_wake_at(&unit->stage, now, when);
 }
 
 /* A warp that has issued its end still holds its place until it leaves. */
-static stage_state wait_for_a_warp(shader_core *unit, cycle now)
+ALWAYS_INLINE stage_state wait_for_a_warp(shader_core *unit, cycle now, cycle time)
 {
-    const bool one_is_leaving = now < unit->last_finish;
+    const bool one_is_leaving = time < unit->last_finish;
     cycle soonest = one_is_leaving && !unit->resident_count ? unit->last_finish : NEVER;
     for (uint64_t left = unit->runnable; left; left &= left - 1)
         soonest = earlier(soonest, unit->resident[__builtin_ctzll(left)].ready_at);
-    if (soonest != NEVER)
-        stage_wake_at(&unit->stage, now, soonest);
+    sleep_until(unit, now, later(time, earlier(soonest, next_arrival(unit))));
     return unit->resident_count || one_is_leaving ? STAGE_STALLED : STAGE_STARVED;
+}
+
+/* Takes every turn that is certain from cycle `time` on. Returns its state from `free_at`. */
+static stage_state issue(shader_core *unit, cycle now, cycle time)
+{
+    unit->due_at = 0;
+    bool is_certain = true;
+    while (is_certain && choose_warp(unit, now, time)) {
+        time = take_turn(unit, now, time);
+        is_certain = can_foresee(unit, now, time);
+    }
+    unit->free_at = time;
+    if (is_certain)
+        return wait_for_a_warp(unit, now, time);
+    sleep_until(unit, now, time);
+    return STAGE_OCCUPIED;
 }
 
 static stage_state core_step(void *self, cycle now)
 {
     shader_core *unit = self;
-    if (fifo_has_token(&unit->port->launches, now))
-        admit(unit, now);
-    if (fifo_has_token(unit->texture_replies, now))
-        take_texture_reply(unit, now);
+    take_arrivals(unit, now);
     if (now < unit->free_at)
         return STAGE_OCCUPIED;
+    unit->stage.state = issue(unit, now, now);
+    unit->stage.since = stage_is_in_step(&unit->stage) ? now : unit->free_at;
+    return stage_as_booked(&unit->stage, now);
+}
 
-    cycle time = now;
-    while (choose_warp(unit, now, time)) {
-        time = take_turn(unit, now, time);
-        if (!can_foresee(unit, now, time))
-            break;
+/* It cannot pass an idle cycle after this one, in which a new warp might come. */
+static void issue_ahead(void *self, cycle now)
+{
+    shader_core *unit = self;
+    stage *s = &unit->stage;
+    const cycle start = later(next_arrival(unit), unit->free_at);
+    if (start >= unit->due_at)
+        return;
+    if (unit->due_at != NEVER)
+        stage_cancel_wake(s, unit->due_at);
+    if (start > later(unit->free_at, now + 1) || !can_foresee(unit, now, start)) {
+        sleep_until(unit, now, start);
+        return;
     }
-    unit->free_at = time;
-    return time == now ? wait_for_a_warp(unit, now) : stage_busy_until(&unit->stage, now, time);
+    s->cycles[s->state] += start - s->since;
+    s->state = issue(unit, now, start);
+    s->since = unit->free_at;
 }
 
 static core_stall stall_of(const shader_core *unit, cycle now)
@@ -310,7 +363,8 @@ shader_core *core_create(board *b, int number, core_port *port)
     unit->jobs = b->jobs;
     unit->port = port;
     clock_add_stage(b->clock, &unit->stage, "issue", core_step, unit);
-    fifo_connect(&port->launches, &unit->stage);
+    fifo_expect_offers(fifo_connect(&port->launches, &unit->stage), &unit->stage, issue_ahead);
+    unit->due_at = NEVER;
     clock_add_link(b->clock, &port->finished, &unit->stage, "finished_warps", warp_token_format(),
                    1, unit->param.warps);
     clock_add_link(b->clock, &unit->texture_requests, &unit->stage, "requests",
@@ -326,4 +380,5 @@ fifo *core_texture_requests(shader_core *unit)
 void core_connect_texture_replies(shader_core *unit, fifo *replies)
 {
     unit->texture_replies = fifo_connect(replies, &unit->stage);
+    fifo_expect_offers(replies, &unit->stage, issue_ahead);
 }

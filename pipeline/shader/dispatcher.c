@@ -1,5 +1,6 @@
 #include "pipeline/shader/dispatcher.h"
 
+#include "pipeline/kernel/ahead.h"
 #include "pipeline/shader/core.h"
 
 DEFINE_UNIT_TYPE(dispatcher, DISPATCHER_PARAMS, DISPATCHER_COUNTERS,
@@ -14,9 +15,11 @@ typedef struct {
     warp_buffer *buffers;
     warp_job *jobs;
     core_port *ports;
-    uint32_t oldest[2]; /* in each buffer: the next warp to hand on */
+    uint32_t oldest[2];         /* in each buffer: the next warp to hand on */
+    cycle handed_at[2];         /* the cycle of the last */
+    uint32_t *registers_of_job; /* the job itself may be in use again before they are freed */
     uint32_t next_core;
-    uint32_t group_core, group_left; /* of the fragment warps being launched */
+    uint32_t group_core, group_left; /* neighbours share texels, so they share a cache */
     uint32_t register_file;          /* registers that a core holds */
     shader_params cores;
     dispatcher_params param;
@@ -31,18 +34,27 @@ static uint32_t registers_taken(const dispatcher *unit, const warp_job *job)
                                                        : unit->register_file;
 }
 
+/* Without a probe, notices wait on their links until the loads matter. */
 static void collect_finished(dispatcher *unit, cycle now)
 {
     for (uint32_t i = 0; i < unit->cores.cores; i++) {
         fifo *finished = &unit->ports[i].finished;
-        if (!fifo_has_token(finished, now))
-            continue;
-        warp_job *job = job_at_head(unit->jobs, finished);
-        fifo_pop(finished, now);
-        job->finished = true;
-        unit->loads[i].warps--;
-        unit->loads[i].registers -= registers_taken(unit, job);
+        while (fifo_has_token(finished, now)) {
+            const warp_token *token = fifo_remove(finished, fifo_head_arrival(finished));
+            unit->loads[i].warps--;
+            unit->loads[i].registers -= unit->registers_of_job[token->job];
+        }
     }
+}
+
+static stage_state wait_for_a_core(dispatcher *unit, cycle now)
+{
+    cycle soonest = SLOT_FREE;
+    for (uint32_t i = 0; i < unit->cores.cores; i++)
+        soonest = earlier(soonest, fifo_head_arrival(&unit->ports[i].finished));
+    if (soonest < SLOT_FREE)
+        stage_wake_at(&unit->stage, now, soonest);
+    return STAGE_STALLED;
 }
 
 ALWAYS_INLINE bool has_room(const dispatcher *unit, uint32_t core, uint32_t registers)
@@ -92,7 +104,7 @@ ALWAYS_INLINE bool launch(dispatcher *unit, shader_stage kind, cycle now)
         return false;
     warp_job *job = job_at_head(unit->jobs, ready);
     if (job->warp.lane_count == 0) {
-        job->finished = true;
+        job->finished_at = now;
         fifo_pop(ready, now);
         return true;
     }
@@ -107,28 +119,65 @@ ALWAYS_INLINE bool launch(dispatcher *unit, shader_stage kind, cycle now)
     unit->loads[core].warps++;
     unit->loads[core].registers += registers;
     unit->count.vertex_warps += kind == SHADER_VERTEX;
+    unit->registers_of_job[job->index] = registers;
     unit->count.fragment_warps += kind == SHADER_FRAGMENT;
+    fifo_offer(&unit->ports[core].launches, now);
     return true;
 }
 
+/* Hands on the oldest warps whose cycles are known, one a cycle. */
 ALWAYS_INLINE void hand_on(dispatcher *unit, shader_stage kind, cycle now)
 {
     warp_buffer *buffer = &unit->buffers[kind];
     uint32_t *oldest = &unit->oldest[kind];
-    warp_job *job = &buffer->jobs[*oldest];
-    if (!job->finished)
-        return;
-    job->finished = false;
-    push_warp(&buffer->shaded, job, now, 0);
-    *oldest = *oldest + 1 == buffer->size ? 0 : *oldest + 1;
-    if (buffer->jobs[*oldest].finished)
-        stage_wake_at(&unit->stage, now, now + 1);
+    for (warp_job *job; (job = &buffer->jobs[*oldest])->finished_at;) {
+        const cycle when = later(job->finished_at, unit->handed_at[kind] + 1);
+        const bool is_too_soon = when - now >= unit->stage.longest_streak;
+        if (is_too_soon || job->ends_work) /* so that no notice outlasts its draw */
+            stage_wake_at(&unit->stage, now, later(when, now + 1));
+        if (is_too_soon)
+            return;
+        job->finished_at = 0;
+        unit->handed_at[kind] = when;
+        *oldest = *oldest + 1 == buffer->size ? 0 : *oldest + 1;
+        push_warp(&buffer->shaded, job, when, 0);
+        if (kind == SHADER_FRAGMENT)
+            fifo_offer(&buffer->shaded, now);
+    }
+}
+
+void dispatcher_notify(core_port *port, warp_job *job, cycle now, cycle when)
+{
+    dispatcher *unit = port->finished.consumer->unit;
+    push_warp(&port->finished, job, when, 0);
+    job->finished_at = when + 1;
+    if (unit->stage.state == STAGE_STALLED)
+        stage_wake_at(&unit->stage, now, job->finished_at);
+    if (job < unit->buffers[SHADER_FRAGMENT].jobs)
+        hand_on(unit, SHADER_VERTEX, now);
+    else
+        hand_on(unit, SHADER_FRAGMENT, now);
 }
 
 static bool has_ready_warp(const dispatcher *unit, cycle now)
 {
     return fifo_has_token(unit->buffers[SHADER_VERTEX].ready, now) ||
            fifo_has_token(unit->buffers[SHADER_FRAGMENT].ready, now);
+}
+
+static bool is_empty_warp_next(const dispatcher *unit, shader_stage kind)
+{
+    const fifo *ready = unit->buffers[kind].ready;
+    return !fifo_is_empty(ready) && !job_at_head(unit->jobs, ready)->warp.lane_count;
+}
+
+/* If not, nothing can launch before a core's next notice. */
+static bool may_launch(const dispatcher *unit)
+{
+    for (uint32_t i = 0; i < unit->cores.cores; i++)
+        if (unit->loads[i].warps < unit->cores.warps)
+            return true;
+    return is_empty_warp_next(unit, SHADER_VERTEX) || is_empty_warp_next(unit, SHADER_FRAGMENT);
 }
 
 static stage_state dispatcher_step(void *self, cycle now)
@@ -138,9 +187,11 @@ static stage_state dispatcher_step(void *self, cycle now)
     const bool launched = launch(unit, SHADER_VERTEX, now) || launch(unit, SHADER_FRAGMENT, now);
     hand_on(unit, SHADER_VERTEX, now);
     hand_on(unit, SHADER_FRAGMENT, now);
-    if (launched)
-        return has_ready_warp(unit, now + 1) ? STAGE_BUSY : STAGE_BUSY_THEN_STARVED;
-    return has_ready_warp(unit, now) ? STAGE_STALLED : STAGE_STARVED;
+    if (!launched)
+        return has_ready_warp(unit, now) ? wait_for_a_core(unit, now) : STAGE_STARVED;
+    if (!has_ready_warp(unit, now + 1))
+        return STAGE_BUSY_THEN_STARVED;
+    return may_launch(unit) ? STAGE_BUSY : STAGE_STATES | wait_for_a_core(unit, now);
 }
 
 core_port *dispatcher_create(board *b, warp_buffer *buffers)
@@ -152,6 +203,8 @@ core_port *dispatcher_create(board *b, warp_buffer *buffers)
     unit->cores = BOARD_PARAMS(b, shader);
     unit->register_file = register_file_size(&unit->cores);
     unit->ports = clock_allocate(b->clock, unit->cores.cores, sizeof(core_port));
+    unit->registers_of_job = clock_allocate(
+        b->clock, buffers[SHADER_VERTEX].size + buffers[SHADER_FRAGMENT].size, sizeof(uint32_t));
     clock_add_stage(b->clock, &unit->stage, "launch", dispatcher_step, unit);
     for (int kind = SHADER_VERTEX; kind <= SHADER_FRAGMENT; kind++) {
         fifo_connect(buffers[kind].ready, &unit->stage);
@@ -160,8 +213,9 @@ core_port *dispatcher_create(board *b, warp_buffer *buffers)
     }
     for (uint32_t i = 0; i < unit->cores.cores; i++) {
         clock_add_link(b->clock, &unit->ports[i].launches, &unit->stage, "launches",
-                       warp_token_format(), 1, 1);
+                       warp_token_format(), 1, unit->cores.warps);
         fifo_connect(&unit->ports[i].finished, &unit->stage);
+        fifo_expect_offers(&unit->ports[i].finished, &unit->stage, NULL);
     }
     return unit->ports;
 }

@@ -26,5 +26,8 @@ typedef struct {
     fifo launches, finished;
 } core_port;
 
+/* A core's notice that the warp leaves in cycle `when`. `now` is the clock's cycle. */
+void dispatcher_notify(core_port *port, warp_job *job, cycle now, cycle when);
+
 /* Returns a port for each core. Both buffers must have their `ready` links. */
 core_port *dispatcher_create(board *b, warp_buffer *buffers);

@@ -8,7 +8,7 @@ typedef struct {
     cache *depth_cache;
     warp_buffer *warps;
     warp_job *open;
-    cycle deadline, free_at;
+    cycle deadline;
     uint32_t last_tile; /* of the open warp's last quad */
     uint32_t next_quad; /* of the bundle at the head of the input */
     work_item *work;
@@ -33,62 +33,81 @@ ALWAYS_INLINE void send_warp(packer *unit, cycle now)
     unit->open = NULL;
 }
 
-#define PIXEL_IN_TILE(quad)        \
-    {                              \
-        QUAD_X(quad), QUAD_Y(quad) \
-    }
+#define PIXEL_IN_TILE(quad) (QUAD_Y(quad) << 16 | QUAD_X(quad))
 
-/* Returns whether the warp is full. */
-ALWAYS_INLINE bool pack_quads(packer *unit, const tested_bundle *in)
+/* Copies two quads, whether or not the second is wanted: the warp has room past its end. */
+ALWAYS_INLINE void copy_pair(warp *w, size_t to, const tested_bundle *in, size_t from,
+                             warp_quad corner)
 {
-    static const uint16_t in_tile[][2] = {FOR_EACH_QUAD(PIXEL_IN_TILE)};
-    warp_job *job = unit->open;
-    warp *w = &job->warp;
-    size_t to = w->lane_count / 4;
-    size_t from = unit->next_quad;
-    if (to == 0)
-        warp_job_bind(job, &unit->work[job->slot], SHADER_FRAGMENT);
-    const quad_group *group = &in->group;
-    const uint32_t tile = (uint32_t)group->tile_y << 16 | group->tile_x;
+    static const uint64_t in_tile[] = {FOR_EACH_QUAD(PIXEL_IN_TILE)};
+    const size_t next = (from + 1) % MAX_BUNDLE_QUADS;
+    const quad_pixels *a = &in->pixels[from], *b = &in->pixels[next];
+    const uint64_t first = corner.packed + in_tile[in->group.quads[from]];
+    const uint64_t second = corner.packed + in_tile[in->group.quads[next]];
+    w->quads[to] = (warp_quad){corner.varyings, .packed = first};
+    w->quads[to + 1] = (warp_quad){corner.varyings, .packed = second};
+    *(u32x8 *)&w->depth[4 * to] = JOIN_HALVES(a->depth, b->depth);
+    *(f32x8 *)&w->weight1[4 * to] = JOIN_HALVES(a->weight1, b->weight1);
+    *(f32x8 *)&w->weight2[4 * to] = JOIN_HALVES(a->weight2, b->weight2);
+}
+
+ALWAYS_INLINE void copy_bytes_from(uint8_t *to, const uint8_t bytes[MAX_BUNDLE_QUADS], size_t from)
+{
+    uint32_t all;
+    memcpy(&all, bytes, sizeof all);
+    all >>= 8 * from;
+    memcpy(to, &all, sizeof all);
+}
+
+/* Puts `count` of the bundle's quads in the warp, from its quad `to` on. */
+ALWAYS_INLINE void copy_quads(packer *unit, warp_job *job, size_t to, const tested_bundle *in,
+                              size_t from, size_t count)
+{
+    const uint32_t tile = tile_of_group(&in->group);
     job->tile_changes |= (uint32_t)(tile != unit->last_tile) << to;
     unit->last_tile = tile;
+    const warp_quad corner = {unit->attributes + in->tag.attributes,
+                              .packed = (uint64_t)in->tag.back_facing << 32 | tile * TILE_SIZE};
+    copy_pair(&job->warp, to, in, from, corner);
+    if (UNLIKELY(count > 2))
+        copy_pair(&job->warp, to + 2, in, from + 2, corner);
+    copy_bytes_from(&job->places[to], in->group.quads, from);
+    copy_bytes_from(&job->masks[to], in->group.masks, from);
+}
 
-    const warp_quad corner = {unit->attributes + in->tag.attributes, group->tile_x * TILE_SIZE,
-                              group->tile_y * TILE_SIZE, in->tag.back_facing};
-    const size_t count = group->count;
-    const size_t capacity = w->width / 4;
-    do {
-        const uint8_t place = group->quads[from];
-        w->quads[to] = (warp_quad){corner.varyings, corner.x + in_tile[place][0],
-                                   corner.y + in_tile[place][1], corner.back_facing};
-        job->places[to] = place;
-        job->masks[to] = group->masks[from];
-        ((u32x4 *)w->depth)[to] = in->pixels[from].depth;
-        ((f32x4 *)w->weight1)[to] = in->pixels[from].weight1;
-        ((f32x4 *)w->weight2)[to] = in->pixels[from].weight2;
-        to++;
-    } while (++from < count && to < capacity);
-    unit->next_quad = (uint32_t)from;
-    w->lane_count = (uint32_t)to * 4;
-    return to == capacity;
+/* Takes the bundle's quads from `from` on. Returns how many have found room. */
+ALWAYS_INLINE uint32_t pack_quads(packer *unit, const tested_bundle *in, uint32_t from)
+{
+    warp_job *job = unit->open;
+    warp *w = &job->warp;
+    const uint32_t to = w->lane_count / 4;
+    if (to == 0)
+        warp_job_bind(job, &unit->work[job->slot], SHADER_FRAGMENT);
+    const uint32_t count = (uint32_t)earlier(in->group.count - from, w->width / 4 - to);
+    w->lane_count += 4 * count;
+    copy_quads(unit, job, to, in, from, count);
+    return count;
 }
 
 /* Returns whether the bundle is used up. What is left over from a full warp starts the next in the
  * same cycle, if that begins only one warp and sends only one. */
 ALWAYS_INLINE bool pack_bundle(packer *unit, const tested_bundle *in, bool just_opened, cycle now)
 {
-    if (pack_quads(unit, in)) {
-        const uint32_t width = unit->open->warp.width;
-        const uint32_t left = in->group.count - unit->next_quad;
-        send_warp(unit, now);
-        if (left && !just_opened && 4 * left < width && warp_buffer_has_room(unit->warps, now)) {
-            open_warp(unit, in->tag.slot, now);
-            pack_quads(unit, in);
-        }
-    }
-    if (unit->next_quad < in->group.count)
-        return false;
+    const warp *w = &unit->open->warp;
+    const uint32_t from = unit->next_quad;
+    const uint32_t done = from + pack_quads(unit, in, from);
+    const uint32_t left = in->group.count - done;
     unit->next_quad = 0;
+    if (w->lane_count == w->width)
+        send_warp(unit, now);
+    if (LIKELY(!left))
+        return true;
+    if (just_opened || 4 * left >= w->width || !warp_buffer_has_room(unit->warps, now)) {
+        unit->next_quad = done;
+        return false;
+    }
+    open_warp(unit, in->tag.slot, now);
+    pack_quads(unit, in, done);
     return true;
 }
 
@@ -147,39 +166,92 @@ ALWAYS_INLINE bool fits_open_warp(const packer *unit, const tested_bundle *in)
            unit->open->warp.lane_count + 4 * in->group.count <= unit->open->warp.width;
 }
 
-/* Whether what `pack` does in cycle `when` is certain already. */
-ALWAYS_INLINE bool can_pack(const packer *unit, cycle when)
+/* Whether the oldest input is certain to be packed in cycle `start`. If not, it will be woken. */
+ALWAYS_INLINE bool will_pack(packer *unit, cycle now, cycle start)
 {
+    stage *s = &unit->stage;
     const tested_bundle *in = fifo_head(unit->in);
-    return fifo_has_token(unit->in, when) &&
-           cache_will_serve(unit->depth_cache, in->ticket, when) &&
-           (fifo_has_room(&unit->warps->places, when) || fits_open_warp(unit, in));
+    if (UNLIKELY(!cache_will_serve(unit->depth_cache, in->ticket, start)))
+        cache_book_wait(unit->depth_cache, s, in->ticket, now, start);
+    else if (LIKELY(fits_open_warp(unit, in) || warp_buffer_has_room(unit->warps, start)))
+        return true;
+    else if (needs_warp(unit, in))
+        stage_book_wait(s, start, STAGE_STALLED);
+    else
+        stage_wake_at(s, now, start);
+    return false;
+}
+
+/* Takes the bundles that follow a cycle apart, while they go whole into the warp that has begun. */
+ALWAYS_INLINE void pack_streak(packer *unit, cycle now)
+{
+    warp_job *job = unit->open;
+    const size_t capacity = job->warp.width / 4;
+    size_t to = job->warp.lane_count / 4;
+    streak k = streak_begin(&unit->stage, unit->in, now);
+    for (; to < capacity && streak_has_token(&k); streak_pop(&k)) {
+        const tested_bundle *in = fifo_head(&k.in);
+        const size_t count = in->group.count;
+        if (in->tag.kind != TOKEN_DATA || to + count > capacity ||
+            !cache_will_serve(unit->depth_cache, in->ticket, k.time))
+            break;
+        if (count)
+            copy_quads(unit, job, to, in, 0, count);
+        to += count;
+    }
+    streak_end(&k, &unit->stage, unit->in);
+    job->warp.lane_count = 4 * (uint32_t)to;
+    if (to == capacity)
+        send_warp(unit, k.time - 1);
+}
+
+ALWAYS_INLINE void pack_what_is_certain(packer *unit, cycle now)
+{
+    stage *s = &unit->stage;
+    for (;;) {
+        const cycle start = later(s->since, fifo_head_arrival(unit->in));
+        const bool times_out = start > later(s->since, unit->deadline) && unit->open;
+        if (UNLIKELY(times_out || !stage_may_book(s, now, start))) {
+            if (!fifo_is_empty(unit->in))
+                stage_wake_at(s, now, start);
+            return;
+        }
+        if (!will_pack(unit, now, start))
+            return;
+        pack(unit, start);
+        stage_book(s, start, start + 1);
+        if (unit->open && unit->open->warp.lane_count && !unit->next_quad)
+            pack_streak(unit, now);
+    }
+}
+
+static void pack_ahead(void *self, cycle now)
+{
+    packer *unit = self;
+    stage *s = &unit->stage;
+    if (s->state == STAGE_STARVED) {
+        if (unit->open && unit->deadline > s->since)
+            stage_cancel_wake(s, unit->deadline);
+        pack_what_is_certain(unit, now);
+        if (unit->open)
+            stage_wake_at(s, now, later(unit->deadline, s->since));
+    }
+    cache_watch_queue(s, unit->in, now);
 }
 
 static stage_state packer_step(void *self, cycle now)
 {
     packer *unit = self;
     cache_receive(unit->depth_cache, now);
-    if (now < unit->free_at)
-        return STAGE_OCCUPIED;
-    if (!fifo_has_token(unit->in, now))
+    if (!fifo_await_token(unit->in, now))
         return wait_for_quads(unit, STAGE_STARVED, now);
     const tested_bundle *in = fifo_head(unit->in);
     if (!cache_has_served(unit->depth_cache, in->ticket, now))
         return wait_for_quads(unit, cache_wait_state(unit->in, now), now);
     if (needs_warp(unit, in) && !warp_buffer_has_room(unit->warps, now))
         return STAGE_STALLED;
-
-    const cycle end = now + unit->stage.longest_streak;
-    cycle time = now;
-    do
-        pack(unit, time);
-    while (++time < end && can_pack(unit, time));
-    if (time > now + 1 || fifo_has_token(unit->in, time))
-        return stage_busy_until(&unit->stage, now, unit->free_at = time);
-    if (unit->open)
-        stage_wake_at(&unit->stage, now, later(unit->deadline, time));
-    return STAGE_BUSY_THEN_STARVED;
+    pack(unit, now);
+    return stage_go_ahead(&unit->stage, now, now + 1, pack_ahead);
 }
 
 void packer_create(board *b, tested_output in, warp_buffer *warps, const float *attributes)
@@ -190,6 +262,7 @@ void packer_create(board *b, tested_output in, warp_buffer *warps, const float *
     unit->attributes = attributes;
     clock_add_stage(b->clock, &unit->stage, "pack", packer_step, unit);
     unit->in = fifo_connect_input(in.bundles, &unit->stage);
+    fifo_expect_offers(unit->in, &unit->stage, pack_ahead);
     unit->depth_cache = in.cache;
     cache_connect(in.cache, &unit->stage);
     warp_buffer_attach_filler(warps, b, &unit->stage);

@@ -68,7 +68,7 @@ static stop_reason execute_stop(warp *w, const instruction *in)
     return STOP_TEXTURE;
 }
 
-warp_segment warp_run(warp *w)
+void warp_run(warp *w, warp_segment *segment)
 {
     const instruction *instructions = w->binding->program->instructions;
     const uint32_t first = w->pc;
@@ -76,7 +76,7 @@ warp_segment warp_run(warp *w)
     const instruction *stop = dispatch_until_stop(w, instructions + first);
     const uint32_t last = (uint32_t)(stop - instructions);
     w->pc = last + 1;
-    return (warp_segment){first, last, execute_stop(w, stop), active};
+    *segment = (warp_segment){first, last, execute_stop(w, stop), active};
 }
 
 const texture_operands *program_texture_operands(const shader_program *program, uint32_t pc)

@@ -15,8 +15,13 @@ typedef uint64_t lane_mask;
 /* Quad q fills lanes 4q to 4q + 3: top left, top right, bottom left, bottom right. */
 typedef struct {
     const float *varyings; /* of its primitive: vertex i's varying k is at i * varying_stride + k */
-    uint16_t x, y;         /* its top left pixel */
-    bool back_facing;
+    union {
+        struct {
+            uint16_t x, y; /* its top left pixel */
+            bool back_facing;
+        };
+        uint64_t packed; /* those three */
+    };
 } warp_quad;
 
 /* The varyings that some primitives take from elsewhere. */
@@ -51,12 +56,13 @@ typedef struct {
     uint32_t width;      /* 8, 16, 32 or 64 lanes */
     uint32_t lane_count; /* lanes in use, from lane 0; whole quads in a fragment warp */
     float *registers;    /* program->register_count rows of `width` words; row 0 holds zeros */
-    /* Fragment warps. Entries past lane_count are stale, and must not be followed. */
-    warp_quad quads[MAX_WARP_QUADS];
+    /* Fragment warps. Entries past lane_count are stale, and must not be followed. The
+     * packer may write one quad past the end. */
+    warp_quad quads[MAX_WARP_QUADS + 1];
     /* Perspective-correct, of vertex 1 and 2. */
-    _Alignas(32) float weight1[MAX_WARP_LANES];
-    float weight2[MAX_WARP_LANES];
-    uint32_t depth[MAX_WARP_LANES]; /* 24 bits */
+    _Alignas(32) float weight1[MAX_WARP_LANES + 8];
+    float weight2[MAX_WARP_LANES + 8];
+    uint32_t depth[MAX_WARP_LANES + 8]; /* 24 bits */
 
     /* Kept by warp_start and warp_run. */
     lane_mask launched;  /* the first lane_count */
@@ -133,7 +139,7 @@ typedef struct {
 void warp_start(warp *w);
 
 /* Executes up to and including the next instruction that gives a stop_reason. */
-warp_segment warp_run(warp *w);
+void warp_run(warp *w, warp_segment *segment);
 
 /* Of the instruction at `pc`, which gave STOP_TEXTURE. Only lanes that were active then are to be
  * written. */

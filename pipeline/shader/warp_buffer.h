@@ -18,7 +18,7 @@ typedef struct warp_job {
     uint32_t instructions;
     bool spill_requested; /* for its next turn */
 
-    bool finished; /* kept by the dispatcher */
+    cycle finished_at; /* when the dispatcher has its core's notice; 0 until that is sent */
     uint16_t index;
     uint8_t slot;
     uint32_t registers_needed, register_capacity;

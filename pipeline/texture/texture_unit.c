@@ -96,13 +96,10 @@ static void list_spilled_registers(texture_unit *unit, const texture_request *re
     unit->cache.codec = NULL;
 }
 
-static stage_state look_up_step(void *self, cycle now)
+static bool look_up(void *self, const void *input, cycle now)
 {
     texture_unit *unit = self;
-    stage_state idle;
-    if (!cache_user_can_work(&unit->cache, &unit->look_up, now, &idle))
-        return idle;
-    const texture_request *request = fifo_head(unit->look_up.in);
+    const texture_request *request = input;
     work_item *work = &unit->work[request->tag.slot];
     if (!unit->started) {
         unit->cache.codec = unit->codec;
@@ -110,28 +107,68 @@ static stage_state look_up_step(void *self, cycle now)
         (request->is_spill ? list_spilled_registers : sample)(unit, request);
     }
     unit->started = !cache_lookup_list(&unit->cache, &unit->lines, &work->statistics, now);
+    unit->look_up.free_at = now + (unit->started ? 1 : unit->param.interval);
     if (unit->started)
-        return STAGE_BUSY;
+        return false;
     *(pending_sample *)fifo_push(&unit->look_up.out, now) = (pending_sample){
         request->tag, unit->lines.ticket, request->job, (uint16_t)unit->footprint.filter_passes};
-    unit->look_up.free_at = now + unit->param.interval;
     unit->count.requests++;
-    return flow_worked(&unit->look_up, true, now);
+    return true;
 }
 
-static stage_state filter_step(void *self, cycle now)
+static stage_state look_up_step(void *self, cycle now)
 {
     texture_unit *unit = self;
+    flow *f = &unit->look_up;
     stage_state idle;
-    if (!cache_gate_is_open(&unit->cache, &unit->filter, now, &idle))
+    if (!cache_user_can_work(&unit->cache, f, now, &idle))
         return idle;
-    const pending_sample *in = fifo_head(unit->filter.in);
+    return flow_go_ahead(f, look_up(unit, fifo_head(f->in), now), now);
+}
+
+ALWAYS_INLINE bool can_look_up(void *self, const void *input, cycle when)
+{
+    (void)input;
+    return cache_will_take_list(&((texture_unit *)self)->cache, when);
+}
+
+static void look_up_ahead(void *self, cycle now)
+{
+    flow_work_ahead(&((texture_unit *)self)->look_up, self, now, look_up, can_look_up);
+}
+
+ALWAYS_INLINE bool filter(void *self, const void *input, cycle now)
+{
+    texture_unit *unit = self;
+    const pending_sample *in = input;
     const uint32_t cycles =
         in->filter_passes ? divide_up(in->filter_passes, unit->param.quads_per_cycle) : 1;
     push_warp(&unit->filter.out, &unit->jobs[in->job], now, cycles - 1);
     unit->filter.free_at = now + cycles;
     unit->count.filter_passes += in->filter_passes;
-    return flow_worked(&unit->filter, true, now);
+    return true;
+}
+
+static stage_state filter_step(void *self, cycle now)
+{
+    texture_unit *unit = self;
+    flow *f = &unit->filter;
+    stage_state idle;
+    if (!cache_gate_is_open(&unit->cache, f, now, &idle))
+        return idle;
+    return flow_go_ahead(f, filter(unit, fifo_head(f->in), now), now);
+}
+
+ALWAYS_INLINE bool can_filter(void *self, const void *input, cycle when)
+{
+    texture_unit *unit = self;
+    return cache_will_serve(&unit->cache, ((const pending_sample *)input)->ticket, when);
+}
+
+static void filter_ahead(void *self, cycle now)
+{
+    texture_unit *unit = self;
+    cache_gate_work_ahead(&unit->cache, &unit->filter, unit, now, filter, can_filter);
 }
 
 fifo *texture_unit_create(board *b, int number, fifo *requests)
@@ -145,8 +182,10 @@ fifo *texture_unit_create(board *b, int number, fifo *requests)
     unit->spill_address = SPILL_ADDRESS + (uint64_t)number * SPILL_BYTES_PER_CORE;
     fifo *pending =
         ADD_FLOW(b, look_up, requests, pending_sample, ITERATOR_TIMING(unit->param.fifo_depth));
-    fifo *replies =
-        ADD_FLOW(b, filter, pending, warp_token, ((flow_timing){unit->param.latency, 1, 1}));
+    fifo *replies = ADD_FLOW(b, filter, pending, warp_token,
+                             ((flow_timing){unit->param.latency, 1, requests->capacity}));
+    fifo_expect_offers(requests, &unit->look_up.stage, look_up_ahead);
+    fifo_expect_offers(pending, &unit->filter.stage, filter_ahead);
     cache_init(
         &unit->cache, b,
         (cache_shape){CACHE_DESIGN(unit->param, cache_kb, cache_, unit->param.cache_line_bytes,

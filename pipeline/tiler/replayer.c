@@ -212,7 +212,7 @@ replayer_output replayer_create(board *b, tile_buffer_output in, render_pass *pa
                    slots + in.places);
     clock_add_link(clock, in.retired, &unit->retire, "retired", list_place_format(), 1, in.places);
     clock_add_link(clock, &unit->retirements, &unit->retire, "retirements", token_tag_format(), 1,
-                   1);
+                   slots);
     clock_add_link(clock, &unit->used_slots, issuer, "used_slots", uint8_t_format(), 1, slots - 1);
     fifo_connect(&unit->in_flight, &unit->retire);
     fifo_connect_credits(&unit->used_slots, &unit->retire);

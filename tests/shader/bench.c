@@ -96,7 +96,8 @@ void bench_run(bench *b)
     b->ended = false;
     warp_start(&b->warp);
     while (!b->ended && b->executed < BENCH_PATIENCE) {
-        const warp_segment segment = warp_run(&b->warp);
+        warp_segment segment;
+        warp_run(&b->warp, &segment);
         b->executed += segment.last - segment.first + 1;
         b->branches += segment.reason == STOP_BRANCH;
         b->waits += segment.reason == STOP_WAIT;

@@ -47,7 +47,8 @@ static void place_lane(scene *s, uint32_t lane)
     w->weight1[lane] = b[1] / corner_ws[triangle][1] / inverse_w(s, lane);
     w->weight2[lane] = b[2] / corner_ws[triangle][2] / inverse_w(s, lane);
     w->depth[lane] = 0xFFFFFF / (WIDTH - 1) * lane;
-    w->quads[q] = (warp_quad){s->varyings[triangle], 10 + 2 * q, 40 - 4 * q, triangle};
+    w->quads[q] = (warp_quad){s->varyings[triangle], .x = 10 + 2 * q, .y = 40 - 4 * q,
+                              .back_facing = triangle};
 }
 
 static void run_scene(scene *s, uint32_t triangle_count, const char *body)

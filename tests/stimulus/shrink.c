@@ -123,8 +123,8 @@ Test(shrink, a_pair_far_apart_is_found)
 /* The link after flow ids[0] is full, and the output is held up. */
 static bool backed_up(fault *f, const chain *c, cycle now)
 {
-    return fifo_is_backed_up(&c->flows[f->ids[0]]->out, now) &&
-           fifo_is_backed_up(last_link(c), now) && !fifo_popped(last_link(c), now);
+    return fifo_backed_up_from(&c->flows[f->ids[0]]->out) <= now &&
+           fifo_backed_up_from(last_link(c)) <= now && !fifo_popped(last_link(c), now);
 }
 
 Test(shrink, a_full_queue_keeps_one_stall)
