@@ -58,10 +58,12 @@ Test(memory, a_frame_that_fits_the_l2_still_ends_in_dram)
 }
 
 /* The share of texels read for which no line had to be fetched. */
-static double texel_hit_rate(const char *scene, json_int_t texels_in_lane)
+static double texel_hit_rate(const char *scene, json_int_t texels_in_lane, int line_bytes)
 {
     scratch_write_text("textured.yaml", scene);
-    succeed("rastrum run textured.yaml --no-images --set texture.cache_kb=16");
+    succeed(scratch_format("rastrum run textured.yaml --no-images --set texture.cache_kb=16 "
+                           "--set texture.cache_line_bytes=%d",
+                           line_bytes));
     const json_t *stats = read_json("out/stats.json");
     const json_int_t hits = sum_of_units(stats, "texture", "cache_hits");
     const json_int_t texels = hits + sum_of_units(stats, "texture", "cache_misses");
@@ -70,10 +72,14 @@ static double texel_hit_rate(const char *scene, json_int_t texels_in_lane)
     return (double)hits / (double)texels;
 }
 
+/* Without them over a fifth of the texels cost a fetch of 64 bytes, and longer lines save no byte.
+ */
 Test(memory, mipmaps_make_a_minified_texture_hit)
 {
-    cr_expect_geq(texel_hit_rate(TEXTURED("trilinear", "2048"), 8), 0.95);
-    cr_expect_lt(texel_hit_rate(TEXTURED("bilinear", "2048"), 4), 0.8);
+    for (int bytes = 64; bytes <= 256; bytes *= 2) {
+        cr_expect_geq(texel_hit_rate(TEXTURED("trilinear", "2048"), 8, bytes), 0.95);
+        cr_expect_lt(texel_hit_rate(TEXTURED("bilinear", "2048"), 4, bytes), 1 - 0.2 * 64 / bytes);
+    }
 }
 
 Test(memory, every_format_of_address_trace_plays_on_the_dram_alone)

@@ -5,6 +5,7 @@
 #include "sim/wave/waveform.h"
 #include "tests/cli/busy_scene.h"
 #include "tests/cli/dump.h"
+#include "tests/support/jam.h"
 
 CLI_SUITE(partial_results);
 
@@ -92,22 +93,10 @@ Test(partial_results, an_endless_shader_leaves_its_loop_in_the_waveform)
     read_json("t.json");
 }
 
-static stage_state never_work(void *unit, cycle now)
-{
-    (void)unit;
-    (void)now;
-    return STAGE_STALLED;
-}
-
-/* No parameters deadlock a GPU, so the exporter is broken by hand. */
 static gpu *broken_gpu(const gpu_config *config)
 {
     gpu *g = gpu_create(config);
-    const gpu_clock *clock = gpu_get_clock(g);
-    clock
-        ->stages[clock_stage_index(clock,
-                                   clock_find_link(clock, "exporter", "quad_runs")->producer)]
-        ->step = never_work;
+    jam_stage(gpu_get_clock(g), "exporter", "quad_runs");
     return g;
 }
 

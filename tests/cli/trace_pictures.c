@@ -179,12 +179,16 @@ Test(trace_pictures, a_texture_that_was_drawn_to_is_fetched_again_in_the_next_fr
         add_frame_end((end_frame_command){.image = WINDOW});
     }
     end_trace();
-    succeed("rastrum run t.rtrace --set shader.cores=1 "
-            "--set rop.fast_clear=false --set rop.compression=false");
-    const json_t *frames = member(read_json("out/stats.json"), "frames");
-    for (size_t i = 0; i < 3; i++) /* one cache line */
-        cr_expect_eq(number(json_array_get(frames, i), "memory.clients.texture.l2_read_bytes"),
-                     i == 1 ? 0 : 64);
+    for (int line_bytes = 64; line_bytes <= 256; line_bytes *= 2) {
+        succeed(
+            scratch_format("rastrum run t.rtrace --set shader.cores=1 --set rop.fast_clear=false "
+                           "--set rop.compression=false --set texture.cache_line_bytes=%d",
+                           line_bytes));
+        const json_t *frames = member(read_json("out/stats.json"), "frames");
+        for (size_t i = 0; i < 3; i++)
+            cr_expect_eq(number(json_array_get(frames, i), "memory.clients.texture.l2_read_bytes"),
+                         i == 1 ? 0 : line_bytes);
+    }
 }
 
 Test(trace_pictures, shaders_are_listed_even_if_their_frame_destroys_them)

@@ -87,13 +87,14 @@ Test(choices, a_diagonal_sliver_takes_an_interval_for_each_block_of_its_box)
     }
 }
 
-enum { IMAGE_SIDE = 256 };
+enum { IMAGE_SIDE = 256, TEXEL_BYTES = 4 };
 
 /* Each pixel of a `width` by `height` target reads a texel of its own. */
-static uint64_t misses_in_image(const char *settings, uint32_t width, uint32_t height,
-                                uint32_t image_width)
+static uint64_t misses_in_image(const char *settings, uint32_t line_bytes, uint32_t width,
+                                uint32_t height, uint32_t image_width)
 {
-    g_autofree char *all = g_strconcat("shader.cores=1 shader.warps=1 ", settings, NULL);
+    g_autofree char *all = g_strdup_printf(
+        "shader.cores=1 shader.warps=1 texture.cache_line_bytes=%u %s", line_bytes, settings);
     g_autoptr(rig) r = rig_create(all, width, height);
     r->state.textures[0].image = rig_image(r, FORMAT_RGBA8, image_width, IMAGE_SIDE, 1);
     r->constants[0][0] = (float)width / (float)image_width;
@@ -104,37 +105,53 @@ static uint64_t misses_in_image(const char *settings, uint32_t width, uint32_t h
     return rig_counter(r, "texture0", "cache_misses");
 }
 
-static uint64_t texture_misses(const char *settings, uint32_t width, uint32_t height)
+static uint64_t texture_misses(const char *settings, uint32_t line_bytes, uint32_t width,
+                               uint32_t height)
 {
-    return misses_in_image(settings, width, height, IMAGE_SIDE);
+    return misses_in_image(settings, line_bytes, width, height, IMAGE_SIDE);
 }
 
-Test(choices, a_line_of_texels_is_a_square_or_a_piece_of_a_row)
+Test(choices, a_line_of_texels_is_a_block_or_a_piece_of_a_row)
 {
-    cr_expect_eq(texture_misses("texture.layout=0", 4, 256), 256 / 4);
-    cr_expect_eq(texture_misses("texture.layout=1", 4, 256), 256);
-    cr_expect_eq(texture_misses("texture.layout=0", 256, 2), 256 / 4);
-    cr_expect_eq(texture_misses("texture.layout=1", 256, 2), 2 * 256 / 16);
+    static const uint32_t blocks[][2] = {{4, 4}, {8, 4}, {8, 8}}; /* in Morton order */
+    for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++) {
+        const uint32_t across = blocks[i][0], down = blocks[i][1];
+        const uint32_t bytes = across * down * TEXEL_BYTES;
+        cr_expect_eq(texture_misses("texture.layout=0", bytes, 4, 256), 256 / down);
+        cr_expect_eq(texture_misses("texture.layout=1", bytes, 4, 256), 256);
+        cr_expect_eq(texture_misses("texture.layout=0", bytes, 256, 2), 256 / across);
+        cr_expect_eq(texture_misses("texture.layout=1", bytes, 256, 2), 2 * 256 / (across * down));
+    }
 }
 
 Test(choices, the_rows_of_a_linear_texture_lie_their_padded_width_apart)
 {
     enum { ROWS = 32 };
     static const uint32_t widths_and_pitches[][2] = {{4, 8}, {20, 24}, {64, 64}, {100, 104}};
-    for (size_t i = 0; i < G_N_ELEMENTS(widths_and_pitches); i++) {
-        const uint32_t width = widths_and_pitches[i][0], pitch = widths_and_pitches[i][1];
-        cr_expect_eq(misses_in_image("texture.layout=1 texture.cache_kb=256", width, ROWS, width),
-                     pitch * ROWS / 16, "width %u", width);
-    }
+    for (uint32_t bytes = 64; bytes <= 256; bytes *= 2)
+        for (size_t i = 0; i < G_N_ELEMENTS(widths_and_pitches); i++) {
+            const uint32_t width = widths_and_pitches[i][0], pitch = widths_and_pitches[i][1];
+            cr_expect_eq(
+                misses_in_image("texture.layout=1 texture.cache_kb=256", bytes, width, ROWS, width),
+                pitch * ROWS * TEXEL_BYTES / bytes, "width %u, lines of %u", width, bytes);
+        }
 }
 
-/* A linear line serves two tiles side by side, and a column of tiles is more than the cache. */
-Test(choices, walking_a_linear_texture_in_columns_fetches_it_twice)
+/* A linear line serves several tiles side by side. A column of tiles is four times the cache. */
+Test(choices, walking_a_linear_texture_in_columns_fetches_a_line_for_each_of_its_tiles)
 {
-#define LINEAR "texture.layout=1 texture.cache_kb=4 tile_walker.block_size=8 tile_walker.order="
-    enum { LINES = 256 * 256 / 16 };
-    cr_expect_float_eq((double)texture_misses(LINEAR "0", 256, 256) / LINES, 1, 0.05);
-    cr_expect_float_eq((double)texture_misses(LINEAR "2", 256, 256) / LINES, 2, 0.05);
+    enum { CACHE_LINES = IMAGE_SIDE / 4 };
+    for (uint32_t bytes = 64; bytes <= 256; bytes *= 2)
+        for (uint32_t in_columns = 0; in_columns < 2; in_columns++) {
+            g_autofree char *settings =
+                g_strdup_printf("texture.layout=1 texture.cache_kb=%u tile_walker.block_size=8 "
+                                "tile_walker.order=%u",
+                                CACHE_LINES * bytes / 1024, 2 * in_columns);
+            const uint32_t lines = IMAGE_SIDE * IMAGE_SIDE * TEXEL_BYTES / bytes;
+            const uint32_t fetches = in_columns ? bytes / TEXEL_BYTES / 8 : 1;
+            const uint64_t misses = texture_misses(settings, bytes, IMAGE_SIDE, IMAGE_SIDE);
+            cr_expect_float_eq((double)misses / lines, fetches, 0.05, "%s: %lu", settings, misses);
+        }
 }
 
 #define LONG_LOOP                                                                \

@@ -2,6 +2,7 @@
 #include "pipeline/command/resource.h"
 #include "pipeline/kernel/clock.h"
 #include "tests/gpu/rig.h"
+#include "tests/support/jam.h"
 
 enum { SIDE = 64, RED = 0xFF, GREEN = 0xFF00 };
 
@@ -252,22 +253,13 @@ Test(commands, a_warp_past_the_instruction_limit_names_its_draw)
     }
 }
 
-static stage_state never_work(void *unit, cycle now)
-{
-    (void)unit;
-    (void)now;
-    return STAGE_STALLED;
-}
-
 Test(commands, a_broken_unit_is_reported_as_a_deadlock)
 {
     g_autoptr(rig) r = rig_create("", SIDE, SIDE);
     gpu_clock *clock = gpu_get_clock(r->gpu);
     clock_add_probe(clock,
                     &(probe){.observe = rig_observe_nothing}); /* so that the culler is stepped */
-    for (uint32_t i = 0; i < clock->stage_count; i++)
-        if (g_str_equal(clock->stages[i]->name, "cull"))
-            clock->stages[i]->step = never_work;
+    jam_stage(clock, "culler", "cull");
     rig_fill(r, 0, 100);
     cr_assert_eq(end_frame_status(r), GPU_DEADLOCK);
     cr_assert_not_null(strstr(gpu_error(r->gpu), "divider.divide waits on culler.cull"));
