@@ -1,7 +1,5 @@
 #include "pipeline/tiler/list_reader.h"
 
-#include "pipeline/kernel/allocate.h"
-
 DEFINE_UNIT_TYPE(list_reader, LIST_READER_PARAMS, LIST_READER_COUNTERS,
                  "reads each screen tile's list back");
 
@@ -63,14 +61,6 @@ static void want_bytes(list_reader *unit, const render_pass *pass, uint32_t offs
         unit->lines[(*count)++] = line;
 }
 
-/* For the host's caches alone. Lists are far larger than those. */
-static void prefetch(const uint8_t *record, size_t bytes)
-{
-    for (size_t at = 0; at < bytes; at += HOST_LINE_BYTES)
-        __builtin_prefetch(record + at);
-    __builtin_prefetch(record + bytes - 1);
-}
-
 static void list_lines(list_reader *unit, const render_pass *pass, const list_item *item)
 {
     const pass_member *draw = &pass->members[item->place.member];
@@ -84,7 +74,8 @@ static void list_lines(list_reader *unit, const render_pass *pass, const list_it
         const uint32_t varyings = shades ? draw->varying_bytes : 0;
         want_bytes(unit, pass, pass_triangle_offset(pass, draw, item->triangles[i]),
                    pass->triangle_bytes + varyings);
-        prefetch(pass_triangle(pass, draw, item->triangles[i]), sizeof(setup_triangle) + varyings);
+        prefetch_record(pass_triangle(pass, draw, item->triangles[i]),
+                        sizeof(setup_triangle) + varyings);
     }
 }
 

@@ -127,6 +127,9 @@ static item_kind read_triangles(list_walk *walk, list_item *item)
         walk->cursor = after(walk, walk->cursor);
         entry = entry_at(walk, walk->cursor);
     } while (!(entry & ENTRY_DRAW) && walk->cursor.block == block);
+    const list_block *blocks = walk->pass->blocks;
+    if (walk->length - walk->cursor.position > BLOCK_ENTRIES) /* for the host's caches alone */
+        __builtin_prefetch(&blocks[blocks[walk->cursor.block].next]);
     return entry & ENTRY_DRAW ? ITEM_END_DRAW : ITEM_TRIANGLES;
 }
 

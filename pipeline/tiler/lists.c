@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
-#include "pipeline/kernel/allocate.h"
 #include "pipeline/raster/math/coverage.h"
+
+enum { PREFETCH_AHEAD = 4096 }; /* bytes of triangles */
 
 static void *or_abort(void *memory)
 {
@@ -115,7 +116,9 @@ void pass_add_triangle(render_pass *pass, const setup_triangle *in, const float 
 {
     const size_t bytes = pass_last_member(pass)->varying_bytes, at = pass->is.host_bytes;
     pass->is.host_bytes += sizeof *in + bytes;
-    pass->triangles = with_room(pass->triangles, &pass->triangle_room, pass->is.host_bytes, 1);
+    pass->triangles =
+        with_room(pass->triangles, &pass->triangle_room, pass->is.host_bytes + PREFETCH_AHEAD, 1);
+    prefetch_record(pass->triangles + at + PREFETCH_AHEAD, sizeof *in + bytes);
     memcpy(pass->triangles + at, in, sizeof *in);
     memcpy(pass->triangles + at + sizeof *in, varyings, bytes);
     pass->is.record_bytes += pass->triangle_bytes + (uint32_t)bytes;

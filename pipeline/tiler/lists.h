@@ -10,6 +10,7 @@
 #pragma once
 
 #include "pipeline/command/work.h"
+#include "pipeline/kernel/allocate.h"
 #include "pipeline/memory/tags.h"
 #include "pipeline/raster/tokens.h"
 
@@ -152,6 +153,14 @@ static inline const uint8_t *pass_triangle(const render_pass *pass, const pass_m
 {
     return pass->triangles + draw->host_offset +
            (size_t)(number - draw->first_triangle) * (sizeof(setup_triangle) + draw->varying_bytes);
+}
+
+/* For the host's caches alone. Lists are far larger than those. */
+ALWAYS_INLINE void prefetch_record(const uint8_t *record, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += HOST_LINE_BYTES)
+        __builtin_prefetch(record + at);
+    __builtin_prefetch(record + bytes - 1);
 }
 
 /* Gives the work the pass's cycles from those already given out until before `end`. */
