@@ -57,6 +57,8 @@ def write_config(folder: Path) -> Path:
         raise OSError(f"Slurm would listen on {address}: let /etc/hosts give {host} 127.0.0.1")
     with socket.create_server((address, 0)) as one, socket.create_server((address, 0)) as other:
         ports = one.getsockname()[1], other.getsockname()[1]
+    # slurmd always loads a cgroup plugin. This one needs no cgroups until a job is confined.
+    (folder / "cgroup.conf").write_text("CgroupPlugin=cgroup/v1\n")
     path = folder / "slurm.conf"
     path.write_text(CONFIG.format(host=host, address=address, ports=ports, user=getpass.getuser(),
                                   folder=folder, limit=ARRAY_LIMIT))
