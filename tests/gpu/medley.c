@@ -2,7 +2,7 @@
 
 #include "tests/gpu/medley_images.h"
 
-enum { DRAWS = 40, MAX_VERTICES = 400 };
+enum { DRAWS = 40, CROWD_DRAWS = 300, MAX_VERTICES = 400 };
 
 static const char *const OPENGL_VERTEX_SHADER = "VERT\n"
                                                 "DCL IN[0..1]\n"
@@ -27,11 +27,13 @@ static const char *const SAMPLING_VERTEX_SHADER = "VERT\n"
                                                   "TXL OUT[1], IN[1], SAMP[0], 2D\n"
                                                   "END\n";
 
+enum { SAMPLES_ONCE = 2 };
+
 static const char *const FRAGMENT_SHADERS[] = {
     "DCL IN[1], COLOR, COLOR\n"
     "MUL OUT[0], IN[0], IN[1]",
     "MOV OUT[0], IN[0]",
-    "TEX OUT[0], IN[0], SAMP[0], 2D",
+    [SAMPLES_ONCE] = "TEX OUT[0], IN[0], SAMP[0], 2D",
     "TXP TEMP[0], IN[0], SAMP[0], SHADOW2D\n"
     "ADD TEMP[1], IN[0], -CONST[1].xxxx\n"
     "TXB TEMP[2], TEMP[1], SAMP[0], CUBE\n"
@@ -251,4 +253,32 @@ void medley_play_passes(rig *r, uint32_t seed)
     }
     medley_images_end_frame(r, &images);
     r->unseen_hash += read;
+}
+
+static void draw_speck(rig *r, GRand *random)
+{
+    const float size = ONE_IN(20) ? 1 : 0.1F, texels = ONE_IN(3) ? 1 : 0.05F;
+    const float x = uniform(random, -1, 1), y = uniform(random, -1, 1), z = uniform(random, -1, 1);
+    const float u = uniform(random, 0, 1), v = uniform(random, 0, 1);
+    const rig_vertex triangle[] = {{{x, y, z, 1}, {u, v, 0, 1}},
+                                   {{x + size, y, z, 1}, {u + texels, v, 0, 1}},
+                                   {{x, y + size, z, 1}, {u, v + texels, 0, 1}}};
+    rig_draw_copies(r, triangle, 1 + PICK(2));
+}
+
+void medley_play_crowd(rig *r, uint32_t seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    resource_id shaders[G_N_ELEMENTS(FRAGMENT_SHADERS)];
+    create_fragment_shaders(r, shaders);
+    r->state.textures[0].image = rig_image(r, FORMAT_RGBA8, 256, 256, 1);
+    r->state.depth_stencil = (depth_stencil_state){
+        .depth_test = true, .depth_write = true, .depth_function = COMPARE_LESS};
+    rig_clear(r);
+    for (int i = 0; i < CROWD_DRAWS; i++) {
+        r->state.fragment_shader = shaders[ONE_IN(4) ? PICK(G_N_ELEMENTS(shaders)) : SAMPLES_ONCE];
+        r->state.blend.write_mask = ONE_IN(8) ? 1 : CHANNELS_ALL;
+        draw_speck(r, random);
+    }
+    rig_end_frame(r);
 }

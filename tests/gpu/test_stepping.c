@@ -47,14 +47,19 @@ static void assert_same_timing(const rig *a, const rig *b, uint32_t seed)
     }
 }
 
+/* That costs by the cycle, so a GPU that crawls gives its place to the next. */
 Test(stepping, stepping_every_stage_in_every_cycle_in_any_order_changes_nothing)
 {
+    enum { MOST_CYCLES = 8000000 };
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
-    for (uint32_t seed = 0; seed < 8; seed++) {
+    for (uint32_t seed = 0, compared = 0; compared < 8; seed++) {
         gpu_config config = seed < 2 ? config_default() : random_config(seed, true);
         *config_find(&config, "shader.lanes", NULL) = 16;
         probe shuffler = {.observe = wake_and_shuffle, .context = random};
         g_autoptr(rig) asleep = play_medley(&config, seed, NULL);
+        if (asleep->frame.cycles > MOST_CYCLES)
+            continue;
+        compared++;
         g_autoptr(rig) awake = play_medley(&config, seed, &shuffler);
         cr_assert(same_picture(asleep, awake));
         assert_same_timing(asleep, awake, seed);
@@ -145,22 +150,66 @@ static void glance(void *context, gpu_clock *clock, cycle now)
     clock->pause = true;
 }
 
+typedef void (*workload)(rig *r, uint32_t seed);
+
+/* Plays it under a probe, under one that comes and goes, and without. Returns the glances. */
+static uint32_t assert_same_at_every_pace(const gpu_config *config, workload play, uint32_t seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GArray) hashes = g_array_new(false, false, sizeof(uint64_t));
+    onlooker steady = {.probe = {.observe = note_cycle, .context = &steady}, .hashes = hashes};
+    onlooker fitful = {
+        .probe = {.observe = glance, .context = &fitful}, .random = random, .hashes = hashes};
+    g_autoptr(rig) always = rig_from_config(config, MEDLEY_WIDTH, MEDLEY_HEIGHT);
+    clock_add_probe(gpu_get_clock(always->gpu), &steady.probe);
+    play(always, seed);
+    for (int glances = 0; glances < 2; glances++) {
+        g_autoptr(rig) r = rig_from_config(config, MEDLEY_WIDTH, MEDLEY_HEIGHT);
+        if (glances)
+            clock_add_probe_between(gpu_get_clock(r->gpu), &fitful.probe, 2000, 2001);
+        play(r, seed);
+        cr_assert(same_picture(always, r));
+        assert_same_timing(always, r, seed);
+        cr_assert_eq(always->draws_hash, r->draws_hash, "configuration %u", seed);
+    }
+    return fitful.glances;
+}
+
 Test(stepping, probes_that_come_and_go_see_the_same_cycles_and_change_none)
 {
-    g_autoptr(GRand) random = g_rand_new_with_seed(5);
     for (uint32_t seed = 0; seed < 4; seed++) {
         const gpu_config config = seed < 1 ? config_default() : random_config(seed, true);
-        g_autoptr(GArray) hashes = g_array_new(false, false, sizeof(uint64_t));
-        onlooker steady = {.probe = {.observe = note_cycle, .context = &steady}, .hashes = hashes};
-        onlooker fitful = {
-            .probe = {.observe = glance, .context = &fitful}, .random = random, .hashes = hashes};
-        g_autoptr(rig) always = play_medley(&config, seed, &steady.probe);
-        g_autoptr(rig) at_times = rig_from_config(&config, MEDLEY_WIDTH, MEDLEY_HEIGHT);
-        clock_add_probe_between(gpu_get_clock(at_times->gpu), &fitful.probe, 2000, 2001);
-        medley_play(at_times, seed);
-        cr_assert_gt(fitful.glances, 5);
-        cr_assert(same_picture(always, at_times));
-        assert_same_timing(always, at_times, seed);
-        cr_assert_eq(always->draws_hash, at_times->draws_hash, "configuration %u", seed);
+        cr_assert_gt(assert_same_at_every_pace(&config, medley_play, seed), 5);
+    }
+}
+
+/* In a random GPU nearly every queue is short, so no stage gets far ahead. These are roomy but for
+ * a few places. */
+static const char *const NARROWS[] = {
+    "texture.cache_max_misses=3",
+    "texture.cache_max_misses=9",
+    "shader.cores=1 rop.count=1 early_z.enabled=0 crossbar.queue_depth=2",
+    "texture.cache_kb=1 texture.cache_line_bytes=64",
+    "texture.fifo_depth=1",
+    "early_z.cache_kb=1 early_z.cache_max_misses=2",
+    "rop.color_cache_kb=1 rop.color_cache_max_misses=1",
+    "early_z.fifo_depth=1024",
+    "shader.warps=2",
+    "l2.latency=2",
+    "l2.size_kb=4 l2.max_misses=4",
+};
+
+/* Each narrow in each mode, alone or with others. */
+Test(stepping, stages_far_ahead_of_a_narrow_place_keep_their_cycles)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(9);
+    for (uint32_t seed = 0; seed < MODES * G_N_ELEMENTS(NARROWS); seed++) {
+        g_autoptr(GString) settings = g_string_new(NULL);
+        for (size_t i = 0; seed >= 3 * MODES && i < G_N_ELEMENTS(NARROWS); i++)
+            if (g_rand_int_range(random, 0, 5) == 0)
+                g_string_append_printf(settings, "%s ", NARROWS[i]);
+        g_string_append_printf(settings, "%s render.mode=%u", NARROWS[seed / MODES], seed % MODES);
+        const gpu_config config = rig_config(settings->str);
+        cr_assert_gt(assert_same_at_every_pace(&config, medley_play_crowd, seed), 5);
     }
 }
