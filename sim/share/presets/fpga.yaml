@@ -37,6 +37,7 @@ shader:
   special_latency: 12
 texture:
   cache_kb: 4
+  cache_line_bytes: 64 # whole tiles would leave it 16 lines
 rop:
   count: 1
   fifo_depth: 16

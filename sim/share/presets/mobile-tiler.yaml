@@ -9,6 +9,8 @@ shader:
   warp_size: 16
   warps: 32
   registers_kb: 64
+texture:
+  cache_line_bytes: 64 # short lines fetch fewer texels that nothing reads
 rop:
   count: 2
   depth_cache_kb: 1 # the tile buffer takes the place of these three caches
