@@ -94,7 +94,7 @@ class Gains(SweepTest):
         settings = "--set=shader.cores=1", "--set=vertex_fetch.cache_entries=0"
         printed = self.sweep("scene.yaml", "other.yaml", "--what-would-help", *settings,
                              "--set=rop.count=16", "--set=texture.cache_kb=1",
-                             "--set=texture.cache_ways=16")
+                             "--set=texture.cache_line_bytes=64", "--set=texture.cache_ways=16")
         file = read_json("out/sweep.json")
         speedups = [gain["speedup"] for gain in file["gains"]]
         self.assertEqual(speedups, sorted(speedups, reverse=True))
