@@ -22,8 +22,8 @@ add_pipeline_library(pipeline lib)
 # The same source again for AVX2. The dynamic loader picks it where the host can run it.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT RASTRUM_FUZZ)
   add_pipeline_library(pipeline_avx2 lib/glibc-hwcaps/x86-64-v3 -march=x86-64-v3)
-  # GCC otherwise copies tokens 16 bytes at a time, and packs scalars into vectors at a loss.
+  # GCC otherwise copies tokens 16 bytes at a time, and vectorizes short loops at a loss.
   target_compile_options(pipeline_avx2 PRIVATE
-    "$<$<C_COMPILER_ID:GNU>:-mmove-max=256;-mstore-max=256;-fno-tree-slp-vectorize>")
+    "$<$<C_COMPILER_ID:GNU>:-mmove-max=256;-mstore-max=256;-fno-tree-vectorize>")
   add_dependencies(pipeline pipeline_avx2)
 endif()

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "pipeline/board.h"
+#include "pipeline/kernel/ahead.h"
 
 typedef enum {
     TOKEN_DATA,
@@ -134,8 +135,12 @@ ALWAYS_INLINE stage_state flow_streak(flow *f, void *unit, cycle now, flow_funct
 
 ALWAYS_INLINE stage_state flow_step(flow *f, void *unit, cycle now, flow_function work)
 {
-    stage_state idle;
-    return flow_can_work(f, now, &idle) ? flow_work(f, unit, now, work) : idle;
+    stage_state state;
+    if (flow_can_work(f, now, &state)) {
+        state = flow_work(f, unit, now, work);
+        fifo_offer(&f->out, now);
+    }
+    return state;
 }
 
 /* Sets up the flow NAME of `unit`, stepped by NAME_step, to give tokens of the type `output`. */

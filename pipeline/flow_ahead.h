@@ -2,7 +2,6 @@
 #pragma once
 
 #include "pipeline/flow.h"
-#include "pipeline/kernel/ahead.h"
 
 /* The cycle of the next token, if that is data and finds room. Otherwise it is NEVER, and the flow
  * will be woken. */
