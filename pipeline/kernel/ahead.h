@@ -91,11 +91,25 @@ ALWAYS_INLINE stage_state stage_go_ahead(stage *s, cycle now, cycle free_at, ahe
     return stage_as_booked(s, now);
 }
 
-/* The link's producer will offer each token, so arrivals wake nobody but under a probe. */
-static inline void fifo_expect_offers(fifo *f, stage *consumer, ahead_function ahead)
+/* The link's consumer takes each token in the cycle in which it arrives, so hardware needs no
+ * queue. The depth that the link was given only lets the host push ahead of the clock, and pop
+ * behind it. */
+static inline void fifo_never_queues(fifo *f)
+{
+    f->capacity = (uint32_t)f->latency + 1;
+}
+
+/* Arrivals wake nobody but under a probe: the producer tells the consumer in some other way. */
+static inline void fifo_mute_arrivals(fifo *f)
 {
     f->is_offered = true;
     f->on_arrival.bit = 0;
+}
+
+/* That way is fifo_offer. */
+static inline void fifo_expect_offers(fifo *f, stage *consumer, ahead_function ahead)
+{
+    fifo_mute_arrivals(f);
     consumer->work_ahead = ahead;
 }
 

@@ -73,12 +73,12 @@ void clock_add_link(gpu_clock *clock, fifo *f, const stage *producer, const char
     f->producer = producer;
     f->on_room = producer->alarm;
     f->latency = latency;
-    f->capacity = latency + depth;
+    f->capacity = f->slot_count = latency + depth;
     const size_t stride = fifo_slot_stride(format);
-    char *slots = clock_allocate(clock, f->capacity, stride);
-    for (size_t i = 0; i < f->capacity; i++)
+    char *slots = clock_allocate(clock, f->slot_count, stride);
+    for (size_t i = 0; i < f->slot_count; i++)
         *(fifo_slot *)(slots + i * stride) =
-            (fifo_slot){SLOT_FREE, (fifo_slot *)(slots + (i + 1) % f->capacity * stride)};
+            (fifo_slot){SLOT_FREE, (fifo_slot *)(slots + (i + 1) % f->slot_count * stride)};
     f->first = f->head = f->tail = (fifo_slot *)slots;
 }
 

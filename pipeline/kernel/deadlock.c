@@ -58,7 +58,7 @@ cycle clock_still_since(const gpu_clock *clock)
     cycle since = 0;
     for (uint32_t i = 0; i < clock->link_count; i++) {
         const fifo_slot *slot = clock->links[i]->first;
-        for (uint32_t n = 0; n < clock->links[i]->capacity; n++, slot = slot->next)
+        for (uint32_t n = 0; n < clock->links[i]->slot_count; n++, slot = slot->next)
             since =
                 later(since, slot->stamp & SLOT_FREE ? slot->stamp ^ SLOT_FREE : slot->stamp + 1);
     }

@@ -24,8 +24,9 @@ typedef struct {
     uint64_t pops;
     stage_alarm on_arrival, on_room;
     const fifo_slot *first; /* in memory */
-    uint32_t capacity;
-    bool is_offered; /* see ahead.h */
+    uint32_t capacity;      /* tokens that the hardware holds */
+    uint32_t slot_count;    /* that many, or more: see fifo_never_queues */
+    bool is_offered;        /* see ahead.h */
     const char *name;
     const token_format *format;
     const stage *producer, *consumer;
@@ -95,7 +96,7 @@ static inline const fifo_slot *fifo_slot_before(const fifo *f, const fifo_slot *
 {
     const size_t stride = fifo_slot_stride(f->format);
     const char *before = (const char *)slot - stride;
-    return (const fifo_slot *)(slot == f->first ? before + f->capacity * stride : before);
+    return (const fifo_slot *)(slot == f->first ? before + f->slot_count * stride : before);
 }
 
 /* The cycle from which the link is full with nothing in flight, unless it is popped; or NEVER. */
@@ -115,6 +116,12 @@ static inline const void *fifo_popped(const fifo *f, cycle now)
 ALWAYS_INLINE const void *fifo_head(const fifo *f)
 {
     return f->head + 1;
+}
+
+/* The token that the next push will return. */
+ALWAYS_INLINE void *fifo_next_token(const fifo *f)
+{
+    return f->tail + 1;
 }
 
 /* Returns the token to fill in, which is `delay` cycles later than the link's latency. */
@@ -155,7 +162,7 @@ ALWAYS_INLINE const void *fifo_pop(fifo *f, cycle now)
 static inline void fifo_announce_tokens(const fifo *f, cycle now)
 {
     const fifo_slot *slot = f->head;
-    for (uint32_t i = 0; i < f->capacity && !(slot->stamp & SLOT_FREE); i++, slot = slot->next)
+    for (uint32_t i = 0; i < f->slot_count && !(slot->stamp & SLOT_FREE); i++, slot = slot->next)
         alarm_set(&f->on_arrival, later(slot->stamp, now));
 }
 

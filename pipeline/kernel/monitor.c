@@ -19,7 +19,8 @@ static void seek(struct link_cursor *cursor, const fifo *link, cycle now)
     cursor->pops = link->pops - popped;
     cursor->waiting = popped;
     cursor->next_arrival = link->head;
-    for (; cursor->waiting < link->capacity && cursor->next_arrival->stamp < now; cursor->waiting++)
+    for (; cursor->waiting < link->slot_count && cursor->next_arrival->stamp < now;
+         cursor->waiting++)
         cursor->next_arrival = cursor->next_arrival->next;
 }
 
@@ -70,7 +71,7 @@ ALWAYS_INLINE void keep_eventful(const monitor *m, const gpu_clock *clock, index
             const fifo *link = clock->links[i];
             const bool moved = (link->pops != cursor->pops) | (link->tail != cursor->tail) |
                                (cursor->next_arrival->stamp == now) |
-                               (link->capacity == 1); /* whose tail never moves */
+                               (link->slot_count == 1); /* whose tail never moves */
             eventful |= moved ? left & -left : 0;
         }
         links->words[w] = eventful;

@@ -83,7 +83,7 @@ typedef struct memory_link {
 /* An empty request to fill in, which lies in the link's next slot. The link must have room. */
 ALWAYS_INLINE memory_request *memory_begin_request(memory_link *link)
 {
-    memory_request *request = (memory_request *)(link->requests.tail + 1);
+    memory_request *request = fifo_next_token(&link->requests);
     request->reads.count = request->writes.count = 0;
     return request;
 }

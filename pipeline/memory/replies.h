@@ -77,8 +77,8 @@ ALWAYS_INLINE cycle reply_arrival(const memory_link *link, cache_ticket ticket)
     return ticket > link->sent ? NEVER : link->pending[(ticket - 1) & link->pending_mask].ready_at;
 }
 
-/* Whether it is certain to have by cycle `when`. Once it is, no earlier cycle may be asked about.
- */
+/* Whether the reply is certain to have come by cycle `when`. The link remembers a yes, so no
+ * earlier cycle may be asked about after one. */
 ALWAYS_INLINE bool reply_has_come(memory_link *link, cache_ticket ticket, cycle when)
 {
     if (LIKELY(ticket <= link->seen))

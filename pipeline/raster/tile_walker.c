@@ -65,7 +65,7 @@ ALWAYS_INLINE bool test(void *self, const void *input, cycle now)
     out->first.tile_x = (uint16_t)tile_x;
     out->first.tile_y = (uint16_t)tile_y;
     unit->count.blocks++;
-    if (box_is_within(&in->box, TILE_SIZE)) {
+    if (box_is_within(&in->box, TILE_SIZE)) { /* a short way to the same result */
         out->touched = 1;
         return true;
     }

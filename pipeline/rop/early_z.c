@@ -227,7 +227,8 @@ ALWAYS_INLINE void test_streak(early_z *unit, const fragment_bundle *first, bool
             out->ticket = unit->cache.newest_ticket;
         }
     }
-    unit->count.cache_hits += tests * streak_end(&k, &f->stage, f->in);
+    const uint64_t taken = streak_end(&k, &f->stage, f->in);
+    unit->count.cache_hits += tests ? taken : 0;
     f->free_at = k.time;
 }
 
@@ -257,7 +258,7 @@ static void test_ahead(void *self, cycle now)
     cycle start;
     while ((start = flow_next_start(f, now)) != NEVER && can_test(unit, fifo_head(f->in), start)) {
         const fragment_bundle *in = fifo_head(f->in);
-        const tested_bundle *out = (const tested_bundle *)(f->out.tail + 1);
+        const tested_bundle *out = fifo_next_token(&f->out);
         flow_take_at(f, unit, start, test);
         if (LIKELY(unit->is_plain))
             follow_up(unit, in, out, now);
@@ -293,6 +294,7 @@ tested_output early_z_create(board *b, fifo *in, fifo *retirements)
     fifo *tested = ADD_FLOW(b, test, in, tested_bundle, TIMING_OF(unit->param));
     fifo_expect_offers(in, &unit->test.stage, test_ahead);
     unit->retirements = fifo_connect(retirements, &unit->test.stage);
+    fifo_never_queues(retirements);
     cache_init(&unit->cache, b,
                (cache_shape){CACHE_DESIGN(unit->param, cache_kb, cache_,
                                           BOARD_PARAMS(b, rop).cache_line_bytes,

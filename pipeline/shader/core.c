@@ -44,7 +44,7 @@ static void suspend_current(shader_core *unit)
     unit->runnable &= ~(1ULL << unit->current);
 }
 
-static void admit(shader_core *unit, cycle now)
+ALWAYS_INLINE void admit(shader_core *unit, cycle now)
 {
     warp_job *job = job_at_head(unit->jobs, &unit->port->launches);
     fifo_remove(&unit->port->launches, now);
@@ -273,7 +273,8 @@ static stage_state core_step(void *self, cycle now)
     return stage_as_booked(&unit->stage, now);
 }
 
-/* It cannot pass an idle cycle after this one, in which a new warp might come. */
+/* Takes the turns that an offered warp or reply allows. It cannot pass an idle cycle after this
+ * one, in which a new warp might come. */
 static void issue_ahead(void *self, cycle now)
 {
     shader_core *unit = self;

@@ -47,14 +47,13 @@ static void collect_finished(dispatcher *unit, cycle now)
     }
 }
 
-static stage_state wait_for_a_core(dispatcher *unit, cycle now)
+static void wake_for_a_core(dispatcher *unit, cycle now)
 {
     cycle soonest = SLOT_FREE;
     for (uint32_t i = 0; i < unit->cores.cores; i++)
         soonest = earlier(soonest, fifo_head_arrival(&unit->ports[i].finished));
     if (soonest < SLOT_FREE)
         stage_wake_at(&unit->stage, now, soonest);
-    return STAGE_STALLED;
 }
 
 ALWAYS_INLINE bool has_room(const dispatcher *unit, uint32_t core, uint32_t registers)
@@ -64,7 +63,7 @@ ALWAYS_INLINE bool has_room(const dispatcher *unit, uint32_t core, uint32_t regi
 }
 
 /* Ties go round in turn. Returns -1 if no core has room. */
-static int emptiest_core(dispatcher *unit, uint32_t registers)
+ALWAYS_INLINE int emptiest_core(dispatcher *unit, uint32_t registers)
 {
     int best = -1;
     uint32_t fewest = UINT32_MAX;
@@ -153,7 +152,7 @@ void dispatcher_notify(core_port *port, warp_job *job, cycle now, cycle when)
     job->finished_at = when + 1;
     if (unit->stage.state == STAGE_STALLED)
         stage_wake_at(&unit->stage, now, job->finished_at);
-    if (job < unit->buffers[SHADER_FRAGMENT].jobs)
+    if (job->index < unit->buffers[SHADER_VERTEX].size) /* the board lists those first */
         hand_on(unit, SHADER_VERTEX, now);
     else
         hand_on(unit, SHADER_FRAGMENT, now);
@@ -187,11 +186,12 @@ static stage_state dispatcher_step(void *self, cycle now)
     const bool launched = launch(unit, SHADER_VERTEX, now) || launch(unit, SHADER_FRAGMENT, now);
     hand_on(unit, SHADER_VERTEX, now);
     hand_on(unit, SHADER_FRAGMENT, now);
-    if (!launched)
-        return has_ready_warp(unit, now) ? wait_for_a_core(unit, now) : STAGE_STARVED;
-    if (!has_ready_warp(unit, now + 1))
-        return STAGE_BUSY_THEN_STARVED;
-    return may_launch(unit) ? STAGE_BUSY : STAGE_STATES | wait_for_a_core(unit, now);
+    if (!has_ready_warp(unit, now + launched))
+        return launched ? STAGE_BUSY_THEN_STARVED : STAGE_STARVED;
+    if (launched && may_launch(unit))
+        return STAGE_BUSY;
+    wake_for_a_core(unit, now);
+    return launched ? STAGE_BUSY_THEN_STALLED : STAGE_STALLED;
 }
 
 core_port *dispatcher_create(board *b, warp_buffer *buffers)
@@ -214,8 +214,9 @@ core_port *dispatcher_create(board *b, warp_buffer *buffers)
     for (uint32_t i = 0; i < unit->cores.cores; i++) {
         clock_add_link(b->clock, &unit->ports[i].launches, &unit->stage, "launches",
                        warp_token_format(), 1, unit->cores.warps);
+        fifo_never_queues(&unit->ports[i].launches);
         fifo_connect(&unit->ports[i].finished, &unit->stage);
-        fifo_expect_offers(&unit->ports[i].finished, &unit->stage, NULL);
+        fifo_mute_arrivals(&unit->ports[i].finished); /* see dispatcher_notify */
     }
     return unit->ports;
 }

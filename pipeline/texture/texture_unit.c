@@ -184,6 +184,7 @@ fifo *texture_unit_create(board *b, int number, fifo *requests)
         ADD_FLOW(b, look_up, requests, pending_sample, ITERATOR_TIMING(unit->param.fifo_depth));
     fifo *replies = ADD_FLOW(b, filter, pending, warp_token,
                              ((flow_timing){unit->param.latency, 1, requests->capacity}));
+    fifo_never_queues(replies);
     fifo_expect_offers(requests, &unit->look_up.stage, look_up_ahead);
     fifo_expect_offers(pending, &unit->filter.stage, filter_ahead);
     cache_init(

@@ -28,7 +28,7 @@ void lineage_start(lineage *l, const gpu *g)
             continue;
         if (id == FLOW_replayer_replay)
             l->to_binner = &l->links[l->link_count - 1];
-        const size_t size = (size_t)1 << g_bit_storage(link->capacity);
+        const size_t size = (size_t)1 << g_bit_storage(link->slot_count);
         l->links[l->link_count++] =
             (struct lineage_link){id, link_watch_start(link), g_new0(heritage, size), size - 1};
     }

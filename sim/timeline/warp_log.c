@@ -88,7 +88,7 @@ static void end_warp(warp_log *log, core_log *core, uint32_t place, cycle end)
 static void begin_warps_on(warp_log *log, core_log *core, const fifo *link, cycle from)
 {
     const fifo_slot *slot = link->head;
-    for (uint32_t i = 0; i < link->capacity && !(slot->stamp & SLOT_FREE); i++, slot = slot->next)
+    for (uint32_t i = 0; i < link->slot_count && !(slot->stamp & SLOT_FREE); i++, slot = slot->next)
         begin_warp(log, core, job_in(log, slot + 1), from, link == core->finished);
 }
 

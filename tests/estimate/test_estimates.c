@@ -68,6 +68,17 @@ Test(estimates, count_the_bits_of_links)
     EXPECT_NEAR(estimated(stats, "divider", "energy_mj"), 756 * tokens / 1e9);
 }
 
+/* The host gives some links more slots than their tokens ever fill, the more the larger the GPU. */
+Test(estimates, count_no_queue_where_tokens_never_wait)
+{
+    scratch_write_text("c.yaml", "name: n\nevery_unit: {area_um2: link_bits}");
+    const json_t *few = run_with("--coefficients c.yaml --set shader.warps=2");
+    const json_t *many = run_with("--coefficients c.yaml --set shader.warps=64");
+    EXPECT_NEAR(estimated(many, "texture0", "area_mm2"), estimated(few, "texture0", "area_mm2"));
+    EXPECT_NEAR(estimated(many, "dispatcher", "area_mm2"),
+                estimated(few, "dispatcher", "area_mm2"));
+}
+
 Test(estimates, see_choices_and_the_counters_of_other_units)
 {
     scratch_write_text("c.yaml", "name: n\n"
