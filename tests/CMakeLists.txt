@@ -39,6 +39,8 @@ foreach(folder ${folders})
     add_criterion_test(${folder}_baseline test_${folder} GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2)
   endif()
 endforeach()
+# The longest start first, so that none of them ends alone.
+set_tests_properties(cosim gpu dut PROPERTIES COST 1)
 add_dependencies(test_cli rastrum)
 add_dependencies(test_estimate rastrum)
 target_sources(test_estimate PRIVATE cli/harness.c)

@@ -5,11 +5,17 @@
 #include <stdint.h>
 #include <string.h>
 
-#ifdef __SSE2__
-#include <immintrin.h>
+#if defined(__AVX2__) || defined(__FMA__)
+#include <immintrin.h> /* which takes longer to compile than most files do */
+#elif defined(__SSE2__)
+#include <emmintrin.h>
 #endif
 
+#ifdef __SANITIZE_ADDRESS__ /* whose checks, copied to every call, take minutes to compile */
+#define ALWAYS_INLINE static inline
+#else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#endif
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
