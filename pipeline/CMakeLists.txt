@@ -25,5 +25,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT RASTRUM_FUZZ)
   # GCC otherwise copies tokens 16 bytes at a time, and vectorizes short loops at a loss.
   target_compile_options(pipeline_avx2 PRIVATE
     "$<$<C_COMPILER_ID:GNU>:-mmove-max=256;-mstore-max=256;-fno-tree-vectorize>")
+  # Else clang-tidy would read every file twice.
+  set_target_properties(pipeline_avx2 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_dependencies(pipeline pipeline_avx2)
 endif()
